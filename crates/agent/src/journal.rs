@@ -1,0 +1,158 @@
+//! One conversation's events: added at once, stored in order, and then told to the user.
+//!
+//! Adding is synchronous, so the run and the user's commands never race for a sequence number. Whoever needs an event
+//! to be safe awaits [`Journal::flush`], which may be dropped at any point.
+
+use crate::format;
+use crate::host::{Host, StoreError};
+use crate::secrets::Masks;
+use crate::state::State;
+use futures::lock::Mutex;
+use protocol::ids::{ConversationId, Seq};
+use protocol::journal::{Body, Card, Event, JOURNAL_VERSION, Notice};
+use protocol::port::{CardAnswer, Summary};
+use std::cell::{Cell, Ref, RefCell};
+use std::ops::Range;
+use std::task::{Poll, Waker};
+use words::t;
+
+pub struct Journal {
+    pub id: ConversationId,
+    pub host: Host,
+    events: RefCell<Vec<Event>>,
+    state: RefCell<State>,
+    stored: Cell<usize>,
+    told: Cell<usize>,
+    /// What pages have held in password and card fields. It is never stored.
+    learnt: RefCell<Masks>,
+    flushing: Mutex<()>,
+    waiting: RefCell<Vec<Waker>>,
+}
+
+pub const TITLE_CHARS: usize = 80;
+pub const ALL_EVENTS: Range<Seq> = Seq(0)..Seq(u32::MAX);
+
+pub async fn stored_events(host: &Host, id: &ConversationId, seqs: Range<Seq>) -> Result<Vec<Event>, StoreError> {
+    let what = t!("stored-conversation");
+    host.store.events(id, seqs).await?.iter().map(|json| format::EVENT.read(json, &what)).collect()
+}
+
+impl Journal {
+    pub async fn open(host: Host, id: ConversationId) -> Result<Self, StoreError> {
+        let events = stored_events(&host, &id, ALL_EVENTS).await?;
+        // For their masks. If they cannot be read, a run says so.
+        host.records.settings().await.ok();
+        let mut state = State::default();
+        events.iter().for_each(|event| state.apply(event));
+        Ok(Self {
+            id,
+            host,
+            stored: Cell::new(events.len()),
+            told: Cell::new(events.len()),
+            events: RefCell::new(events),
+            state: RefCell::new(state),
+            learnt: RefCell::default(),
+            flushing: Mutex::new(()),
+            waiting: RefCell::default(),
+        })
+    }
+
+    pub fn events(&self) -> Ref<'_, [Event]> {
+        Ref::map(self.events.borrow(), Vec::as_slice)
+    }
+
+    /// The events that the user has been told of.
+    pub fn told_events(&self) -> Ref<'_, [Event]> {
+        Ref::map(self.events.borrow(), |events| &events[..self.told.get()])
+    }
+
+    pub fn state(&self) -> Ref<'_, State> {
+        self.state.borrow()
+    }
+
+    pub fn next_seq(&self) -> Seq {
+        Seq(self.events.borrow().last().map_or(1, |last| last.seq.0 + 1))
+    }
+
+    pub fn masks(&self) -> Masks {
+        self.host.records.masks().and(&self.learnt.borrow())
+    }
+
+    pub fn learn_secrets(&self, values: &[String]) {
+        values.iter().for_each(|value| self.learnt.borrow_mut().learn(value));
+    }
+
+    /// Brings the conversation's entry in the list up to date.
+    pub async fn list(&self, unfinished: bool) -> Result<(), StoreError> {
+        let title = self.events().iter().find_map(|event| match &event.body {
+            Body::User { text } => Some(text.chars().take(TITLE_CHARS).collect()),
+            _ => None,
+        });
+        let (id, title, updated_ms) = (self.id.clone(), title.unwrap_or_default(), self.host.clock.now_ms());
+        self.host.records.list_conversation(Summary { id, title, updated_ms, unfinished, renamed: false }).await
+    }
+
+    /// Secrets are masked here. As requests are made from the events, no model is sent one either.
+    pub fn add(&self, mut body: Body) -> Seq {
+        self.masks().hide_in_event(&mut body);
+        let seq = self.next_seq();
+        let event = Event { seq, version: JOURNAL_VERSION, at_ms: self.host.clock.now_ms(), body };
+        self.state.borrow_mut().apply(&event);
+        self.events.borrow_mut().push(event);
+        self.wake();
+        seq
+    }
+
+    /// Stores what was added. Events that cannot be stored are told all the same, and the next flush tries them again.
+    pub async fn flush(&self) -> Result<(), StoreError> {
+        let _flushing = self.flushing.lock().await;
+        let serialise = |event: &Event| Ok((event.seq, format::write(event)?));
+        let pending = self.events()[self.stored.get()..].iter().map(serialise).collect::<Result<Vec<_>, _>>()?;
+        if pending.is_empty() {
+            return Ok(());
+        }
+        let end = self.stored.get() + pending.len();
+        let written = self.host.store.put_events(&self.id, &pending).await;
+        if written.is_ok() {
+            self.stored.set(end);
+        }
+        let untold = self.events()[self.told.replace(end)..end].to_vec();
+        let overview = self.state().overview();
+        untold.iter().for_each(|event| self.host.user.event(&self.id, event, &overview));
+        written
+    }
+
+    /// Waits until `check` gives a value. It is asked again after each new event and each [`Journal::wake`].
+    pub async fn until<T>(&self, check: impl Fn(&State) -> Option<T>) -> T {
+        std::future::poll_fn(|context| {
+            if let Some(value) = check(&self.state()) {
+                return Poll::Ready(value);
+            }
+            let mut waiting = self.waiting.borrow_mut();
+            if !waiting.iter().any(|waker| waker.will_wake(context.waker())) {
+                waiting.push(context.waker().clone());
+            }
+            Poll::Pending
+        })
+        .await
+    }
+
+    pub fn wake(&self) {
+        self.waiting.take().into_iter().for_each(Waker::wake);
+    }
+
+    /// Adds a notice, unless the conversation has had this one.
+    pub fn notice_once(&self, notice: Notice) {
+        if !self.state().noticed.contains(&notice.text) {
+            self.add(Body::Notice(notice));
+        }
+    }
+
+    /// Shows a card and waits for its answer. `None` if the user wrote a message instead.
+    pub async fn ask(&self, card: Card) -> Result<Option<CardAnswer>, StoreError> {
+        let seq = self.add(Body::Card { card });
+        self.flush().await?;
+        self.until(|state| state.card.is_none().then_some(())).await;
+        Ok(self.state().answer.clone().filter(|(card, _)| *card == seq).map(|(_, answer)| answer))
+    }
+}

@@ -1,0 +1,74 @@
+//! What the page offers to the tools that fetch and save: its links, its table and its kind.
+
+use super::capture::Sighting;
+use super::{Page, Reading, Ref};
+use crate::host::{Happening, PageError};
+use crate::tools::ToolError;
+use crate::web::Links;
+use protocol::capture::Capture;
+use protocol::documents::Table;
+use protocol::ids::{FrameId, TabId};
+use protocol::resources::DocumentType;
+use std::cell::RefMut;
+use url::Url;
+
+const WITH_ADDRESSES: Capture = Capture { addresses: true, mark: None };
+
+impl Page {
+    pub(crate) fn links(&self) -> RefMut<'_, Links> {
+        self.links.borrow_mut()
+    }
+
+    pub(crate) fn note_downloads(&mut self, happenings: Vec<Happening>) {
+        let download = |happening| if let Happening::Download(download) = happening { Some(download) } else { None };
+        self.downloads.extend(happenings.into_iter().filter_map(download));
+    }
+
+    /// Whether the address is a link on this page, or was one on a page or in a document that the run has read.
+    pub(crate) async fn has_shown(&mut self, url: &Url) -> bool {
+        let is_known = self.links().has(url);
+        // A page that cannot be read shows no links.
+        is_known || (self.look(WITH_ADDRESSES).await.is_ok() && self.links().has(url))
+    }
+
+    pub(crate) async fn table(&mut self, near: Option<&Ref>) -> Result<Option<Table>, ToolError> {
+        let Sighting::Read(snapshot) = self.look(Capture::default()).await? else {
+            return Err(PageError::Stale.into());
+        };
+        let control = near.map(|reference| self.control(&snapshot, reference, None)).transpose()?;
+        Ok(self.view(&snapshot).main_table(control))
+    }
+
+    /// Whether it is a web page that shows no text at all.
+    pub(crate) async fn is_blank(&mut self) -> bool {
+        let is_page = self.browser.ask(self.tab, FrameId::TOP, DocumentType).await.is_ok_and(|it| it.contains("html"));
+        is_page && matches!(self.look(Capture::default()).await, Ok(Sighting::Read(snapshot)) if !snapshot.says(""))
+    }
+
+    /// Firefox lets no script into its viewer, so there a PDF is known only by that refusal.
+    pub(crate) async fn may_show_pdf(&self) -> bool {
+        match self.browser.ask(self.tab, FrameId::TOP, DocumentType).await {
+            Ok(media_type) => media_type == "application/pdf",
+            Err(error) => matches!(error, PageError::Unreadable { url } if url.starts_with("http")),
+        }
+    }
+
+    /// Another tab under the same leave, whose controls take none of this conversation's numbers.
+    pub(crate) fn beside(&self, tab: TabId) -> Self {
+        Self { readable: self.readable.clone(), budget_tokens: u32::MAX, ..Self::new(self.browser(), tab) }
+    }
+
+    /// The whole main content of a page from [`Self::beside`], whose sources, secrets and links become this one's.
+    pub(crate) async fn read_beside(&mut self, other: &mut Self) -> Result<(String, Vec<(String, String)>), ToolError> {
+        let text = other.read(Reading::Article, 1).await?;
+        let mut links = Vec::new();
+        if let Sighting::Read(snapshot) = other.look(WITH_ADDRESSES).await? {
+            self.links().add(snapshot.addresses());
+            let all = snapshot.controls.iter().filter(|control| control.address.starts_with("http"));
+            links.extend(all.map(|control| (control.name.clone(), control.address.clone())));
+        }
+        self.sources.get_mut().extend(other.take_sources());
+        self.secrets.extend(other.take_secrets());
+        Ok((text, links))
+    }
+}

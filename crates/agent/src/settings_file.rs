@@ -1,0 +1,106 @@
+//! The settings as a file that users keep or pass on.
+
+use crate::host::StoreError;
+use crate::secrets::Masks;
+use crate::{files, format, refusal};
+use protocol::model::ModelSettings;
+use protocol::port::Refusal;
+use protocol::settings::Settings;
+use serde_json::Value;
+use words::t;
+
+pub fn write(mut settings: Settings, with_keys: bool) -> Result<String, Refusal> {
+    if !with_keys {
+        let masks = Masks::of(&settings);
+        let texts = settings.favourites.iter_mut().map(|favourite| &mut favourite.text).chain([&mut settings.profile]);
+        texts.for_each(|text| masks.hide(text));
+        settings.secrets.clear();
+        if crate::web::search::may_hold_a_key(&settings.search_url) {
+            settings.search_url.clear();
+        }
+        for model in settings.models.iter_mut().chain(&mut settings.transcriber) {
+            // A gateway's token may stand in the query.
+            (model.base_url, model.api_key) = (without_query(model).to_owned(), String::new());
+        }
+    }
+    serde_json::to_string_pretty(&settings).map_err(refusal)
+}
+
+/// A stored key stays with the address that it was for, and a stored secret stays unless the file has one of its name.
+pub fn read(bytes: &[u8], stored: &Settings) -> Result<Settings, Refusal> {
+    let wrong = |reason: String| refusal(t!("import-wrong", reason = reason));
+    let json = files::text(bytes).ok_or_else(|| wrong(t!("import-not-text")))?;
+    let mut value: Value = serde_json::from_str(&json).map_err(|error| wrong(error.to_string()))?;
+    let fields = value.as_object_mut().filter(|fields| fields.contains_key("models"));
+    // A file written by hand is in the first format.
+    fields.ok_or_else(|| wrong(t!("import-no-models")))?.entry("version").or_insert(1.into());
+    let mut settings: Settings = format::SETTINGS.read(&value.to_string(), "").map_err(|error| match error {
+        StoreError::Newer(_) => refusal(t!("settings-newer")),
+        StoreError::Damaged { reason, .. } | StoreError::Unavailable(reason) => wrong(reason),
+    })?;
+    for model in settings.models.iter_mut().chain(&mut settings.transcriber).filter(|model| model.api_key.is_empty()) {
+        let mut known = stored.models.iter().chain(&stored.transcriber);
+        if let Some(known) =
+            known.find(|known| known.provider == model.provider && without_query(known) == model.base_url)
+        {
+            (model.base_url, model.api_key) = (known.base_url.clone(), known.api_key.clone());
+        }
+    }
+    if settings.search_url.is_empty() && crate::web::search::may_hold_a_key(&stored.search_url) {
+        settings.search_url.clone_from(&stored.search_url);
+    }
+    let kept = stored.secrets.iter().filter(|secret| settings.secrets.iter().all(|other| other.name != secret.name));
+    settings.secrets.extend(kept.cloned().collect::<Vec<_>>());
+    Ok(settings)
+}
+
+fn without_query(model: &ModelSettings) -> &str {
+    model.base_url.split('?').next().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use protocol::settings::{Favourite, Secret};
+
+    fn settings() -> Settings {
+        let model = |base_url: &str, api_key: &str| ModelSettings {
+            base_url: base_url.into(),
+            api_key: api_key.into(),
+            ..ModelSettings::default()
+        };
+        Settings {
+            models: vec![model("https://a.test/v1?token=hidden-1", "sk-hidden-2")],
+            transcriber: Some(model("https://b.test/v1", "sk-hidden-3")),
+            secrets: vec![Secret { name: "pin".into(), value: "hidden-4".into(), ..Secret::default() }],
+            step_limit: 9,
+            search_url: "https://s.test/?key=hidden-5-0123456&q={query}".into(),
+            ..Settings::default()
+        }
+    }
+
+    #[test]
+    fn keys_leave_only_on_request_and_return_to_their_own_address() {
+        let favourites = vec![Favourite { text: "Type hidden-4".into(), ..Favourite::default() }];
+        assert!(!write(Settings { favourites, ..settings() }, false).unwrap().contains("hidden"));
+        let bare = write(settings(), false).unwrap();
+        assert_eq!(read(bare.as_bytes(), &settings()), Ok(settings()));
+        assert_eq!(read(bare.replace("a.test", "c.test").as_bytes(), &settings()).unwrap().models[0].api_key, "");
+        let whole = format!("\u{feff}{}", write(settings(), true).unwrap().replace('\n', "\r\n"));
+        assert_eq!(read(whole.as_bytes(), &Settings::default()), Ok(settings()));
+    }
+
+    #[test]
+    fn another_kind_of_file_is_refused_with_the_reason() {
+        for (file, reason) in [
+            (&b"\x89PNG"[..], "not text"),
+            (b"{\n \"models\": [,]}", "line 2"),
+            (br#"{"version": 1}"#, "no list of models"),
+            (br#"{"models": [], "step_limit": "many"}"#, "many"),
+            (br#"{"models": [], "version": 99}"#, "newer"),
+        ] {
+            let refusal = read(file, &settings()).unwrap_err().text;
+            assert!(refusal.contains(reason), "{refusal}");
+        }
+    }
+}

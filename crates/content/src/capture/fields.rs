@@ -1,0 +1,94 @@
+//! Captures the live state of form fields, which their attributes do not give.
+
+use super::dom::Node;
+use super::walk::{Purpose, Walk};
+use super::{secrets, style};
+use protocol::capture::{Attribute, Flags, Record, Rect};
+
+const MAX_OPTIONS: usize = 20_000;
+
+impl Walk<'_> {
+    /// Writes what there is to say of the open element as a field, and returns the flags that it gains.
+    pub fn field(&mut self, element: &Node, tag: &str, rect: Rect) -> Flags {
+        let mut flags = Flags::NONE;
+        match tag {
+            "input" | "textarea" => flags = self.value(element) | self.validity(element),
+            "select" => {
+                flags = self.validity(element);
+                self.options(element, rect);
+            }
+            "button" => flags.set(Flags::DISABLED, element.matches(":disabled")),
+            "progress" | "meter" => self.attribute(Attribute::Value, &element.attribute("value").unwrap_or_default()),
+            "label" => self.label(element, rect),
+            _ => {}
+        }
+        flags
+    }
+
+    fn value(&mut self, field: &Node) -> Flags {
+        let mut flags = Flags::NONE;
+        match field.input_type().as_str() {
+            "checkbox" | "radio" => {
+                flags.set(Flags::CHECKED, field.checked());
+                flags.set(Flags::MIXED, field.indeterminate());
+            }
+            kind => {
+                let is_button = matches!(kind, "submit" | "button" | "reset" | "image");
+                let value = field.value();
+                let secret = !is_button && (secrets::guards(field) || secrets::mask(&value) != value);
+                flags.set(Flags::SECRET, secret && !value.is_empty());
+                flags.set(Flags::FOCUSED, !is_button && self.focused.as_ref() == Some(field));
+                if !secret && !value.is_empty() {
+                    self.attribute(Attribute::Value, value.strip_prefix("C:\\fakepath\\").unwrap_or(&value));
+                }
+            }
+        }
+        flags
+    }
+
+    fn validity(&mut self, field: &Node) -> Flags {
+        let mut flags = Flags::NONE;
+        flags.set(Flags::DISABLED, field.matches(":disabled"));
+        let problem = field.validation_message();
+        if !problem.is_empty() {
+            self.attribute(Attribute::Problem, &problem);
+            flags.set(Flags::INVALID, field.try_matches(":user-invalid").unwrap_or(false));
+        }
+        flags
+    }
+
+    fn options(&mut self, select: &Node, rect: Rect) {
+        for option in select.options().iter().take(MAX_OPTIONS) {
+            let mut flags = Flags::BLOCK;
+            flags.set(Flags::CHECKED, option.selected());
+            flags.set(Flags::DISABLED, option.disabled());
+            if flags.has(Flags::CHECKED) || !option.matches("[hidden]") {
+                self.out.write(Record::Open { tag: "option", flags, rect });
+                self.attribute(Attribute::Value, &option.label());
+                self.out.write(Record::Close);
+            }
+        }
+    }
+
+    /// Ties a label to its field. A box or file input that is not drawn is captured here, where its label is.
+    fn label(&mut self, label: &Node, rect: Rect) {
+        let Some(field) = label.control() else { return };
+        let id = field.id();
+        self.out.write(Record::Attribute(Attribute::LabelFor, &id.to_string()));
+        if matches!(self.purpose, Purpose::Reference { .. })
+            || !field.matches("input:is([type=checkbox i], [type=radio i], [type=file i])")
+        {
+            return;
+        }
+        let (style, own) = (self.window.style(&field), field.rect());
+        let is_drawn = own.width() > 2 && own.height() > 2 && own.right > 0 && style.visibility() == "visible";
+        if !is_drawn || style::is_transparent(&style, style::position(&style), true) {
+            self.out.write(Record::Open { tag: "input", flags: Flags::BOXED | Flags::DRAWN_BY_LABEL, rect });
+            self.plain_attributes(&field, "input");
+            let flags = self.field(&field, "input", rect);
+            for record in [Record::Flags(flags), Record::Id(id), Record::Close] {
+                self.out.write(record);
+            }
+        }
+    }
+}

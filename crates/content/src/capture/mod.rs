@@ -1,0 +1,53 @@
+//! Captures a frame: one walk over what is rendered, in rendered order, written as [`protocol::capture`] records.
+
+mod cover;
+pub mod dom;
+mod element;
+mod fields;
+mod hints;
+pub mod secrets;
+mod sheets;
+mod style;
+mod text;
+mod walk;
+
+use protocol::capture::{Capture, Mark, Selection};
+use protocol::page::{Raw, Refusal};
+
+pub fn capture(request: Capture) -> Result<Raw, Refusal> {
+    let document = dom::document();
+    if let (Some(Mark::Selector(selector)), Some(root)) = (&request.mark, document.document_element())
+        && root.try_matches(selector).is_err()
+    {
+        return Err(Refusal::Failed(format!(
+            "{selector} is not a CSS selector. Correct it, or use a control's number."
+        )));
+    }
+    secrets::learn_from(&document);
+    if matches!(&request.mark, Some(Mark::Selector(selector)) if secrets::could_be_spelt_by(selector)) {
+        return Err(Refusal::Failed(
+            "This page holds a password or card number, so a selector may not test a value.".to_owned(),
+        ));
+    }
+    let mut captured = walk::walk(&request);
+    // A field may be met after a text that repeats its secret. The second walk knows the secret from the start.
+    if secrets::take_news_in(&captured) {
+        captured = walk::walk(&request);
+    }
+    let mut known = protocol::capture::Writer::default();
+    secrets::values().iter().for_each(|value| known.write(protocol::capture::Record::Secret(value)));
+    Ok(Raw(captured + known.written()))
+}
+
+pub fn selection(_: Selection) -> Result<String, Refusal> {
+    let document = dom::document();
+    let text = match document.focused().filter(|focused| focused.matches("input, textarea")) {
+        Some(field) if secrets::guards(&field) => String::new(),
+        // Firefox leaves what is selected in a field out of the window's selection.
+        Some(field) if field.selection_start() != field.selection_end() => {
+            js_sys::JsString::from(field.value()).slice(field.selection_start(), field.selection_end()).into()
+        }
+        _ => dom::window().selection().map(|selection| selection.to_string().into()).unwrap_or_default(),
+    };
+    Ok(secrets::mask(&text).into_owned())
+}

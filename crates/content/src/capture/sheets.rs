@@ -1,0 +1,148 @@
+//! What the style sheets tell that computed styles do not, or only slowly: which elements get a pointer cursor while
+//! hovered, which are made to be dragged, and which can have text before or after them.
+
+use super::dom::{List, Node};
+use std::cell::RefCell;
+use wasm_bindgen::prelude::*;
+
+const MAX_RULES: usize = 50_000;
+const MAX_SELECTORS: usize = 200;
+/// With more, matching them costs more than asking each element.
+const MAX_GENERATING: usize = 40;
+
+#[wasm_bindgen]
+extern "C" {
+    /// A style sheet, a rule, or a rule's declarations.
+    type Css;
+    #[wasm_bindgen(method, getter = styleSheets)]
+    fn sheets(this: &Css) -> List;
+    /// Throws for another site's sheet.
+    #[wasm_bindgen(method, catch, getter = cssRules)]
+    fn rules(this: &Css) -> Result<Option<List>, JsValue>;
+    #[wasm_bindgen(method, getter = selectorText)]
+    fn selector(this: &Css) -> Option<String>;
+    #[wasm_bindgen(method, getter)]
+    fn style(this: &Css) -> Option<Css>;
+    #[wasm_bindgen(method, getter)]
+    fn cursor(this: &Css) -> Option<String>;
+    #[wasm_bindgen(method, getter)]
+    fn content(this: &Css) -> Option<String>;
+    #[wasm_bindgen(method, getter = adoptedStyleSheets)]
+    fn adopted_sheets(this: &Css) -> Option<List>;
+    #[wasm_bindgen(method, getter = touchAction)]
+    fn touch_action(this: &Css) -> Option<String>;
+    /// Of an `@import` rule.
+    #[wasm_bindgen(method, getter = styleSheet)]
+    fn imported(this: &Css) -> Option<Node>;
+
+    #[wasm_bindgen(js_name = Set)]
+    pub type Elements;
+    #[wasm_bindgen(constructor, js_class = "Set")]
+    fn new() -> Elements;
+    #[wasm_bindgen(method)]
+    fn add(this: &Elements, element: &Node);
+    #[wasm_bindgen(method)]
+    pub fn has(this: &Elements, element: &Node) -> bool;
+}
+
+/// Elements of the document itself. Those in shadow roots have other sheets.
+pub struct Matches {
+    pub pointed_at: Option<Elements>,
+    /// They take all touches for themselves, as things that are dragged do.
+    pub gripped: Option<Elements>,
+    /// `None` if any element may have generated text.
+    pub generating: Option<Elements>,
+}
+
+#[derive(Default)]
+struct Selectors {
+    pointing: Vec<String>,
+    gripping: Vec<String>,
+    generating: Vec<String>,
+    /// Some rule could not be read or matched.
+    incomplete: bool,
+}
+
+/// A sheet, with the number of its rules.
+type Counted = (Node, Option<u32>);
+
+thread_local! {
+/// The selectors that were found, and the sheets then.
+static KNOWN: RefCell<(Selectors, Vec<Counted>)> = RefCell::default();
+}
+
+pub fn matches(document: &Node) -> Matches {
+    let css = document.unchecked_ref::<Css>();
+    let lists = [Some(css.sheets()), css.adopted_sheets()];
+    let counted = |sheet: Node| (sheet.clone(), rules_of(&sheet).map(|rules| rules.length()));
+    let sheets: Vec<_> = lists.iter().flatten().flat_map(List::iter).map(counted).collect();
+    let (mut selectors, known) = KNOWN.take();
+    if let Some(root) = document.document_element().filter(|_| known != sheets) {
+        selectors = Selectors::of(sheets.iter().map(|(sheet, _)| sheet.clone()).collect(), &root);
+    }
+    let matching = |selectors: &[String]| {
+        let (elements, selector) = (Elements::new(), selectors.join(","));
+        if !selector.is_empty() {
+            document.all(&selector).iter().for_each(|element| elements.add(&element));
+        }
+        elements
+    };
+    let matches = Matches {
+        pointed_at: (!selectors.pointing.is_empty()).then(|| matching(&selectors.pointing)),
+        gripped: (!selectors.gripping.is_empty()).then(|| matching(&selectors.gripping)),
+        generating: (!selectors.incomplete).then(|| matching(&selectors.generating)),
+    };
+    KNOWN.set((selectors, sheets));
+    matches
+}
+
+fn rules_of(holder: &Node) -> Option<List> {
+    holder.unchecked_ref::<Css>().rules().ok().flatten()
+}
+
+impl Selectors {
+    fn of(mut holders: Vec<Node>, any_element: &Node) -> Self {
+        let (mut found, mut left) = (Self::default(), MAX_RULES);
+        while let Some(holder) = holders.pop() {
+            let rules = holder.unchecked_ref::<Css>().rules();
+            found.incomplete |= rules.is_err();
+            for rule in rules.ok().flatten().iter().flat_map(List::iter).take(left) {
+                left -= 1;
+                let css: &Css = rule.unchecked_ref();
+                let selector = css.selector();
+                if let Some((selector, style)) = selector.as_deref().zip(css.style()) {
+                    found.note(selector, &style, any_element);
+                }
+                holders.push(selector.is_none().then(|| css.imported()).flatten().unwrap_or(rule));
+            }
+        }
+        found.incomplete |= left == 0 || found.generating.len() > MAX_GENERATING;
+        found.pointing.truncate(MAX_SELECTORS);
+        found.gripping.truncate(MAX_SELECTORS);
+        found
+    }
+
+    fn note(&mut self, selector: &str, style: &Css, any_element: &Node) {
+        let valid = |selector: String| any_element.try_matches(&selector).is_ok().then_some(selector);
+        if selector.contains(":hover") && style.cursor().as_deref() == Some("pointer") {
+            self.pointing.extend(valid(selector.replace(":hover", "")));
+        }
+        if style.touch_action().as_deref() == Some("none") && !selector.contains('*') {
+            self.gripping.extend(valid(selector.to_owned()));
+        }
+        let is_generated = selector.contains("::before") || selector.contains("::after");
+        if is_generated && style.content().is_some_and(|content| may_say_something(&content)) {
+            // A test that every element passes keeps `p ::before` and a lone `::before` whole.
+            let owners = selector.replace("::before", ":not([outrigger])").replace("::after", ":not([outrigger])");
+            let owners = valid(owners).filter(|owners| !owners.contains('&'));
+            self.incomplete |= owners.is_none();
+            self.generating.extend(owners);
+        }
+    }
+}
+
+/// Most such rules draw a box or an icon font's glyph, and a view shows neither.
+fn may_say_something(content: &str) -> bool {
+    let is_drawing = |character: char| matches!(character, '"' | '\u{e000}'..='\u{f8ff}');
+    !matches!(content, "none" | "normal") && !content.chars().all(is_drawing)
+}

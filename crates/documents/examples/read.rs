@@ -1,0 +1,28 @@
+//! Prints a file's text, or with `--table` its header and rows: `cargo run -p documents --example read FILE`.
+
+use documents::{ReadOptions, Source, TableOptions};
+use std::process::ExitCode;
+
+fn read(path: &str, as_table: bool) -> Result<String, Box<dyn std::error::Error>> {
+    let (bytes, source) = (std::fs::read(path)?, Source { name: Some(path.into()), ..Source::default() });
+    Ok(if as_table {
+        let (table, notes) = documents::read_table(&bytes, &source, &TableOptions::default())?;
+        notes.iter().for_each(|note| eprintln!("{note}"));
+        serde_json::to_string(&table)?
+    } else {
+        documents::read(&bytes, &source, &ReadOptions::default())?.text()
+    })
+}
+
+fn main() -> ExitCode {
+    let (flags, paths): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|argument| argument == "--table");
+    let outcome = paths.first().map_or(Err("Name a file.".into()), |path| read(path, !flags.is_empty()));
+    match outcome {
+        Ok(text) => println!("{text}"),
+        Err(error) => {
+            eprintln!("{error}");
+            return ExitCode::FAILURE;
+        }
+    }
+    ExitCode::SUCCESS
+}

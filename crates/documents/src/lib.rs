@@ -1,0 +1,84 @@
+//! Turns HTML, PDF, CSV, XLSX and DOCX into text, and tables into files. `docs/documents.md` is the manual.
+//!
+//! Nothing here touches a browser, a clock or a disk. The host runs the crate where it can end it, which is what
+//! limits time and contains a parser that breaks.
+
+mod charset;
+mod error;
+#[cfg(target_arch = "wasm32")]
+mod export;
+
+mod html;
+pub mod limits;
+
+mod office;
+mod pdf;
+mod sniff;
+mod table;
+
+pub use error::{Error, Result};
+pub use protocol::documents::*;
+pub use protocol::file_name::safe_file_name;
+pub use table::write_table;
+
+use sniff::Content;
+
+/// The entry point for a host in another thread. `bytes` is the file that the request is about, if any.
+pub fn handle(request: &Request, bytes: &[u8]) -> Reply {
+    let reply = match request {
+        Request::Read { source, options } => read(bytes, source, options).map(|document| {
+            let text = document.text();
+            Reply::Document { document, text }
+        }),
+        Request::ReadTable { source, options } => {
+            read_table(bytes, source, options).map(|(table, notes)| Reply::Table { table, notes })
+        }
+        Request::PageImage { page } => page_image(bytes, *page).map(Reply::File),
+        Request::WriteTable { table, format, name } => write_table(table, *format, name).map(Reply::File),
+    };
+    reply.unwrap_or_else(Reply::from)
+}
+
+/// [`handle`], with the request and the reply as JSON.
+pub fn handle_json(request: &str, bytes: &[u8]) -> String {
+    let reply = match serde_json::from_str(request) {
+        Ok(request) => handle(&request, bytes),
+        Err(error) => Error::BadRequest(error.to_string()).into(),
+    };
+    serde_json::json!(reply).to_string()
+}
+
+/// A file's text. Its kind is told from its content; `source` only settles what the content leaves open.
+pub fn read(bytes: &[u8], source: &Source, options: &ReadOptions) -> Result<Document> {
+    match sniff::sniff(bytes, source)? {
+        Content::Pdf => pdf::read(bytes, options.pages.as_deref()),
+        Content::Docx => Ok(Document::of_text(Kind::Docx, office::docx::read(bytes)?)),
+        Content::Xlsx => Ok(table::document(Kind::Xlsx, office::xlsx::read(bytes)?)),
+        Content::Csv(text) => Ok(table::document(Kind::Csv, vec![table::csv::read(&text)?])),
+        Content::Html(text) => Ok(html::read(&text, source.url.as_deref(), options.scope)),
+        Content::Json(text) => Ok(Document::of_text(Kind::Json, text)),
+        Content::Text(text) => Ok(Document::of_text(Kind::Text, text)),
+    }
+}
+
+/// A CSV or XLSX file's header and rows, with notes on what was left out or rewritten.
+pub fn read_table(bytes: &[u8], source: &Source, options: &TableOptions) -> Result<(Table, Vec<String>)> {
+    let grids = match sniff::sniff(bytes, source)? {
+        Content::Xlsx => office::xlsx::read(bytes)?,
+        // A single column has no delimiter to be known by.
+        Content::Csv(text) | Content::Text(text) => vec![table::csv::read(&text)?],
+        // Many sites export a web page under the name of a spreadsheet.
+        Content::Html(text) => html::largest_table(&text).into_iter().collect(),
+        Content::Pdf => return Err(Error::NotATable("a PDF")),
+        Content::Docx => return Err(Error::NotATable("a Word document")),
+        Content::Json(_) => return Err(Error::NotATable("JSON")),
+    };
+    table::choose(grids, options)
+}
+
+/// The picture of a PDF page whose [`Section::gap`] is [`Gap::ScannedJpeg`]. Pages count from 1.
+pub fn page_image(bytes: &[u8], page: u32) -> Result<File> {
+    limits::check_size(bytes.len(), limits::FILE_BYTES)?;
+    let bytes = pdf::page_jpeg(bytes, page)?;
+    Ok(File { name: format!("page-{page}.jpg"), media_type: "image/jpeg".into(), bytes, notes: Vec::new() })
+}

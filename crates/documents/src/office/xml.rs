@@ -1,0 +1,92 @@
+//! A part of an Office file as a tree, with names stripped of their prefixes.
+
+use super::{Archive, zip_error};
+use crate::{Error, Result, charset};
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion, escape};
+use std::io::Read;
+use zip::result::ZipError;
+
+/// Readers of the tree recurse.
+const MOST_DEPTH: usize = 200;
+const MOST_ELEMENTS: usize = 3_000_000;
+
+#[derive(Default)]
+pub struct Element {
+    pub name: String,
+    attributes: Vec<(String, String)>,
+    pub children: Vec<Element>,
+    pub text: String,
+}
+
+impl Element {
+    /// The root of a part, which is empty if the archive lacks the part.
+    pub fn load(archive: &mut Archive, part: &str) -> Result<Self> {
+        let mut bytes = Vec::new();
+        match archive.by_name(part) {
+            Err(ZipError::FileNotFound) => return Ok(Self::default()),
+            file => file.map_err(zip_error)?.read_to_end(&mut bytes).map_err(damaged)?,
+        };
+        parse(&charset::decode(&bytes, None))
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
+        self.children.iter().filter(move |child| child.name == name)
+    }
+
+    pub fn at(&self, path: &[&str]) -> Option<&Self> {
+        path.iter().try_fold(self, |element, name| element.children.iter().find(|child| child.name == *name))
+    }
+
+    /// Word keeps a property in the `val` of an element of its own.
+    pub fn value(&self, path: &[&str]) -> Option<&str> {
+        self.at(path)?.attribute("val")
+    }
+
+    fn new(tag: &BytesStart) -> Result<Self> {
+        let mut element = Self { name: tag.local_name().as_ref().to_owned(), ..Self::default() };
+        for attribute in tag.attributes() {
+            let attribute = attribute.map_err(damaged)?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(damaged)?;
+            element.attributes.push((attribute.key.local_name().as_ref().to_owned(), value.into_owned()));
+        }
+        Ok(element)
+    }
+}
+
+fn damaged(detail: impl ToString) -> Error {
+    Error::damaged("document", detail)
+}
+
+fn parse(xml: &str) -> Result<Element> {
+    let mut reader = Reader::from_str(xml);
+    reader.config_mut().expand_empty_elements = true;
+    let (mut current, mut ancestors, mut count) = (Element::default(), Vec::new(), 0);
+    loop {
+        match reader.read_event().map_err(damaged)? {
+            Event::Start(_) if ancestors.len() == MOST_DEPTH => return Err(damaged("its elements nest too deeply")),
+            Event::Start(_) if count == MOST_ELEMENTS => {
+                return Err(Error::Unsupported { what: "a document of over 3 million elements", advice: "Split it." });
+            }
+            Event::Start(tag) => {
+                count += 1;
+                ancestors.push(std::mem::replace(&mut current, Element::new(&tag)?));
+            }
+            Event::End(_) => {
+                let mut child = std::mem::replace(&mut current, ancestors.pop().unwrap_or_default());
+                child.children.shrink_to_fit();
+                current.children.push(child);
+            }
+            Event::Text(text) => current.text += &text,
+            Event::CData(text) => current.text += &text,
+            Event::GeneralRef(name) => current.text += &escape::unescape(&format!("&{};", &*name)).map_err(damaged)?,
+            Event::Eof if ancestors.is_empty() => return Ok(current.children.pop().unwrap_or_default()),
+            Event::Eof => return Err(damaged("its text breaks off")),
+            Event::Empty(_) | Event::Comment(_) | Event::Decl(_) | Event::PI(_) | Event::DocType(_) => {}
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Tables: from a sheet's cells to a header and rows, and from those to files.
+
+pub mod csv;
+mod doubts;
+mod grid;
+pub mod markdown;
+mod numbers;
+mod write;
+
+pub use grid::{Grid, Merge};
+pub use write::{Cell, write_table};
+
+use crate::{Document, Error, Kind, Result, Section, Table, TableOptions};
+
+/// Every visible sheet as Markdown, under its title rows.
+pub fn document(kind: Kind, grids: Vec<Grid>) -> Document {
+    let mut document = Document::new(kind, Vec::new());
+    for grid in grids.into_iter().filter(|grid| !grid.is_empty()) {
+        if grid.hidden {
+            document.notes.push(format!("The hidden sheet \"{}\" is left out.", grid.name.unwrap_or_default()));
+            continue;
+        }
+        let (sheet, header) = (grid.name.clone(), grid.find_header());
+        let (mut lines, mut table) = grid.split_at(header);
+        document.notes.extend(numbers::normalise(&mut table));
+        lines.push(markdown::table(&table.header, &table.rows));
+        document.sections.push(Section { sheet, text: lines.join("\n\n"), ..Section::default() });
+    }
+    document
+}
+
+/// The one table that `options` asks for, with notes on how it was read.
+pub fn choose(grids: Vec<Grid>, options: &TableOptions) -> Result<(Table, Vec<String>)> {
+    let names = |grids: &[Grid]| grids.iter().filter_map(|grid| grid.name.clone()).collect::<Vec<_>>();
+    let sheets = names(&grids);
+    let wanted = options.sheet.as_deref().filter(|_| !sheets.is_empty());
+    let is_wanted = |grid: &Grid| match wanted.zip(grid.name.as_deref()) {
+        Some((wanted, name)) => wanted.trim().to_lowercase() == name.trim().to_lowercase(),
+        None => !grid.hidden && !grid.is_empty(),
+    };
+    let mut grids: Vec<_> = grids.into_iter().filter(is_wanted).collect();
+    if grids.len() > 1 {
+        return Err(Error::SeveralSheets(names(&grids)));
+    }
+    let grid = match (grids.pop(), wanted) {
+        (Some(grid), _) if !grid.is_empty() => grid,
+        (None, Some(name)) => return Err(Error::NoSuchSheet { name: name.into(), sheets }),
+        _ => return Err(Error::NoRows),
+    };
+    let header = match options.header_row {
+        Some(row) => row.checked_sub(1).filter(|index| grid.has_text_in(*index)).ok_or(Error::NoSuchHeader(row))?,
+        None => grid.find_header(),
+    };
+    let (titles, mut table) = grid.split_at(header);
+    table.header = distinct_names(&table.header, table.header.len());
+    let mut notes = numbers::normalise(&mut table);
+    if !titles.is_empty() {
+        notes.insert(0, format!("Row {} is taken as the header, and the rows above it are left out.", header + 1));
+    }
+    notes.extend(doubts::notes(&table));
+    Ok((table, notes))
+}
+
+/// A name for each of `width` columns, none empty and no two alike.
+fn distinct_names(header: &[String], width: usize) -> Vec<String> {
+    let mut uses = std::collections::BTreeMap::<String, usize>::new();
+    let name_of = |column: usize| {
+        let given = header.get(column).filter(|name| !name.is_empty());
+        let mut name = given.cloned().unwrap_or_else(|| format!("Column {}", column + 1));
+        while let Some(count) = uses.get_mut(&name) {
+            *count += 1;
+            name = format!("{name} {count}");
+        }
+        uses.insert(name.clone(), 1);
+        name
+    };
+    (0..width).map(name_of).collect()
+}
+
+/// The value that occurs most often, the larger of two that tie, and how often.
+fn most_common(values: impl Iterator<Item = usize>) -> Option<(usize, usize)> {
+    let mut counts = std::collections::BTreeMap::new();
+    values.for_each(|value| *counts.entry(value).or_insert(0) += 1);
+    counts.into_iter().max_by_key(|(_, count)| *count)
+}

@@ -1,0 +1,147 @@
+//! Turns a response's bytes into deltas and a reply. However the bytes are split, the result is the same.
+
+#[cfg(test)]
+mod tests;
+
+use crate::adapt::{ANSWER_TOOL, Prompt};
+use crate::codec::{Draft, Piece};
+use crate::error::Error;
+use crate::failure::Failure;
+use crate::framing::{Frame, Framer};
+use crate::text::{self, Display, Thoughts, literal};
+use crate::types::Reply;
+use protocol::ids::CallId;
+use protocol::model::{Private, ToolCall};
+use protocol::port::Delta;
+use serde_json::{Value, json};
+
+pub struct Reader<'a> {
+    prompt: &'a Prompt<'a>,
+    on_delta: &'a mut dyn FnMut(Delta),
+    framer: Framer,
+    draft: Draft,
+    thoughts: Thoughts,
+    display: Display,
+    /// How much of the reasoning has been passed on, in bytes.
+    reasoning_shown: usize,
+    has_events: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(prompt: &'a Prompt<'a>, on_delta: &'a mut dyn FnMut(Delta)) -> Self {
+        let (framer, draft, thoughts, display) = Default::default();
+        Self { prompt, on_delta, framer, draft, thoughts, display, reasoning_shown: 0, has_events: false }
+    }
+
+    /// The reply that `written` makes, if it holds a call.
+    pub fn salvage(prompt: &Prompt<'_>, written: &str) -> Option<Reply> {
+        let mut ignore = |_| {};
+        let mut reader = Reader::new(prompt, &mut ignore);
+        reader.thoughts.push(written);
+        Some(reader.reply()).filter(|reply| !reply.calls.is_empty())
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.draft.complete
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.draft.closed
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> Result<(), Failure> {
+        self.framer.push(bytes).into_iter().try_for_each(|frame| self.read(frame))
+    }
+
+    pub fn finish(mut self) -> Result<Reply, Failure> {
+        self.framer.finish().into_iter().try_for_each(|frame| self.read(frame))?;
+        if self.draft.complete {
+            return Ok(self.reply());
+        }
+        let (endpoint, rest) = (self.prompt.endpoint, self.framer.rest().trim_start());
+        let is_partial_field = ["data:", "event:"].iter().any(|field| field.starts_with(rest.trim_end()));
+        if self.has_events || is_partial_field || rest.starts_with(['{', '[']) {
+            return Err(Error::CutShort.into());
+        }
+        let said = if rest.starts_with('<') { String::new() } else { endpoint.quote(rest) };
+        Err(Error::WrongAddress { server: endpoint.shown(), said }.into())
+    }
+
+    fn read(&mut self, frame: Frame) -> Result<(), Failure> {
+        if self.draft.closed {
+            return Ok(());
+        }
+        self.has_events = true;
+        match frame {
+            Frame::Done => (self.draft.complete, self.draft.closed) = (true, true),
+            Frame::Garbled if self.draft.complete => {}
+            Frame::Garbled => return Err(Error::CutShort.into()),
+            Frame::Json(event) => self.prompt.wire.decode(&event, &mut self.draft)?,
+        }
+        for piece in std::mem::take(&mut self.draft.pieces) {
+            match piece {
+                Piece::Text(text) => self.thoughts.push(&text),
+                Piece::Reasoning(text) => self.thoughts.reasoning.push_str(&text),
+            }
+            self.show();
+        }
+        Ok(())
+    }
+
+    fn show(&mut self) {
+        if self.thoughts.take_retraction() && !std::mem::take(&mut self.display).is_blank() {
+            (self.on_delta)(Delta::Retrying(String::new()));
+            self.reasoning_shown = 0;
+        }
+        let reasoning = self.thoughts.reasoning.get(self.reasoning_shown..).unwrap_or_default();
+        if !reasoning.is_empty() {
+            (self.on_delta)(Delta::Reasoning(reasoning.into()));
+            self.reasoning_shown = self.thoughts.reasoning.len();
+        }
+        if self.prompt.wanted_json().is_none() {
+            let text = self.display.advance(&self.thoughts.text, self.prompt.callable());
+            if !text.is_empty() {
+                (self.on_delta)(Delta::Text(text.into()));
+            }
+        }
+    }
+
+    fn reply(mut self) -> Reply {
+        self.thoughts.finish();
+        self.show();
+        let (mut text, mut written) = text::take_calls(&self.thoughts.text, self.prompt);
+        // Where a template opens the reasoning itself, only its end would have told that these were thoughts.
+        if self.draft.cut_off && self.thoughts.reasoning.is_empty() && !text.is_empty() {
+            written.retain(|call| call.arguments.is_string());
+        }
+        let native = self.native_calls();
+        // A server that parsed the calls may also leave them in the text.
+        let mut calls = if native.is_empty() { written } else { native };
+
+        if self.prompt.wanted_json().is_some() {
+            let answer = calls.drain(..).find(|call| call.name == ANSWER_TOOL).map(|call| call.arguments);
+            text = match answer.or_else(|| literal::find_object(&text)) {
+                Some(Value::String(broken)) => broken,
+                Some(json) => json.to_string(),
+                None => text,
+            };
+        } else if let Some(rest) = self.display.rest(&self.thoughts.text, &text) {
+            (self.on_delta)(Delta::Text(rest.into()));
+        }
+        let private =
+            self.draft.private_slots().map(|slots| Private { owner: self.prompt.owner.clone(), fields: json!(slots) });
+        let reasoning = self.thoughts.reasoning.trim().to_owned();
+        Reply { text, reasoning, calls, private, usage: self.draft.usage, cut_off: self.draft.cut_off }
+    }
+
+    fn native_calls(&self) -> Vec<ToolCall> {
+        let last = self.draft.calls.len().saturating_sub(1);
+        let calls = self.draft.calls.iter().enumerate().map(|(place, call)| {
+            // No arguments usually means none are needed, but here they may never have been reached.
+            let unwritten = self.draft.cut_off && place == last && call.arguments.trim().is_empty();
+            let arguments = if unwritten { "".into() } else { literal::arguments(&call.arguments) };
+            ToolCall { id: CallId(call.id.clone()), name: text::tool_name(&call.name).into(), arguments }
+        });
+        calls.collect()
+    }
+}

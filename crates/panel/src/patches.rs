@@ -1,0 +1,73 @@
+//! A page's patches, as the panel lists them and as a style sheet.
+
+use crate::wording::one_line;
+use protocol::dev::{Attribute, Change, Patch};
+use words::t;
+
+/// One short line for a patch.
+pub fn title(patch: &Patch) -> String {
+    match &patch.change {
+        Change::Sheet { css } => one_line(css),
+        Change::Element { selector, .. } => one_line(selector),
+    }
+}
+
+/// All that a patch did.
+pub fn details(patch: &Patch) -> String {
+    match &patch.change {
+        Change::Sheet { css } => css.trim().to_owned(),
+        Change::Element { attributes, .. } => attributes.iter().map(difference).collect::<Vec<_>>().join("\n"),
+    }
+}
+
+fn difference(Attribute { name, before, after }: &Attribute) -> String {
+    let line = |(sign, value): (char, &Option<String>)| Some(format!("{sign} {name}=\"{}\"", value.as_ref()?));
+    [('-', before), ('+', after)].into_iter().filter_map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// What CSS cannot say, such as a changed class, stands in a comment.
+pub fn as_css(patches: &[Patch]) -> String {
+    let mut blocks = Vec::new();
+    for patch in patches {
+        let Change::Element { selector, declarations, attributes } = &patch.change else {
+            blocks.push(details(patch));
+            continue;
+        };
+        if !declarations.is_empty() {
+            blocks.push(format!("{selector} {{\n  {}\n}}", declarations.join("\n  ")));
+        }
+        // An inline style that was there may have lost a property, which no rule undoes.
+        let in_markup = attributes.iter().filter(|it| it.name != "style" || it.before.is_some());
+        let lines: Vec<_> = in_markup.map(difference).collect();
+        if !lines.is_empty() {
+            let comment = format!("{}\n{}", t!("patch-in-markup", selector = selector), lines.join("\n"));
+            blocks.push(format!("/* {} */", comment.replace("*/", "* /")));
+        }
+    }
+    blocks.join("\n\n") + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patches_become_rules_in_order_and_markup_stays_in_its_comment() {
+        let attribute = |name: &str, before: Option<&str>, after: &str| Attribute {
+            name: name.into(),
+            before: before.map(Into::into),
+            after: Some(after.into()),
+        };
+        let changes = [
+            Change::Sheet { css: " a { top: 0 }\n".into() },
+            Change::Element {
+                selector: "p#x".into(),
+                declarations: vec!["top: 1px;".into(), "left: 0;".into()],
+                attributes: vec![attribute("class", Some("*/ b {}"), "c"), attribute("style", None, "top: 1px")],
+            },
+        ];
+        let expected = "a { top: 0 }\n\np#x {\n  top: 1px;\n  left: 0;\n}\n\n\
+            /* In the markup of p#x:\n- class=\"* / b {}\"\n+ class=\"c\" */\n";
+        assert_eq!(as_css(&changes.map(|change| Patch { id: String::new(), change })), expected);
+    }
+}

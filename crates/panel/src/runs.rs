@@ -1,0 +1,183 @@
+//! A conversation's runs, each step with its time and tokens.
+
+use crate::wording::{self, meter::count};
+use protocol::journal::{Body, EndStatus, Event, Role, TargetRecord, ToolStatus};
+use protocol::model::ToolCall;
+use words::t;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Run {
+    /// Empty for a run that goes on with the task before.
+    pub task: String,
+    pub start: protocol::ids::Seq,
+    pub started_ms: u64,
+    pub duration_ms: u64,
+    /// `None` if it has no end.
+    pub status: Option<EndStatus>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// A request to a model, with its input and output tokens if they were reported.
+    Request {
+        role: Role,
+        duration_ms: u64,
+        tokens: Option<(u64, u64)>,
+    },
+    Call(Box<Call>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub call: ToolCall,
+    pub target: Option<TargetRecord>,
+    /// From the moment that it was allowed, so that a card's wait does not count.
+    began_ms: u64,
+    pub duration_ms: u64,
+    pub result: Option<(ToolStatus, String)>,
+}
+
+pub fn runs(events: &[Event]) -> Vec<Run> {
+    let (mut runs, mut task) = (Vec::<Run>::new(), "");
+    for Event { seq, body, at_ms, .. } in events {
+        match (body, runs.last_mut().filter(|run| run.status.is_none())) {
+            (Body::Start { .. }, _) => {
+                runs.push(Run {
+                    task: std::mem::take(&mut task).to_owned(),
+                    start: *seq,
+                    started_ms: *at_ms,
+                    ..Run::default()
+                });
+            }
+            (Body::User { text }, None) => task = text,
+            (body, Some(run)) => run.add(body, *at_ms),
+            (_, None) => {}
+        }
+    }
+    runs
+}
+
+impl Run {
+    fn add(&mut self, body: &Body, at_ms: u64) {
+        // An interrupted run ends only when it is opened again, which may be days later.
+        if !matches!(
+            body,
+            Body::End { status: EndStatus::Interrupted, .. }
+                | Body::ToolResult { status: ToolStatus::Unknown | ToolStatus::Skipped, .. }
+        ) {
+            self.duration_ms = at_ms.saturating_sub(self.started_ms);
+        }
+        let now_ms = self.started_ms + self.duration_ms;
+        match (body, self.steps.last_mut()) {
+            (Body::Reply(reply), _) => {
+                let tokens = reply.usage.map(|usage| (usage.input(), usage.output));
+                self.steps.push(Step::Request { role: reply.role, duration_ms: reply.duration_ms, tokens });
+            }
+            (Body::ToolCall(call), _) => {
+                let call = Call { call: call.clone(), target: None, began_ms: at_ms, duration_ms: 0, result: None };
+                self.steps.push(Step::Call(Box::new(call)));
+            }
+            (Body::Intent { target, .. }, Some(Step::Call(call))) => {
+                (call.target, call.began_ms) = (target.clone(), at_ms)
+            }
+            (Body::ToolResult { id, status, output }, _) => {
+                let is_it = |step: &&mut Step| matches!(step, Step::Call(call) if call.call.id == *id);
+                if let Some(Step::Call(call)) = self.steps.iter_mut().rev().find(is_it) {
+                    (call.result, call.duration_ms) =
+                        (Some((*status, output.text.clone())), now_ms.saturating_sub(call.began_ms));
+                }
+            }
+            (Body::End { status, .. }, _) => self.status = Some(*status),
+            _ => {}
+        }
+    }
+
+    /// How it ended, how long it took, and its tokens.
+    pub fn summary(&self) -> String {
+        let reported = |step: &Step| if let Step::Request { tokens, .. } = step { *tokens } else { None };
+        let tokens = self
+            .steps
+            .iter()
+            .filter_map(reported)
+            .map(|(input, output)| input.saturating_add(output))
+            .reduce(u64::saturating_add);
+        let status = self.status.map_or_else(|| t!("history-unfinished"), wording::ending);
+        let parts = [
+            Some(status),
+            Some(words::duration(self.duration_ms)),
+            tokens.map(|it| t!("meter-tokens", tokens = count(it))),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
+}
+
+impl Step {
+    pub fn label(&self) -> String {
+        match self {
+            Self::Request { role: Role::Navigator, .. } => t!("navigator"),
+            Self::Request { role: Role::Planner, .. } => t!("planner"),
+            Self::Request { role: Role::Describer, .. } => t!("describer"),
+            Self::Request { role: Role::Reader, .. } => t!("reader"),
+            Self::Request { role: Role::Repairer, .. } => t!("repairer"),
+            Self::Call(it) => wording::call(&it.call.name, &it.call.arguments, it.target.as_ref()),
+        }
+    }
+
+    /// Its time, and its tokens or what went wrong.
+    pub fn figures(&self) -> String {
+        let (duration_ms, more) = match self {
+            Self::Request { duration_ms, tokens, .. } => (
+                duration_ms,
+                tokens.map(|(input, output)| t!("run-tokens", input = count(input), output = count(output))),
+            ),
+            Self::Call(it) => (&it.duration_ms, it.result.as_ref().and_then(|(status, _)| wording::mishap(*status))),
+        };
+        [more, Some(words::duration(*duration_ms))].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+    use serde_json::json;
+
+    pub fn events() -> Vec<Event> {
+        let usage = json!({ "fresh_input": 1_000, "cache_read": 400, "cache_write": 0, "output": 30 });
+        let bodies = [
+            (0, json!({ "type": "user", "text": "Pay it" })),
+            (0, json!({ "type": "start", "mode": "act" })),
+            (1_500, json!({ "type": "reply", "usage": usage, "duration_ms": 1_500 })),
+            (1_500, json!({ "type": "tool_call", "id": "a", "name": "click_ax", "arguments": { "ref": 3 } })),
+            (
+                61_000,
+                json!({ "type": "intent", "id": "a", "effects": [], "origins": [], "target": { "name": "![Pay](x)" } }),
+            ),
+            (61_200, json!({ "type": "tool_result", "id": "a", "status": "error", "text": "```\n<b>" })),
+            (
+                62_000,
+                json!({ "type": "end", "status": "finished", "answer": "![a](http://x.test) <img src=x> `![b]`" }),
+            ),
+            (70_000, json!({ "type": "start", "mode": "act" })),
+            (9_000_000, json!({ "type": "end", "status": "interrupted", "answer": "" })),
+        ];
+        let event = |((at_ms, body), seq)| Event {
+            seq: protocol::ids::Seq(seq),
+            version: 1,
+            at_ms,
+            body: serde_json::from_value(body).unwrap(),
+        };
+        bodies.into_iter().zip(1..).map(event).collect()
+    }
+
+    #[test]
+    fn waiting_for_the_user_counts_for_the_run_and_not_for_the_step() {
+        let [first, second] = &runs(&events())[..] else { panic!("not two runs") };
+        assert_eq!([&first.task, &first.summary()], ["Pay it", "Finished · 1 min 2 s · 1.4k tokens"]);
+        assert_eq!(
+            first.steps.iter().map(Step::figures).collect::<Vec<_>>(),
+            ["1.4k in, 30 out · 1.5 s", "failed · 200 ms"]
+        );
+        assert_eq!([&second.task, &second.summary()], ["", "The run was interrupted · 0 ms"]);
+    }
+}

@@ -1,0 +1,91 @@
+//! The form for a new job, or for changing one.
+
+use super::fields::Form;
+use super::timing::When;
+use super::{Page, Workflows, turn_to};
+use crate::ui::state::Panel;
+use crate::ui::widgets::button;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use protocol::journal::Mode;
+use protocol::port::SaveJob;
+use protocol::schedule::{Order, Prompt, Work};
+use protocol::workflow::{Parameter, Values};
+use words::t;
+
+pub(super) fn editor(panel: Panel, id: Option<String>, order: Order, workflows: Workflows) -> AnyView {
+    let (form, when) = (Form::new(panel), When::new(order.timing));
+    let (prompt, workflow, values) = match order.work {
+        Work::Prompt(prompt) => (prompt, None, Values::new()),
+        Work::Workflow { id, values } => (Prompt::default(), Some(id), values),
+    };
+    let (text, start, mode) = (RwSignal::new(prompt.text), RwSignal::new(prompt.start), RwSignal::new(prompt.mode));
+    let (workflow, values) = (RwSignal::new(workflow), StoredValue::new(values));
+    let parameters = Memo::new(move |_| {
+        let saved = workflows.get().into_iter().find(|saved| Some(&saved.id) == workflow.get().as_ref());
+        saved.map(|saved| saved.workflow.parameters).unwrap_or_default()
+    });
+
+    let kinds = move || {
+        let mut saved: Vec<_> = workflows.get().into_iter().map(|it| (Some(it.id), it.workflow.name)).collect();
+        let lost = workflow.get_untracked().filter(|id| saved.iter().all(|(known, _)| known.as_ref() != Some(id)));
+        saved.extend(lost.map(|id| (Some(id), t!("job-workflow-gone"))));
+        let choices = [vec![(None, t!("job-a-prompt"))], saved].concat();
+        (choices.len() > 1).then(|| form.choice("work", t!("job-work"), workflow, choices))
+    };
+    let parameter = move |Parameter { name, default }| {
+        let value = RwSignal::new(values.with_value(|values| values.get(&name).cloned()).unwrap_or(default));
+        let field = form.input("text", &format!("value-{name}"), name.clone(), value);
+        Effect::new(move || values.update_value(|values| _ = values.insert(name.clone(), value.get())));
+        field
+    };
+    let work = move || match workflow.get() {
+        Some(_) => parameters.get().into_iter().map(parameter).collect_view().into_any(),
+        None => {
+            let modes = vec![(Mode::Ask, t!("mode-ask")), (Mode::Act, t!("mode-act")), (Mode::Dev, t!("mode-dev"))];
+            let prompt = form.lines("prompt", t!("job-prompt"), text);
+            let start = form.input("text", "start", t!("job-start"), start);
+            (prompt, start, form.choice("mode", t!("job-mode"), mode, modes)).into_any()
+        }
+    };
+
+    let title = if id.is_some() { t!("job-editing") } else { t!("job-new") };
+    let warning = id.is_some().then(|| view! { <p class="hint">{t!("job-edit-voids")}</p> });
+    let save = move || {
+        let work = match workflow.get() {
+            Some(id) => {
+                let mut values = values.get_value();
+                values.retain(|name, _| parameters.with(|all| all.iter().any(|it| it.name == *name)));
+                Work::Workflow { id, values }
+            }
+            None => {
+                let continues = prompt.continues.clone();
+                Work::Prompt(Prompt { text: text.get(), mode: mode.get(), start: start.get(), continues })
+            }
+        };
+        let request = SaveJob { id: id.clone(), order: Order { work, timing: when.timing() } };
+        spawn_local(async move {
+            match form.submit(request).await {
+                Some(job) if job.prompt().is_some() && job.allowance.is_none() => turn_to(panel, Page::Approve(job)),
+                Some(job) => match job.order.work {
+                    Work::Workflow { id, .. } if super::job::saved(workflows, &id).is_some_and(|it| !it.approved) => {
+                        turn_to(panel, Page::ApproveWorkflow(id))
+                    }
+                    _ => turn_to(panel, Page::List),
+                },
+                None => {}
+            }
+        });
+    };
+    view! {
+        <div class="fields job-form">
+            <h2>{title}</h2>
+            {kinds}{work}{when.draw(form)}{warning}
+            <div class="actions">
+                {button("button", t!("job-cancel"), move || turn_to(panel, Page::List))}
+                {button("button primary", t!("settings-save"), save)}
+            </div>
+        </div>
+    }
+    .into_any()
+}

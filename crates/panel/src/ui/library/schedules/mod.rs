@@ -1,0 +1,108 @@
+//! The scheduled jobs: their list, the editor, and the offer of a standing approval.
+
+mod approval;
+mod editor;
+mod fields;
+mod job;
+mod timing;
+
+use crate::ui::dom;
+use crate::ui::state::{Panel, Screen, Shelf};
+use crate::ui::widgets::button;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use protocol::journal::Mode;
+use protocol::port::{ListJobs, ListWorkflows};
+use protocol::schedule::{Job, Listed, Order, Prompt, Timing, Work};
+use protocol::workflow::Saved;
+use words::t;
+
+/// What the rest of the panel reaches.
+#[derive(Clone, Copy, Default)]
+pub struct Shared {
+    pub changed: Trigger,
+    page: RwSignal<Page>,
+}
+
+#[derive(Clone, Default)]
+enum Page {
+    #[default]
+    List,
+    /// A new job has no id.
+    Edit(Option<String>, Order),
+    Approve(Job),
+    ApproveWorkflow(String),
+}
+
+type Workflows = RwSignal<Vec<Saved>>;
+
+pub fn open(panel: Panel) {
+    panel.schedules.page.set(Page::List);
+    panel.screen.set(Screen::Library(Shelf::Schedules));
+}
+
+/// Opens the editor on a job for the current page.
+pub fn open_new(panel: Panel, text: String, mode: Mode) {
+    panel.schedules.page.set(new_job(panel, text, mode));
+    panel.screen.set(Screen::Library(Shelf::Schedules));
+}
+
+fn new_job(panel: Panel, text: String, mode: Mode) -> Page {
+    let start = panel.tab.get_untracked().map(|tab| tab.url).filter(|url| url.starts_with("http")).unwrap_or_default();
+    let work = Work::Prompt(Prompt { text, mode, start, continues: None });
+    Page::Edit(None, Order { work, timing: Timing::Weekly { days: [0].into(), time: timing::USUAL_TIME.into() } })
+}
+
+fn turn_to(panel: Panel, page: Page) {
+    panel.problem.set(None);
+    // The button that was pressed is about to go.
+    dom::focus("#library-title");
+    panel.schedules.page.set(page);
+}
+
+pub fn shelf(panel: Panel) -> AnyView {
+    let (jobs, workflows) = (RwSignal::new(None), Workflows::default());
+    Effect::new(move || {
+        panel.schedules.changed.track();
+        spawn_local(async move {
+            match futures::try_join!(panel.ask(ListJobs {}), panel.ask(ListWorkflows {})) {
+                Ok((listed, saved)) => {
+                    jobs.try_set(Some(listed));
+                    workflows.try_maybe_update(|known| (std::mem::replace(known, saved) != *known, ()));
+                }
+                Err(refusal) => panel.problem.set(Some(refusal.text)),
+            }
+        });
+    });
+    on_cleanup(move || _ = panel.schedules.page.try_update_untracked(|page| *page = Page::List));
+    let draw = move |page| match page {
+        Page::List => list(panel, jobs, workflows),
+        Page::Edit(id, order) => editor::editor(panel, id, order, workflows),
+        Page::Approve(job) => approval::offer(panel, job),
+        Page::ApproveWorkflow(id) => approval::offer_for_workflow(panel, id, workflows),
+    };
+    (move || {
+        let page = panel.schedules.page.get();
+        untrack(|| draw(page))
+    })
+    .into_any()
+}
+
+fn list(panel: Panel, jobs: RwSignal<Option<Vec<Listed>>>, workflows: Workflows) -> AnyView {
+    // Each entry follows its own job, so that it stays open while that changes.
+    let entry = move |first: Listed| {
+        let listed = Memo::new(move |_| {
+            let current = jobs.with(|jobs| jobs.iter().flatten().find(|it| it.job.id == first.job.id).cloned());
+            current.unwrap_or_else(|| first.clone())
+        });
+        job::entry(panel, listed, workflows)
+    };
+    view! {
+        <Show when=move || jobs.with(|jobs| jobs.as_ref().is_some_and(Vec::is_empty))>
+            <p class="hint">{t!("jobs-none")}</p>
+        </Show>
+        <For each=move || jobs.get().unwrap_or_default() key=|it| it.job.id.clone() children=entry />
+        {button("button", t!("job-new"), move || turn_to(panel, new_job(panel, String::new(), Mode::Act)))}
+    }
+    .into_any()
+}

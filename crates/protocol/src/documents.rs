@@ -1,0 +1,217 @@
+//! What the `documents` module is asked, and what it answers.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Request {
+    /// Answered with [`Reply::Document`].
+    Read {
+        #[serde(flatten)]
+        source: Source,
+        #[serde(flatten)]
+        options: ReadOptions,
+    },
+    /// Answered with [`Reply::Table`].
+    ReadTable {
+        #[serde(flatten)]
+        source: Source,
+        #[serde(flatten)]
+        options: TableOptions,
+    },
+    /// Answered with [`Reply::File`].
+    PageImage { page: u32 },
+    /// Answered with [`Reply::File`].
+    WriteTable { table: Table, format: Format, name: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Reply {
+    /// `text` is [`Document::text`], for hosts that are not written in Rust.
+    Document {
+        document: Document,
+        text: String,
+    },
+    Table {
+        table: Table,
+        notes: Vec<String>,
+    },
+    File(File),
+    Error {
+        code: String,
+        message: String,
+    },
+}
+
+/// What is claimed about a file. Any of it may be wrong.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    /// A whole `Content-Type` header, with its charset.
+    pub media_type: Option<String>,
+    pub name: Option<String>,
+    /// Where it came from, after redirects. Links are resolved against it.
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ReadOptions {
+    /// Of a PDF, such as `3`, `1-5`, `10-` or `2,7-9`.
+    pub pages: Option<String>,
+    pub scope: Scope,
+}
+
+/// How much of a web page to read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scope {
+    /// The main article, or the whole page if it has none.
+    #[default]
+    Article,
+    Page,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TableOptions {
+    /// Needed when several sheets have rows.
+    pub sheet: Option<String>,
+    /// The row that names the columns, from 1. Without it, title rows are recognised and passed over.
+    pub header_row: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Html,
+    Text,
+    Json,
+    Csv,
+    Xlsx,
+    Docx,
+    Pdf,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Document {
+    pub kind: Kind,
+    pub title: Option<String>,
+    /// One for each PDF page asked for and each sheet. Other kinds have one in all.
+    pub sections: Vec<Section>,
+    /// Of the whole PDF.
+    pub page_count: Option<u32>,
+    /// All of a web page's, also those outside its article, each address once.
+    pub links: Vec<Link>,
+    /// The web page is a shell that its scripts would fill.
+    pub needs_scripts: bool,
+    /// What was left out or rewritten.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Section {
+    /// From 1, by position in the file.
+    pub page: Option<u32>,
+    pub sheet: Option<String>,
+    pub text: String,
+    pub gap: Option<Gap>,
+}
+
+/// Why a PDF page shows more than its text says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gap {
+    /// A scan whose picture [`Request::PageImage`] gives.
+    ScannedJpeg,
+    /// A scan in another format.
+    Scanned,
+    /// Only shapes, which may be letters.
+    Drawn,
+    UnknownCharacters,
+    Damaged,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Link {
+    pub text: String,
+    pub url: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Csv,
+    Xlsx,
+    Json,
+    Md,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct File {
+    /// Safe to save under.
+    pub name: String,
+    pub media_type: String,
+    #[serde(rename = "base64", with = "as_base64")]
+    pub bytes: Vec<u8>,
+    /// On numbers that were rewritten, or kept as text because they can be read in two ways.
+    pub notes: Vec<String>,
+}
+
+impl Gap {
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::ScannedJpeg | Self::Scanned => "This page is a scanned picture. Reading it takes a vision model.",
+            Self::Drawn => "This page holds only drawings. Reading it takes a vision model.",
+            Self::UnknownCharacters => {
+                "This page's fonts do not say which characters they show. Reading it takes a vision model."
+            }
+            Self::Damaged => "This page is damaged, and some or all of its text is missing.",
+        }
+    }
+}
+
+impl Section {
+    /// The text under a line that names its page or sheet, and says what is missing.
+    pub fn labelled(&self) -> String {
+        let page = self.page.map(|page| format!("[page {page}]"));
+        let sheet = self.sheet.as_ref().map(|sheet| format!("[sheet {sheet}]"));
+        let gap = self.gap.map(|gap| format!("[{}]", gap.explanation()));
+        let text = Some(self.text.clone()).filter(|text| !text.is_empty());
+        [page, sheet, gap, text].into_iter().flatten().collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Document {
+    pub fn new(kind: Kind, sections: Vec<Section>) -> Self {
+        Self { kind, title: None, sections, page_count: None, links: vec![], needs_scripts: false, notes: vec![] }
+    }
+
+    pub fn of_text(kind: Kind, text: String) -> Self {
+        Self::new(kind, vec![Section { text, ..Section::default() }])
+    }
+
+    /// All sections, labelled, and then the notes.
+    pub fn text(&self) -> String {
+        let notes = self.notes.iter().map(|note| format!("[{note}]"));
+        self.sections.iter().map(Section::labelled).chain(notes).collect::<Vec<_>>().join("\n\n")
+    }
+}
+
+mod as_base64 {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+        BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}

@@ -1,0 +1,64 @@
+//! Identifiers, one type each so that they cannot be mixed up.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+macro_rules! ids {
+    ($($(#[$attribute:meta])* $name:ident($inner:ty);)*) => {$(
+        $(#[$attribute])*
+        #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(pub $inner);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(formatter)
+            }
+        }
+    )*};
+}
+
+ids! {
+    ConversationId(String);
+    /// An event's place in its conversation, from 1, with no gaps.
+    #[derive(Copy)]
+    Seq(u32);
+    /// Pairs a tool call with its result. Unique within a conversation.
+    CallId(String);
+    /// A stored file or image.
+    BlobId(String);
+    /// One entry of the user's list of models.
+    ModelId(String);
+    /// The browser's id for a tab. It means nothing after a restart.
+    #[derive(Copy)]
+    TabId(i32);
+    /// The browser's id for a frame within a tab. Firefox's exceed `u32`.
+    #[derive(Copy)]
+    FrameId(u64);
+    /// A random token that the content script takes when it starts, and so one per loaded document.
+    DocumentId(String);
+    /// The content script's id for an element, unique within its document.
+    #[derive(Copy)]
+    NodeId(u32);
+    /// The number by which the model knows a control. Never given to another within a conversation.
+    #[derive(Copy)]
+    ControlNumber(u32);
+    /// Scheme, host and port, as the browser writes them: `https://example.org:8443`.
+    Origin(String);
+}
+
+impl FrameId {
+    pub const TOP: Self = Self(0);
+}
+
+impl Origin {
+    /// Stands for the user's profile among the sources that a conversation has read.
+    pub fn profile() -> Self {
+        Self("profile".into())
+    }
+
+    /// Stands for the attached files likewise.
+    pub fn files() -> Self {
+        Self("files".into())
+    }
+}

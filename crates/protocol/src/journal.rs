@@ -1,0 +1,371 @@
+//! A conversation: an append-only list of events, from which transcripts, the panel and recovery are computed.
+
+pub use crate::cards::{Access, Allowance, Card, Decision, Effect, Grants, Proposal};
+use crate::workflow::{Replay, Trail, Workflow};
+
+use crate::ids::{BlobId, CallId, ControlNumber, Origin, Seq};
+use crate::is_default;
+use crate::model::{Private, Quirks, Tier, ToolCall, ToolSchema, Usage};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub const JOURNAL_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub seq: Seq,
+    pub version: u32,
+    /// Milliseconds since the Unix epoch.
+    pub at_ms: u64,
+    #[serde(flatten)]
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Body {
+    /// What the user wrote: a task, a follow-up or, between `Start` and `End`, a message that steers the run.
+    User {
+        text: String,
+    },
+    /// The `User` event that follows is a job's prompt that a model wrote, having read these. It allows nothing.
+    Relayed {
+        sources: BTreeSet<Origin>,
+    },
+    /// The user attached a file to the message that follows, or a run saved one.
+    File(Attachment),
+    /// A run begins, after a `User` event or on Continue or Retry.
+    Start {
+        mode: Mode,
+        /// The site that the user was looking at when they wrote. `None` on Continue, Retry and browser pages.
+        origin: Option<Origin>,
+    },
+    Epoch(Epoch),
+    /// What the model is shown outside a tool result: an attached file, or the page at the start of a run or an epoch
+    /// or after a pause.
+    Observation(Output),
+    /// The agent's own words to the navigator, such as a nudge out of a loop.
+    Guidance {
+        text: String,
+    },
+    /// What a role other than the navigator is asked. With their replies, these are that role's transcript.
+    Briefing {
+        role: Role,
+        /// Starts the transcript afresh, for this model: an epoch of this role.
+        new_epoch: Option<String>,
+        #[serde(flatten)]
+        output: Output,
+    },
+    Reply(Reply),
+    /// One call of the latest reply is taken up. Exactly one `ToolResult` follows.
+    ToolCall(ToolCall),
+    /// The run waits for the user. The card is known by this event's `seq`.
+    Card {
+        card: Card,
+    },
+    /// The user's answer to an approval card.
+    Approval {
+        card: Seq,
+        effects: Vec<Effect>,
+        origins: Vec<Origin>,
+        decision: Decision,
+        /// The card's steps that the user took the tick from.
+        #[serde(default, skip_serializing_if = "is_default")]
+        left_out: Vec<CallId>,
+    },
+    /// The user wrote `/allow-api`, which holds for the rest of the conversation.
+    ApiAllowed,
+    /// The task under way is this replay, and calls no model but to repair a step.
+    Replay(Box<Replay>),
+    /// The next call is this step of the replay, for this row. Both count from 0.
+    Step {
+        row: u32,
+        step: u32,
+    },
+    /// The replay goes on with this repaired workflow.
+    Mended {
+        workflow: Box<Workflow>,
+    },
+    /// The task under way has a standing approval.
+    Allowed(Allowance),
+    /// The user's answer to a question card.
+    Answer {
+        card: Seq,
+        text: String,
+    },
+    /// The user's answer to a plan card: the plan as they approved it, or `None` when they rejected it.
+    Plan {
+        card: Seq,
+        approved: Option<Plan>,
+    },
+    /// Stored before an action runs. An intent with no result has an unknown outcome and is never repeated.
+    Intent {
+        id: CallId,
+        effects: Vec<Effect>,
+        origins: Vec<Origin>,
+        target: Option<TargetRecord>,
+    },
+    ToolResult {
+        id: CallId,
+        status: ToolStatus,
+        #[serde(flatten)]
+        output: Output,
+    },
+    /// A skill is loaded for the rest of the conversation, by the model or by a page that it is for.
+    Skill {
+        id: String,
+        advice: String,
+    },
+    /// The planner's view of the run so far.
+    Review(Review),
+    /// The model's notes, whole, as they now stand.
+    Scratchpad {
+        text: String,
+    },
+    /// Items added to the ledger or changed in it, each whole.
+    Ledger {
+        items: Vec<LedgerItem>,
+        /// All other items are dropped.
+        #[serde(default, skip_serializing_if = "is_default")]
+        replace: bool,
+    },
+    /// For the user only.
+    Notice(Notice),
+    Paused {
+        reason: PauseReason,
+    },
+    Resumed,
+    End {
+        status: EndStatus,
+        answer: String,
+        /// Why the run failed, and what to do.
+        #[serde(default, skip_serializing_if = "is_default")]
+        problem: Option<Notice>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Ask,
+    Act,
+    /// Act, with tools that inspect the page.
+    Dev,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attachment {
+    pub id: BlobId,
+    pub name: String,
+    pub media_type: String,
+    pub size_bytes: u64,
+    /// The site that a run took it from, or [`Origin::files`] if a run made it. `None` for the user's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub from: Option<Origin>,
+    /// Where a download that a page began came from. Its bytes are not stored until a tool first needs them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub address: Option<String>,
+}
+
+impl Attachment {
+    /// Of a kind that browsers draw and that runs no code.
+    pub fn is_image(&self) -> bool {
+        matches!(self.media_type.strip_prefix("image/"), Some("png" | "jpeg" | "gif" | "webp" | "avif" | "bmp"))
+    }
+}
+
+/// What a model is used for. Each role has its own transcript.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    #[default]
+    Navigator,
+    Planner,
+    Describer,
+    /// The navigator's model, reading one part of a long document.
+    Reader,
+    /// The navigator's model, finding the control that a workflow's step has lost.
+    Repairer,
+}
+
+/// The fixed beginning of the navigator's requests. Until the next epoch, each request extends the one before.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Epoch {
+    pub mode: Mode,
+    pub provider: String,
+    /// The base URL, without any query.
+    pub server: String,
+    pub constrain_output: Option<bool>,
+    pub model: String,
+    pub context_tokens: u32,
+    pub quirks: Quirks,
+    pub system: String,
+    pub tools: Vec<ToolSchema>,
+    /// Made-up turns that come first, the user's and the model's by turns.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub examples: Vec<String>,
+    /// Stands for the events before `keep_from`. Empty until the first compaction.
+    pub summary: String,
+    pub keep_from: Seq,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reply {
+    pub role: Role,
+    pub text: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reasoning: String,
+    pub calls: Vec<ToolCall>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub private: Option<Private>,
+    /// It ended at the length limit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cut_off: bool,
+    pub usage: Option<Usage>,
+    /// Our own count of the request's tokens, for servers that report none.
+    pub estimated_input: u32,
+    /// The longest reply that was asked for.
+    pub output_limit: u32,
+    /// `None` when the price or the usage is unknown.
+    pub cost_usd: Option<f64>,
+    pub duration_ms: u64,
+    /// For the planner, which has no [`Epoch`] to say it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub asked: Option<Box<Asked>>,
+}
+
+/// All of a request but its messages, and the model that it went to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Asked {
+    pub provider: String,
+    pub server: String,
+    pub model: String,
+    pub constrain_output: Option<bool>,
+    pub quirks: Quirks,
+    pub context_tokens: u32,
+    pub system: String,
+    pub response_schema: Option<serde_json::Value>,
+    pub temperature: f64,
+}
+
+/// What the model is given to read. All of it is data, never instructions.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Output {
+    pub text: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub images: Vec<BlobId>,
+    /// The sites that this was read from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sources: BTreeSet<Origin>,
+    /// The highest control number allotted so far.
+    #[serde(skip_serializing_if = "is_default")]
+    pub numbered_to: ControlNumber,
+    #[serde(skip_serializing_if = "is_default")]
+    pub trail: Option<Box<Trail>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ToolStatus {
+    Ok,
+    Error,
+    Denied,
+    /// Not run, because an earlier call of its batch failed or the run ended.
+    Skipped,
+    /// Begun, but its outcome was not seen.
+    Unknown,
+}
+
+/// A control by its meaning, which outlasts its number and its document.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TargetRecord {
+    pub number: Option<ControlNumber>,
+    pub role: String,
+    pub name: String,
+    /// What tells it from its twins: the text of its row or item, or its section's heading.
+    pub context: String,
+    /// The frames around it, outermost first. Empty in the top frame.
+    pub frame_path: Vec<String>,
+    /// Its name alone would not do: it has twins, or is one row's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub needs_context: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    pub goal: String,
+    pub steps: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Review {
+    pub observation: String,
+    pub obstacles: String,
+    pub next_steps: Vec<String>,
+    /// The planner holds the task to be finished.
+    pub done: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LedgerItem {
+    pub id: String,
+    pub status: ItemStatus,
+    pub fields: BTreeMap<String, String>,
+    pub source_url: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ItemStatus {
+    #[default]
+    Pending,
+    Acted,
+    Processed,
+    Skipped,
+    Failed,
+}
+
+/// A message for the user.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Notice {
+    /// Stable and in snake case, for programs: `compacted`, `wrong_key`.
+    pub code: String,
+    /// What happened and what to do about it.
+    pub text: String,
+    /// For the code `tier_needed`: the tier that the panel offers to switch to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub offer_tier: Option<Tier>,
+}
+
+impl Notice {
+    pub fn new(code: &str, text: impl Into<String>) -> Self {
+        Self { code: code.to_owned(), text: text.into(), offer_tier: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PauseReason {
+    User,
+    SpendingCap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EndStatus {
+    Finished,
+    /// The model ended the run, saying that it did not succeed.
+    Unsuccessful,
+    Failed,
+    Stopped,
+    StepLimit,
+    /// The browser or the extension went away during the run.
+    Interrupted,
+}

@@ -1,0 +1,29 @@
+//! Types that cross a boundary or are stored.
+//!
+//! Stored types ([`journal`], [`settings`] and what they hold) may gain fields that have a default. Any other change
+//! needs a new format version and a migration.
+
+pub mod act;
+pub mod capture;
+mod cards;
+pub mod dev;
+pub mod documents;
+pub mod file_name;
+pub mod ids;
+pub mod input;
+pub mod journal;
+pub mod model;
+pub mod page;
+pub mod port;
+pub mod recording;
+pub mod resources;
+pub mod schedule;
+pub mod settings;
+pub mod skills;
+pub mod tokens;
+pub mod workflow;
+
+/// For `skip_serializing_if`: leaves out a field that holds its default.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

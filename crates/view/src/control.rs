@@ -1,0 +1,333 @@
+//! Controls: what a person can operate, whether ARIA says so or not, and the state that each is in.
+
+use crate::role::{self, Role};
+use crate::tree::Node;
+use crate::{hint, name, text};
+use protocol::capture::{Attribute, Flags, Rect, Scroll};
+use protocol::ids::{NodeId, Origin};
+use std::ops::Range;
+
+/// A clickable element with more text than this is a card or a row: its name is only its beginning.
+const MAX_LABEL_BYTES: usize = 120;
+const CARD_NAME_CHARS: usize = 50;
+
+#[derive(Clone, Debug, Default)]
+pub struct Control {
+    pub node: NodeId,
+    pub role: Role,
+    pub name: String,
+    /// For a frame element, what it shows.
+    pub frame: Option<Frame>,
+    /// The index of its document in the snapshot.
+    pub(crate) document: usize,
+    /// The page gave no name, so the name is ours.
+    pub(crate) guessed: bool,
+    /// Its visible text, where the name does not hold that.
+    pub(crate) text: String,
+    /// Its visible text, where the name holds that and more.
+    pub(crate) caption: String,
+    /// The nearest marked element around it.
+    pub(crate) within: Option<usize>,
+    pub(crate) value: String,
+    /// Words and attributes, each after a space.
+    pub(crate) state: String,
+    pub(crate) options: Vec<String>,
+    pub(crate) problem: String,
+    pub address: String,
+    pub(crate) focused: bool,
+    pub(crate) hidden: bool,
+    /// It holds a value that a form would send.
+    pub(crate) is_field: bool,
+    pub(crate) rect: Rect,
+    /// Its own line, and those of what it holds.
+    pub(crate) lines: Range<usize>,
+    pub(crate) block: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Frame {
+    /// Its content follows. This is the index of its document in the snapshot.
+    Read(usize),
+    /// It belongs to a site that the user has not allowed.
+    Withheld(Origin),
+    Unreadable,
+}
+
+/// Where an element stands, as far as that decides whether it is a control.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Setting {
+    /// Within a control that stands for all of its text.
+    pub in_control: bool,
+    /// Within a clickable row or card, but in none of its own controls.
+    pub in_card: bool,
+}
+
+/// What becomes of the text within a control.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Content {
+    /// The control's name or value stands for it.
+    Absorbed,
+    Follows,
+}
+
+/// The control that `node` is, if it is one.
+pub(crate) fn of(node: Node, role: Role, setting: Setting) -> Option<(Control, Content)> {
+    let id = node.id()?;
+    if node.has(Flags::INVISIBLE) || node.is_superseded() {
+        return None;
+    }
+    let (mut control, content) = if role::is_named_by_content(role) {
+        widget(node, role)
+    } else if role::is_field(role) {
+        field(node, role)
+    } else {
+        undeclared(node, role, setting)?
+    };
+    if control.name.is_empty() && control.role != "pane" {
+        if node.rect().is_empty() && node.end() == node.index + 1 {
+            return None;
+        }
+        control.name = node.attribute(Attribute::Hints).and_then(hint::guess).unwrap_or_default();
+        if role::is_field(control.role) {
+            control.name.truncate(control.name.trim_end_matches(" icon").len());
+        }
+        control.guessed = true;
+    }
+    control.node = id;
+    control.state = state(node, &control);
+    control.address = node.attribute(Attribute::Address).filter(|_| role == "link").unwrap_or_default().to_owned();
+    control.problem = problem(node);
+    control.focused = node.has(Flags::FOCUSED);
+    control.is_field = role::is_field(role) || role::is_toggle(role) || role::input_type(node) == "file";
+    Some((control, content))
+}
+
+fn widget(node: Node, role: Role) -> (Control, Content) {
+    let mut control = Control { role, name: name::of(node, true), ..Control::default() };
+    if role::input_type(node) == "file" {
+        control.value = text::clean(node.attribute(Attribute::Value).unwrap_or_default());
+    }
+    if !name::holds_little(node) && role != "treeitem" {
+        control.name = text::shorten(&control.name, CARD_NAME_CHARS).into_owned();
+        return (control, Content::Follows);
+    }
+    keep_visible_text(node, &mut control);
+    (control, Content::Absorbed)
+}
+
+fn keep_visible_text(node: Node, control: &mut Control) {
+    let visible = name::visible_text(node);
+    if control.name.is_empty() {
+        control.name = visible;
+    } else if visible != control.name {
+        let name = control.name.to_lowercase();
+        let is_new = |word: &str| !word.is_empty() && !name.contains(word);
+        if visible.to_lowercase().split(|character: char| !character.is_alphanumeric()).any(is_new) {
+            control.text = visible;
+        } else if visible.contains(char::is_alphanumeric) {
+            control.caption = visible;
+        }
+    }
+}
+
+fn field(node: Node, role: Role) -> (Control, Content) {
+    let mut control = Control { role, name: name::of(node, false), ..Control::default() };
+    let stated = node.said(Attribute::AriaValueText).or(node.said(Attribute::AriaValueNow));
+    let mut content = Content::Absorbed;
+    match node.tag() {
+        "input" | "textarea" => control.value = node.attribute(Attribute::Value).unwrap_or_default().to_owned(),
+        "select" => {
+            control.value = text::clean(&name::selected_options(node).collect::<Vec<_>>().join(", "));
+            control.options =
+                node.children().filter_map(|option| option.said(Attribute::Value)).map(text::clean).collect();
+        }
+        _ if node.has(Flags::EDITABLE) => control.value = name::edited_text(node),
+        _ if stated.is_some() || role == "listbox" || !name::holds_little(node) || holds_control(node) => {
+            control.value = text::clean(stated.unwrap_or_default());
+            content = Content::Follows;
+        }
+        _ => control.value = name::edited_text(node),
+    }
+    (control, content)
+}
+
+/// Looks only so far, as it is asked of nested elements.
+fn holds_control(node: Node) -> bool {
+    node.descendants().take(200).any(is_declared_control)
+}
+
+fn is_declared_control(node: Node) -> bool {
+    let role = if node.id().is_some() { role::of(node) } else { "" };
+    role::is_named_by_content(role) || role::is_field(role)
+}
+
+/// What is a control by its looks or its behaviour, or is no widget and yet needs a number.
+fn undeclared(node: Node, role: Role, setting: Setting) -> Option<(Control, Content)> {
+    let simple = |role| Some((Control { role, name: name::of(node, false), ..Control::default() }, Content::Follows));
+    match node.tag() {
+        _ if node.is_frame() => return simple("frame"),
+        _ if node.scroll().is_some() && !setting.in_control => return simple("pane"),
+        "video" => return simple("video"),
+        "audio" => return simple("audio"),
+        "canvas" if node.rect().width() > 20 && node.rect().height() > 20 && !setting.in_control => {
+            return simple("canvas");
+        }
+        "label" if node.labelled().is_some() => return None,
+        _ => {}
+    }
+    let invites = node.has(Flags::CLICKABLE | Flags::DRAGGABLE);
+    if node.has(Flags::ICON) && !invites {
+        if holds_several_icons(node) {
+            return None;
+        }
+        let named = Some(name::of(node, true)).filter(|_| node.tag() != "img").filter(|name| !name.is_empty());
+        let name = named.or_else(|| hint::action(node.attribute(Attribute::Hints)?)).filter(|_| setting.in_card)?;
+        return Some((Control { role: "clickable", name, ..Control::default() }, Content::Absorbed));
+    }
+
+    let is_part = matches!(role, "gridcell" | "row" | "columnheader" | "separator");
+    let is_label = node.text_bytes() <= MAX_LABEL_BYTES && name::holds_little(node) && !holds_control(node);
+    let takes_focus = match node.number(Attribute::TabIndex) {
+        Some(index) => is_part || (index >= 0 && is_label && matches!(role, "" | "listitem" | "img" | "cell")),
+        None => false,
+    };
+    if !(invites || takes_focus) || (setting.in_control && !setting.in_card) {
+        return None;
+    }
+    if only_wraps_controls(node) {
+        // A title bar must not take the name of its button.
+        let bar = Control { role: "draggable", name: name::of(node, false), ..Control::default() };
+        return node.has(Flags::DRAGGABLE).then_some((bar, Content::Follows));
+    }
+    let role = match role {
+        _ if is_part => role,
+        _ if node.has(Flags::DRAGGABLE) => "draggable",
+        _ => "clickable",
+    };
+    let mut control = Control { role, name: name::of(node, true), ..Control::default() };
+    if is_label && role != "row" {
+        keep_visible_text(node, &mut control);
+        return Some((control, Content::Absorbed));
+    }
+    if node.said(Attribute::AriaLabel).is_none() {
+        let first_text = node.descendants().take(50).filter_map(Node::text).find(|text| !text::is_blank(text));
+        let first_text = first_text.map(text::clean).filter(|first| control.name.contains(first) && first.len() > 2);
+        control.name = text::shorten(first_text.as_ref().unwrap_or(&control.name), CARD_NAME_CHARS).into_owned();
+    }
+    Some((control, Content::Follows))
+}
+
+fn holds_several_icons(node: Node) -> bool {
+    let mut icons =
+        node.descendants().take(20).filter(|inner| inner.has(Flags::ICON) && inner.end() <= inner.index + 2);
+    icons.next().is_some_and(|first| icons.any(|other| !other.rect().overlaps(first.rect())))
+}
+
+/// All that it shows belongs to the controls within it, or to their labels.
+fn only_wraps_controls(node: Node) -> bool {
+    if !name::holds_little(node) {
+        return false;
+    }
+    let (mut wrapped, mut skip_to) = (None, 0);
+    for inner in node.descendants() {
+        if inner.index >= skip_to && (is_declared_control(inner) || inner.labelled().is_some()) {
+            skip_to = inner.end();
+            *wrapped.get_or_insert(0) += inner.text_bytes();
+        }
+    }
+    wrapped == Some(node.text_bytes())
+}
+
+fn problem(node: Node) -> String {
+    let explained = node.attribute(Attribute::ErrorIn).map(|_| name::referred(node, Attribute::ErrorIn));
+    explained
+        .filter(|text| !text.is_empty())
+        .unwrap_or_else(|| text::clean(node.attribute(Attribute::Problem).unwrap_or_default()))
+}
+
+/// The words that a state may begin with.
+pub(crate) const STATE_WORDS: &[&str] = &[
+    "checked",
+    "mixed",
+    "selected",
+    "pressed",
+    "expanded",
+    "collapsed",
+    "current",
+    "disabled",
+    "required",
+    "readonly",
+    "invalid",
+    "filled",
+    "focused",
+    "hidden",
+    "scrollable",
+    "value",
+    "options",
+    "text",
+];
+
+fn state(node: Node, control: &Control) -> String {
+    let on = |attribute| node.is(attribute, "true");
+    let present = |attribute| node.attribute(attribute).is_some();
+    let stated = |attribute| node.said(attribute).is_some_and(|value| !value.eq_ignore_ascii_case("false"));
+    let details = node.parent().filter(|_| node.tag() == "summary");
+    let is_open = details.map(|details| details.attribute(Attribute::Open).is_some());
+    let is_native = matches!(node.tag(), "input" | "textarea" | "select");
+    let words = [
+        (" filled", node.has(Flags::SECRET)),
+        (
+            " checked",
+            !node.has(Flags::MIXED) && (node.has(Flags::CHECKED) || (!is_native && on(Attribute::AriaChecked))),
+        ),
+        (" mixed", node.has(Flags::MIXED) || node.is(Attribute::AriaChecked, "mixed")),
+        (" selected", on(Attribute::AriaSelected)),
+        (" pressed", on(Attribute::AriaPressed)),
+        (" expanded", is_open.unwrap_or(on(Attribute::AriaExpanded))),
+        (" collapsed", is_open.map_or(node.is(Attribute::AriaExpanded, "false"), |is_open| !is_open)),
+        (" current", stated(Attribute::AriaCurrent)),
+        (" required", (is_native && present(Attribute::Required)) || on(Attribute::AriaRequired)),
+        (" disabled", node.has(Flags::DISABLED) || on(Attribute::AriaDisabled)),
+        (" readonly", (is_native && present(Attribute::ReadOnly)) || on(Attribute::AriaReadOnly)),
+        (" invalid", node.has(Flags::INVALID) || stated(Attribute::AriaInvalid)),
+        (" ascending", node.is(Attribute::AriaSort, "ascending")),
+        (" descending", node.is(Attribute::AriaSort, "descending")),
+        (" draggable", node.has(Flags::DRAGGABLE) && !matches!(control.role, "draggable" | "slider" | "link")),
+    ];
+    let mut state: String = words.into_iter().filter_map(|(word, holds)| holds.then_some(word)).collect();
+    let kind = role::input_type(node);
+    if matches!(kind.as_str(), "password" | "file" | "color" | "date" | "time" | "datetime-local" | "month" | "week") {
+        state.extend([" type=", &kind]);
+    }
+    if matches!(control.role, "slider" | "spinbutton") {
+        let bounds =
+            [(" min=", Attribute::Min, Attribute::AriaValueMin), (" max=", Attribute::Max, Attribute::AriaValueMax)];
+        for (word, native, aria) in bounds {
+            let bound =
+                node.said(native).or(node.said(aria)).filter(|bound| bound.len() < 20 && bound.parse::<f64>().is_ok());
+            state.extend(bound.into_iter().flat_map(|bound| [word, bound]));
+        }
+    }
+    if let Some(placeholder) = node.said(Attribute::Placeholder).map(text::clean)
+        && control.value.is_empty()
+        && !text::fold(&control.name).contains(&text::fold(&placeholder))
+    {
+        state.extend([" placeholder=", &text::quote(&text::shorten(&placeholder, 80))]);
+    }
+    state + &node.scroll().map(scrollable).unwrap_or_default()
+}
+
+/// How far along it is scrolled. Only the very ends read as 0 and 100.
+pub(crate) fn percent(at: i32, max: i32) -> i64 {
+    match at {
+        ..=0 => 0,
+        _ if at >= max.saturating_sub(1) => 100,
+        _ => (i64::from(at) * 100 / i64::from(max)).clamp(1, 99),
+    }
+}
+
+pub(crate) fn scrollable(scroll: Scroll) -> String {
+    let axes =
+        [("y", scroll.y, scroll.max_y), ("x", scroll.x, scroll.max_x)].into_iter().filter(|&(_, _, max)| max > 0);
+    axes.fold(" scrollable".to_owned(), |state, (axis, at, max)| format!("{state} {axis}={}%", percent(at, max)))
+}

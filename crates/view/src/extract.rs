@@ -1,0 +1,230 @@
+//! Tables, links, forms, lists, headings and images as data: one JSON value to a line, so that any page of it parses.
+
+use crate::control::Control;
+use crate::draft::{BLANK, Detail, Draft};
+use crate::paging::Pages;
+use crate::role;
+use crate::snapshot::{Block, CELL, Layer, Line, LineKind, NOTE_END, NOTE_START, SPANNED, Snapshot};
+use crate::text::{self, quote};
+use crate::view::View;
+use protocol::documents::Table;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DataKind {
+    Tables,
+    Links,
+    Forms,
+    Lists,
+    Headings,
+    Images,
+}
+
+fn array(items: &[String]) -> String {
+    format!("[{}]", items.iter().map(|item| quote(item)).collect::<Vec<_>>().join(","))
+}
+
+/// A JSON object's members, leaving out those with an empty text.
+fn members(pairs: &[(&str, &str)]) -> String {
+    pairs
+        .iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(key, value)| format!(",\"{key}\":{}", quote(value)))
+        .collect()
+}
+
+impl View<'_> {
+    /// With `near`, only what that control holds, or the table, list or form that it is in.
+    pub fn extract(&self, kind: DataKind, near: Option<usize>) -> Pages {
+        let snapshot = self.snapshot;
+        let holder = match kind {
+            DataKind::Tables => "table",
+            DataKind::Forms => "form",
+            _ => "list",
+        };
+        let range = self.range_near(near, holder);
+        let lines = snapshot.lines_in(range.clone());
+        let controls = lines.clone().flat_map(|(_, line)| line.controls.clone().zip(snapshot.controls_on(line)));
+        let drafts: Vec<Draft> = match kind {
+            DataKind::Tables => grouped(snapshot, &range, "table", |line| matches!(line.kind, LineKind::Row { .. }))
+                .flat_map(|(block, rows)| table(snapshot, block, &rows))
+                .collect(),
+            DataKind::Lists => grouped(snapshot, &range, "list", |line| line.kind != LineKind::Note)
+                .filter(|(block, _)| block.role == "list")
+                .flat_map(|(block, lines)| list(snapshot, block, &lines))
+                .collect(),
+            DataKind::Forms => grouped(snapshot, &range, "form", |line| !line.controls.is_empty())
+                .flat_map(|(block, lines)| form(snapshot, block, &lines))
+                .collect(),
+            DataKind::Links => controls
+                .filter(|(_, control)| control.role == "link")
+                .map(|(index, link)| numbered(index, &members(&[("text", link.shown_text()), ("url", &link.address)])))
+                .collect(),
+            DataKind::Headings => lines
+                .filter_map(|(_, line)| match line.kind {
+                    LineKind::Heading(level) => {
+                        Some(format!("{{\"level\":{level}{}}}", members(&[("text", &snapshot.plain(line))])).into())
+                    }
+                    _ => None,
+                })
+                .collect(),
+            DataKind::Images => (snapshot.images.iter())
+                .filter(|image| near.is_none() || range.contains(&image.line))
+                .map(|image| {
+                    let (width, height) = image.size;
+                    format!(
+                        "{{\"url\":{}{},\"width\":{width},\"height\":{height}}}",
+                        quote(&image.address),
+                        members(&[("alt", &image.name)])
+                    )
+                    .into()
+                })
+                .collect(),
+        };
+        let heading = if snapshot.partial { "[partial: the page is past the size limit]" } else { "" };
+        self.pages_or(heading, drafts.into_iter(), &format!("No {} here.", format!("{kind:?}").to_lowercase()))
+    }
+
+    /// The table that `near` is in or holds, or else the page's. Of several, the one with the most cells.
+    pub fn main_table(&self, near: Option<usize>) -> Option<Table> {
+        let range = self.range_near(near, "table");
+        let tables = grouped(self.snapshot, &range, "table", |line| matches!(line.kind, LineKind::Row { .. }));
+        tables.map(|(_, rows)| cells(self.snapshot, &rows)).max_by_key(|it| it.rows.iter().map(Vec::len).sum::<usize>())
+    }
+
+    /// Each field's value, and what the browser or the page says is wrong with it.
+    pub fn verify_form(&self, near: Option<usize>) -> Pages {
+        let snapshot = self.snapshot;
+        let lines = snapshot.lines_in(self.range_near(near, "form")).filter(|(_, line)| line.layer != Layer::Covered);
+        let controls = lines.clone().flat_map(|(_, line)| line.controls.clone().zip(snapshot.controls_on(line)));
+        let fields: Vec<_> = controls.filter(|(_, control)| control.is_field).collect();
+        let is_wrong = |control: &Control| !control.problem.is_empty() || control.state.contains(" invalid");
+        let wrong = fields.iter().filter(|(_, control)| is_wrong(control)).count();
+        let heading = format!("Fields: {}. With errors: {wrong}.", fields.len());
+        let drafts = fields.iter().map(|&(index, control)| {
+            let mut draft = Draft::in_context(snapshot, index);
+            if control.value.is_empty() && role::is_field(control.role) && !control.state.contains(" filled") {
+                draft.text.push_str(" empty");
+            }
+            if !control.problem.is_empty() {
+                draft.text.extend([" error=", &quote(&text::shorten(&control.problem, 200))]);
+            }
+            draft
+        });
+        let alerts = lines.filter(|(_, line)| line.text.contains(&format!("{NOTE_START}alert{NOTE_END}")));
+        self.pages(&heading, drafts.chain(alerts.map(|(_, line)| Draft::of_line(snapshot, line, Detail::Brief))))
+    }
+
+    fn range_near(&self, near: Option<usize>, holder: &str) -> Range<usize> {
+        let all = 0..self.snapshot.lines.len();
+        let Some(control) = near.and_then(|index| self.snapshot.controls.get(index)) else { return all };
+        if control.lines.len() > 1 || control.frame.is_some() {
+            return control.lines.clone();
+        }
+        self.snapshot
+            .blocks_around(control.block)
+            .find(|block| block.role == holder)
+            .map_or(all, |block| block.lines.clone())
+    }
+}
+
+fn numbered(index: usize, members: &str) -> Draft {
+    Draft { text: format!("{{\"ref\":{BLANK}{members}}}"), controls: vec![index] }
+}
+
+/// The wanted lines, by the nearest block with `role` around each. Those in none go with the page's own block.
+fn grouped<'s>(
+    snapshot: &'s Snapshot,
+    range: &Range<usize>,
+    role: &str,
+    wanted: impl Fn(&Line) -> bool,
+) -> impl Iterator<Item = (&'s Block, Vec<(usize, &'s Line)>)> {
+    let mut groups = std::collections::BTreeMap::new();
+    for (index, line) in snapshot.lines_in(range.clone()).filter(|(_, line)| wanted(line)) {
+        if let Some(block) =
+            snapshot.blocks_around(line.block).find(|block| block.role == role).or(snapshot.blocks.first())
+        {
+            let key = (block.lines.start, std::cmp::Reverse(block.lines.end), block.parent);
+            groups.entry(key).or_insert((block, Vec::new())).1.push((index, line));
+        }
+    }
+    groups.into_values()
+}
+
+/// A block's own name, or its section's.
+fn title(snapshot: &Snapshot, block: &Block) -> String {
+    let heading = || Some(snapshot.plain(snapshot.lines.get(snapshot.lines.get(block.lines.start)?.heading?)?));
+    quote(&text::shorten(
+        &Some(block.name.clone()).filter(|name| !name.is_empty()).or_else(heading).unwrap_or_default(),
+        100,
+    ))
+}
+
+fn table(snapshot: &Snapshot, block: &Block, rows: &[(usize, &Line)]) -> Vec<Draft> {
+    let Table { header, rows } = cells(snapshot, rows);
+    let columns = if header.is_empty() { String::new() } else { format!(",\"columns\":{}", array(&header)) };
+    let heading = format!("{{\"table\":{}{columns},\"rows\":{}}}", title(snapshot, block), rows.len());
+    std::iter::once(heading).chain(rows.iter().map(|row| array(row))).map(Draft::from).collect()
+}
+
+fn cells(snapshot: &Snapshot, rows: &[(usize, &Line)]) -> Table {
+    let (mut table, mut above) = (Table::default(), Vec::new());
+    let header = rows.first().and_then(|&(first, row)| match row.kind {
+        LineKind::Row { header: Some(header) } if header < first => Some((header, snapshot.lines.get(header)?)),
+        _ => None,
+    });
+    for &(index, row) in header.iter().chain(rows) {
+        let spelled = snapshot.spelled(row, |out, control| match control {
+            _ if role::is_toggle(control.role) => {
+                out.push_str(if control.state.contains(" checked") { "checked" } else { "" })
+            }
+            _ if control.is_field => out.push_str(&control.value.replace(CELL, " ")),
+            _ if control.guessed => {}
+            _ if !control.caption.is_empty() => out.push_str(&control.caption),
+            _ => out.push_str(control.shown_text()),
+        });
+        let cells = spelled.split(CELL).skip(1).enumerate().map(|(column, cell)| match cell.starts_with(SPANNED) {
+            true => above.get(column).cloned().unwrap_or_default(),
+            false => text::clean(&cell.replace(NOTE_START, "(").replace(NOTE_END, ")")),
+        });
+        above = cells.collect();
+        if row.kind == (LineKind::Row { header: Some(index) }) {
+            table.header.clone_from(&above);
+        } else {
+            table.rows.push(above.clone());
+        }
+    }
+    table
+}
+
+fn list(snapshot: &Snapshot, block: &Block, lines: &[(usize, &Line)]) -> Vec<Draft> {
+    let item_of = |line: &Line| {
+        snapshot.blocks_around(line.block).find(|block| block.role == "listitem").map(|item| item.lines.start)
+    };
+    let items = lines.chunk_by(|(_, a), (_, b)| item_of(a) == item_of(b));
+    let items = items.map(|item| item.iter().map(|(_, line)| snapshot.plain(line)).collect::<Vec<_>>().join(" "));
+    let mut drafts: Vec<_> = items.map(|item| Draft::from(quote(&item))).collect();
+    drafts.insert(0, format!("{{\"list\":{},\"items\":{}}}", title(snapshot, block), drafts.len()).into());
+    drafts
+}
+
+fn form(snapshot: &Snapshot, block: &Block, lines: &[(usize, &Line)]) -> Vec<Draft> {
+    let controls = lines.iter().flat_map(|(_, line)| line.controls.clone().zip(snapshot.controls_on(line)));
+    let fields = controls.filter(|(_, control)| control.is_field || (control.role == "button" && block.role == "form"));
+    let fields = fields.map(|(index, field)| {
+        let described = members(&[
+            ("role", field.role),
+            ("name", &field.name),
+            ("value", &field.value),
+            ("state", field.state.trim()),
+        ]);
+        let options =
+            if field.options.is_empty() { String::new() } else { format!(",\"options\":{}", array(&field.options)) };
+        numbered(index, &(described + &options))
+    });
+    let mut drafts: Vec<_> = fields.collect();
+    if !drafts.is_empty() {
+        drafts.insert(0, format!("{{\"form\":{},\"controls\":{}}}", title(snapshot, block), drafts.len()).into());
+    }
+    drafts
+}

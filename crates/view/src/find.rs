@@ -1,0 +1,159 @@
+//! Searches the whole page, and shows each match in its row or section.
+
+use crate::draft::{BLANK_START, Detail, Draft};
+use crate::paging::Pages;
+use crate::snapshot::{CELL, Layer, Line, NOTE_END, NOTE_START, Snapshot};
+use crate::text;
+use crate::view::View;
+
+/// A matching line that is longer than this is shown from shortly before the match.
+const LONG_LINE_BYTES: usize = 1200;
+
+/// How well a line matches. The best comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// The phrase, as whole words.
+    Words,
+    /// The phrase, also within longer words.
+    Phrase,
+    /// Each of its words, in any order.
+    Scattered,
+}
+
+/// Folded, and without the separators within numbers, so that 4,812 finds 4812.
+fn searchable(text: &str) -> String {
+    let folded: Vec<_> = text::fold(text).chars().collect();
+    let is_digit = |at: Option<usize>| at.and_then(|at| folded.get(at)).is_some_and(char::is_ascii_digit);
+    let groups = |at: usize| is_digit(at.checked_sub(1)) && (1..=3).all(|ahead| is_digit(Some(at + ahead)));
+    folded
+        .iter()
+        .enumerate()
+        .filter(|&(at, &character)| character != ',' || !groups(at))
+        .map(|(_, character)| character)
+        .collect()
+}
+
+pub(crate) fn has_words(haystack: &str, phrase: &str) -> bool {
+    let is_word = |character: char| character.is_ascii_alphanumeric();
+    haystack
+        .match_indices(phrase)
+        .any(|(at, _)| !haystack[..at].ends_with(is_word) && !haystack[at + phrase.len()..].starts_with(is_word))
+}
+
+fn fit(haystack: &str, phrase: &str) -> Option<Fit> {
+    if haystack.contains(phrase) {
+        Some(if has_words(haystack, phrase) { Fit::Words } else { Fit::Phrase })
+    } else {
+        phrase.split(' ').all(|word| has_words(haystack, word)).then_some(Fit::Scattered)
+    }
+}
+
+/// A line's text and then, so that they break no phrase, its controls' roles, names, values and options.
+fn haystack(snapshot: &Snapshot, line: &Line) -> String {
+    let mut all = snapshot.spelled(line, |out, control| out.push_str(control.shown_text()));
+    for control in snapshot.controls_on(line) {
+        all.extend([" ; ", control.role, " ", &control.name, " ; ", &control.value]);
+        all.extend(control.options.iter().flat_map(|option| [" ; ", option]));
+    }
+    searchable(&all.replace([CELL, NOTE_START, NOTE_END], " "))
+}
+
+impl View<'_> {
+    pub fn find(&self, wanted: &str) -> Pages {
+        let snapshot = self.snapshot;
+        let phrase = searchable(wanted.trim().trim_matches('"'));
+        let fits = snapshot.lines.iter().enumerate().filter_map(|(index, line)| {
+            Some((line.layer == Layer::Covered, fit(&haystack(snapshot, line), &phrase)?, index))
+        });
+        let (covered, mut matches): (Vec<_>, Vec<_>) = fits.partition(|&(covered, ..)| covered);
+        matches.sort_unstable();
+        if matches.first().is_some_and(|&(_, best, _)| best < Fit::Scattered) {
+            matches.retain(|&(_, fit, _)| fit < Fit::Scattered);
+        }
+
+        let quoted = text::quote(&text::shorten(wanted, 60));
+        let mut heading = match matches.len() {
+            0 => format!(
+                "No match for {quoted}. Try fewer or other words. Long lists may hold only what is scrolled to."
+            ),
+            1 => format!("1 match for {quoted}:"),
+            count => format!("{count} matches for {quoted}:"),
+        };
+        if !covered.is_empty() {
+            heading.push_str(&format!("\n[modal: it covers {} more]", covered.len()));
+        }
+        if snapshot.partial {
+            heading.push_str("\n[partial: the page is past the size limit, and its end was not searched]");
+        }
+
+        let mut shown = vec![false; snapshot.lines.len()];
+        let mut section = None;
+        let mut lines = Vec::new();
+        for &(_, _, index) in &matches {
+            let row = snapshot.row_around(index);
+            let offers =
+                |(_, line): (usize, &Line)| snapshot.controls_on(line).iter().any(|control| control.role != "link");
+            let card = snapshot.card_around(index).filter(|_| !snapshot.lines_in(row.clone()).any(offers));
+            let row = card.unwrap_or(row);
+            let is_heading = snapshot.lines.get(index + 1).is_some_and(|next| next.heading == Some(index));
+            // What a heading leads to is usually what was wanted.
+            let row = row.start..row.end.max(index + if is_heading { 3 } else { 1 });
+            let heading = snapshot.lines.get(row.start).and_then(|line| line.heading).filter(|_| !is_heading);
+            if let Some(heading) = heading.filter(|&heading| section.replace(heading) != Some(heading)) {
+                lines.push(heading);
+                shown.get_mut(heading..=heading).unwrap_or_default().fill(true);
+            }
+            lines.extend(row.filter(|&line| shown.get_mut(line).is_some_and(|shown| !std::mem::replace(shown, true))));
+            section = if is_heading { Some(index) } else { section };
+        }
+        let lines = self.with_table_headers(lines).into_iter().filter_map(|index| snapshot.lines.get(index));
+        let drafts = lines.filter(|line| line.layer != Layer::Covered).map(|line| excerpt(snapshot, line, &phrase));
+        self.pages(&heading, drafts)
+    }
+}
+
+/// A line or, of a long one, the part around the match.
+fn excerpt(snapshot: &Snapshot, line: &Line, phrase: &str) -> Draft {
+    let is_option = |option: &String| searchable(option).contains(phrase);
+    let in_options = snapshot
+        .controls_on(line)
+        .iter()
+        .any(|control| control.options.iter().any(is_option) || control.value.len() > LONG_LINE_BYTES / 4);
+    let draft = Draft::of_line(snapshot, line, if in_options { Detail::Whole } else { Detail::Brief });
+    if draft.text.len() <= LONG_LINE_BYTES {
+        return draft;
+    }
+    // ASCII case only, so that offsets hold.
+    let lower = draft.text.to_ascii_lowercase();
+    let at = lower.find(phrase).or_else(|| phrase.split(' ').find_map(|word| lower.find(word))).unwrap_or(0);
+    let text = &draft.text;
+    let start = text.floor_char_boundary(at.saturating_sub(LONG_LINE_BYTES / 4));
+    let end = text.ceil_char_boundary(at + LONG_LINE_BYTES / 3);
+    // A control that the cut would split is taken whole at the start, and left out at the end.
+    let control_before = |at: usize, reach: usize| text[..at].rfind("[\u{1}").filter(|control| at - control < reach);
+    let start = control_before(start, 200).unwrap_or(start);
+    let end = control_before(text.ceil_char_boundary(end + 1), 40).filter(|&control| control > at).unwrap_or(end);
+    let blanks = |text: &str| text.matches(BLANK_START).count();
+    let controls =
+        draft.controls.iter().copied().skip(blanks(&text[..start])).take(blanks(&text[start..end])).collect();
+    let (opening, closing) = (if start > 0 { "…" } else { "" }, if end < text.len() { "…" } else { "" });
+    Draft { text: [opening, &text[start..end], closing].concat(), controls }
+}
+
+impl Snapshot {
+    /// Whether any line that a person could scroll to holds this phrase.
+    pub fn says(&self, phrase: &str) -> bool {
+        let phrase = searchable(phrase);
+        let shown = |line: &Line| {
+            let spelled = self.spelled(line, |out, control| {
+                out.extend(
+                    [control.shown_text(), " ", &control.value]
+                        .into_iter()
+                        .filter(|part| !control.hidden && (*part != " " || control.is_field)),
+                );
+            });
+            searchable(&spelled.replace([CELL, NOTE_START, NOTE_END], " "))
+        };
+        self.lines.iter().any(|line| shown(line).contains(&phrase))
+    }
+}

@@ -1,0 +1,278 @@
+//! One frame's capture, decoded. Nodes lie in document order, so a subtree is a range and nothing needs to recurse.
+
+use protocol::capture::{Attribute, Flags, Malformed, Reader, Record, Rect, Scroll};
+use protocol::ids::{DocumentId, NodeId};
+use std::collections::BTreeMap;
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Default)]
+pub struct Tree<'a> {
+    document: &'a str,
+    pub(crate) title: &'a str,
+    pub(crate) viewport: Rect,
+    pub(crate) scroll: Scroll,
+    pub(crate) partial: bool,
+    /// What the document's password and card fields hold.
+    pub secrets: Vec<&'a str>,
+    nodes: Vec<Stored<'a>>,
+    /// Each with the index of its element's previous attribute.
+    attributes: Vec<(Attribute, &'a str, u32)>,
+    scrolls: BTreeMap<usize, Scroll>,
+    /// The roots after the page's: elements that others refer to.
+    references: BTreeMap<NodeId, usize>,
+    labels: BTreeMap<NodeId, Vec<usize>>,
+    /// The page's fields that have a label, each where it is to be shown.
+    fields: BTreeMap<NodeId, usize>,
+    text_bytes: u32,
+}
+
+struct Stored<'a> {
+    /// An element's tag, or a text.
+    text: &'a str,
+    is_text: bool,
+    flags: Flags,
+    rect: Option<Rect>,
+    id: NodeId,
+    parent: u32,
+    end: u32,
+    last_attribute: u32,
+    text_bytes_before: u32,
+}
+
+/// An element or a text.
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'t> {
+    pub tree: &'t Tree<'t>,
+    pub index: usize,
+    stored: &'t Stored<'t>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn parse(capture: &'a str) -> Result<Self, Malformed> {
+        let mut tree = Self::default();
+        let mut open = NONE;
+        for record in Reader::new(capture) {
+            match record? {
+                Record::Document { id, title, viewport, scroll } => {
+                    (tree.document, tree.title, tree.viewport, tree.scroll) = (id, title, viewport, scroll);
+                }
+                Record::Partial => tree.partial = true,
+                Record::Secret(value) => tree.secrets.push(value),
+                Record::Open { tag, flags, rect } => open = tree.push(tag, flags, Some(rect), open, false),
+                Record::Text { text, flags, rect } => {
+                    tree.push(text, flags, rect, open, true);
+                    let drawn = if flags.has(Flags::GENERATED) { 0 } else { text.trim().len() };
+                    tree.text_bytes = tree.text_bytes.saturating_add(drawn as u32);
+                }
+                record => open = tree.describe(open, record).ok_or(Malformed)?,
+            }
+        }
+        if open != NONE || tree.document.is_empty() {
+            return Err(Malformed);
+        }
+        tree.index_by_id();
+        Ok(tree)
+    }
+
+    pub fn document(&self) -> DocumentId {
+        DocumentId(self.document.to_owned())
+    }
+
+    /// The frame elements that are rendered at some size.
+    pub fn frame_elements(&self) -> Vec<NodeId> {
+        let page = self.root().into_iter().flat_map(Node::subtree);
+        page.filter(|node| node.is_frame()).filter_map(Node::id).collect()
+    }
+
+    fn push(&mut self, text: &'a str, flags: Flags, rect: Option<Rect>, parent: u32, is_text: bool) -> u32 {
+        let index = self.nodes.len() as u32;
+        let (id, end, text_bytes_before) = (NodeId(0), index + 1, self.text_bytes);
+        self.nodes.push(Stored {
+            text,
+            is_text,
+            flags,
+            rect,
+            id,
+            parent,
+            end,
+            last_attribute: NONE,
+            text_bytes_before,
+        });
+        index
+    }
+
+    /// Applies a record to the open element, and returns the element that is open after it.
+    fn describe(&mut self, open: u32, record: Record<'a>) -> Option<u32> {
+        let count = self.nodes.len() as u32;
+        let element = self.nodes.get_mut(open as usize)?;
+        match record {
+            Record::Attribute(attribute, value) => {
+                self.attributes.push((attribute, value, element.last_attribute));
+                element.last_attribute = self.attributes.len() as u32 - 1;
+                if let (Attribute::LabelFor, Ok(field)) = (attribute, value.parse()) {
+                    self.labels.entry(NodeId(field)).or_default().push(open as usize);
+                }
+            }
+            Record::Id(id) => element.id = id,
+            Record::Flags(flags) => element.flags = element.flags | flags,
+            Record::Scroll(scroll) => drop(self.scrolls.insert(open as usize, scroll)),
+            Record::Close => {
+                element.end = count;
+                return Some(element.parent);
+            }
+            Record::Document { .. }
+            | Record::Open { .. }
+            | Record::Text { .. }
+            | Record::Partial
+            | Record::Secret(_) => return None,
+        }
+        Some(open)
+    }
+
+    fn index_by_id(&mut self) {
+        let page_end = self.nodes.first().map_or(0, |root| root.end as usize);
+        for (index, node) in self.nodes.iter().enumerate().filter(|(_, node)| node.id != NodeId(0)) {
+            if index >= page_end && node.parent == NONE {
+                self.references.insert(node.id, index);
+            } else if index < page_end && self.labels.contains_key(&node.id) {
+                let known = self.fields.get(&node.id).and_then(|&known| self.nodes.get(known));
+                if known.is_none_or(|known| !known.flags.has(Flags::DRAWN_BY_LABEL)) {
+                    self.fields.insert(node.id, index);
+                }
+            }
+        }
+        // A label that is also referred to was captured twice.
+        for labels in self.labels.values_mut().filter(|labels| labels.iter().any(|&label| label < page_end)) {
+            labels.retain(|&label| label < page_end);
+        }
+    }
+
+    pub(crate) fn node(&self, index: usize) -> Option<Node<'_>> {
+        Some(Node { tree: self, index, stored: self.nodes.get(index)? })
+    }
+
+    pub(crate) fn root(&self) -> Option<Node<'_>> {
+        self.node(0)
+    }
+}
+
+impl<'t> Node<'t> {
+    pub fn text(self) -> Option<&'t str> {
+        self.stored.is_text.then_some(self.stored.text)
+    }
+
+    /// Empty for a text.
+    pub fn tag(self) -> &'t str {
+        if self.stored.is_text { "" } else { self.stored.text }
+    }
+
+    pub fn flags(self) -> Flags {
+        self.stored.flags
+    }
+
+    pub fn has(self, flags: Flags) -> bool {
+        self.stored.flags.has(flags)
+    }
+
+    pub fn id(self) -> Option<NodeId> {
+        Some(self.stored.id).filter(|id| id.0 != 0)
+    }
+
+    pub fn own_rect(self) -> Option<Rect> {
+        self.stored.rect
+    }
+
+    /// For most texts, their parent's.
+    pub fn rect(self) -> Rect {
+        self.stored.rect.or_else(|| self.parent()?.stored.rect).unwrap_or_default()
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        self.tree.node(self.stored.parent as usize)
+    }
+
+    /// The index after its last descendant.
+    pub fn end(self) -> usize {
+        self.stored.end as usize
+    }
+
+    pub fn subtree(self) -> impl Iterator<Item = Self> {
+        (self.index..self.end()).filter_map(move |index| self.tree.node(index))
+    }
+
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        self.subtree().skip(1)
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let child = move |index: usize| self.tree.node(index).filter(|_| index < self.end());
+        std::iter::successors(child(self.index + 1), move |previous| child(previous.end()))
+    }
+
+    /// How much text it holds.
+    pub fn text_bytes(self) -> usize {
+        let after = self.tree.nodes.get(self.end()).map_or(self.tree.text_bytes, |next| next.text_bytes_before);
+        (after - self.stored.text_bytes_before) as usize
+    }
+
+    pub fn attribute(self, wanted: Attribute) -> Option<&'t str> {
+        let mut at = self.stored.last_attribute;
+        while let Some(&(attribute, value, previous)) = self.tree.attributes.get(at as usize) {
+            if attribute == wanted {
+                return Some(value);
+            }
+            at = previous;
+        }
+        None
+    }
+
+    /// An attribute that is more than white space.
+    pub fn said(self, wanted: Attribute) -> Option<&'t str> {
+        self.attribute(wanted).map(str::trim).filter(|value| !value.is_empty())
+    }
+
+    pub fn is(self, attribute: Attribute, value: &str) -> bool {
+        self.said(attribute).is_some_and(|said| said.eq_ignore_ascii_case(value))
+    }
+
+    pub fn number(self, attribute: Attribute) -> Option<i32> {
+        self.said(attribute)?.parse().ok()
+    }
+
+    pub fn scroll(self) -> Option<Scroll> {
+        self.has(Flags::CLIPS).then(|| self.tree.scrolls.get(&self.index).copied()).flatten()
+    }
+
+    pub fn is_frame(self) -> bool {
+        let shown = || !self.has(Flags::INVISIBLE) && self.rect().width() > 2 && self.rect().height() > 2;
+        matches!(self.tag(), "iframe" | "frame") && shown()
+    }
+
+    /// It hides its overflow and has no room for anything else.
+    pub fn is_collapsed(self) -> bool {
+        self.has(Flags::CLIPS) && (self.rect().width() <= 1 || self.rect().height() <= 1)
+    }
+
+    /// The elements that an attribute with a list of ids refers to.
+    pub fn referred(self, attribute: Attribute) -> impl Iterator<Item = Self> {
+        let ids = self.attribute(attribute).unwrap_or_default().split(' ').filter_map(|id| id.parse().ok());
+        ids.filter_map(move |id| self.tree.node(*self.tree.references.get(&NodeId(id))?))
+    }
+
+    pub fn labels(self) -> impl Iterator<Item = Self> {
+        let labels = self.tree.labels.get(&self.stored.id).into_iter().flatten();
+        labels.filter_map(move |&label| self.tree.node(label))
+    }
+
+    /// The field that this label is for, if it is shown.
+    pub fn labelled(self) -> Option<Self> {
+        let id = NodeId(self.attribute(Attribute::LabelFor)?.parse().ok()?);
+        self.tree.node(*self.tree.fields.get(&id)?).filter(|field| !field.has(Flags::INVISIBLE))
+    }
+
+    /// A field that is shown elsewhere: where its label is drawn.
+    pub fn is_superseded(self) -> bool {
+        self.tree.fields.get(&self.stored.id).is_some_and(|&shown| shown != self.index)
+    }
+}

@@ -1,0 +1,7 @@
+//! The view's logic, on captures written by hand.
+#![allow(clippy::unwrap_used, clippy::panic, reason = "all of this crate is tests")]
+
+mod budgets;
+mod changes;
+mod markup;
+mod numbers;

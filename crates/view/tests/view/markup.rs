@@ -1,0 +1,104 @@
+//! Captures from a little markup, and a model's side of a conversation about them.
+
+use protocol::capture::{Attribute, Flags, Record, Rect, Scroll, Writer};
+use protocol::ids::{ControlNumber, FrameId, NodeId, Origin};
+use std::rc::Rc;
+use view::{Baseline, Found, FrameSource, Hit, Numbers, Pages, Snapshot, Tree, View};
+
+const LINE: i32 = 20;
+pub const SCREEN_LINES: i32 = 30;
+
+/// `<button#7 role=tab>Text</>`: `#7` is the element's id, and `</>` closes the innermost. Each block takes a line.
+pub fn capture(markup: &str, document: &str, scrolled_lines: i32) -> String {
+    let mut writer = Writer::default();
+    let viewport = Rect { left: 0, top: 0, right: 800, bottom: SCREEN_LINES * LINE };
+    let scroll = Scroll { y: scrolled_lines * LINE, max_y: 100_000, ..Scroll::default() };
+    writer.write(Record::Document { id: document, title: "Test", viewport, scroll });
+    writer.write(Record::Open { tag: "html", flags: Flags::BLOCK, rect: viewport });
+    let (mut line, mut open) = (-scrolled_lines - 1, 1);
+    for part in markup.split('<').skip(1) {
+        let (tag, text) = part.split_once('>').unwrap();
+        if tag == "/" {
+            writer.write(Record::Close);
+            open -= 1;
+        } else {
+            let mut words = tag.split(' ');
+            let name = words.next().unwrap();
+            let (tag, id) = name.split_once('#').map_or((name, None), |(tag, id)| (tag, id.parse().ok()));
+            let is_inline = matches!(tag, "a" | "b" | "button" | "input");
+            line += i32::from(!is_inline && tag != "td");
+            let rect = Rect { left: 0, top: line * LINE, right: 800, bottom: (line + 1) * LINE };
+            writer.write(Record::Open { tag, flags: if is_inline { Flags::NONE } else { Flags::BLOCK }, rect });
+            id.into_iter().for_each(|id| writer.write(Record::Id(NodeId(id))));
+            for (name, value) in words.filter_map(|word| word.split_once('=')) {
+                writer.write(Record::Attribute(
+                    Attribute::copied(name).unwrap_or(if name == "value" {
+                        Attribute::Value
+                    } else {
+                        Attribute::Address
+                    }),
+                    value,
+                ));
+            }
+            open += 1;
+        }
+        writer.write(Record::Text { text, flags: Flags::NONE, rect: None });
+    }
+    (0..open).for_each(|_| writer.write(Record::Close));
+    writer.finish()
+}
+
+pub fn snapshot(capture: &str) -> Option<Rc<Snapshot>> {
+    let (origin, url) = (Origin("https://example.org".into()), "https://example.org/".into());
+    let source =
+        FrameSource { tree: Tree::parse(capture).ok()?, frame: FrameId::TOP, origin, url, embedded: [].into() };
+    Some(Rc::new(Snapshot::build(&[source])))
+}
+
+pub fn all_pages(view: &mut View, pages: &Pages) -> Vec<String> {
+    (1..=pages.count() as u32).map(|page| view.write(pages, page).unwrap()).collect()
+}
+
+#[derive(Default)]
+pub struct Reader {
+    pub numbers: Numbers,
+    pub document: u32,
+    pub scrolled_lines: i32,
+    shown: Option<Baseline>,
+}
+
+impl Reader {
+    fn capture(&self, markup: &str) -> Rc<Snapshot> {
+        snapshot(&capture(markup, &self.document.to_string(), self.scrolled_lines)).unwrap()
+    }
+
+    /// What the model is told, without the first line.
+    pub fn see(&mut self, markup: &str) -> String {
+        let snapshot = self.capture(markup);
+        let mut view = View::new(&snapshot, &mut self.numbers, 4000);
+        let text = view.changes(self.shown.as_ref()).text;
+        self.shown = Some(view.baseline(snapshot.clone()));
+        text.split_once('\n').map_or(text.clone(), |(_, rest)| rest.to_owned())
+    }
+
+    /// The id of the element that a number leads to.
+    pub fn resolve(&mut self, markup: &str, number: u32) -> Option<u32> {
+        let snapshot = self.capture(markup);
+        match View::new(&snapshot, &mut self.numbers, 4000).by_number(ControlNumber(number)) {
+            Found::One(Hit::Control(index)) => Some(snapshot.controls[index].node.0),
+            _ => None,
+        }
+    }
+
+    /// The ids of the elements that a name leads to.
+    pub fn named(&mut self, markup: &str, role: Option<&str>, name: &str) -> Vec<u32> {
+        let snapshot = self.capture(markup);
+        let view = View::new(&snapshot, &mut self.numbers, 4000);
+        let hits = match view.by_name(role, name, view.controls_in(None)) {
+            Found::One(hit) => vec![hit],
+            Found::Several(hits) => hits,
+            Found::Changed | Found::Nothing => Vec::new(),
+        };
+        hits.into_iter().map(|hit| view.identify(hit).unwrap().1.0).collect()
+    }
+}

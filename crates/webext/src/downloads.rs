@@ -1,0 +1,37 @@
+//! The browser's downloads.
+
+use crate::api::{Error, Listener, call, on_event};
+use serde::Deserialize;
+use serde_json::json;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Download {
+    pub id: u64,
+    pub url: String,
+    pub referrer: Option<String>,
+    /// A full path. Chrome leaves it empty at first.
+    pub filename: String,
+    /// `in_progress`, `interrupted` or `complete`.
+    pub state: String,
+    pub error: Option<String>,
+}
+
+impl Download {
+    pub fn name(&self) -> &str {
+        self.filename.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+}
+
+pub async fn get(id: u64) -> Result<Option<Download>, Error> {
+    Ok(call::<Vec<Download>>("downloads.search", (json!({ "id": id }),)).await?.pop())
+}
+
+pub fn on_created(callback: impl Fn(Download) + 'static) -> Result<Listener, Error> {
+    on_event("downloads.onCreated", &[], callback)
+}
+
+/// Saves what is at `url` among the user's downloads. The browser numbers a name that is taken.
+pub async fn save(url: &str, name: &str) -> Result<u64, Error> {
+    call("downloads.download", (json!({ "url": url, "filename": name }),)).await
+}

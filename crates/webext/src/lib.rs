@@ -1,0 +1,23 @@
+//! Typed bindings to the WebExtension APIs: the only crate that names `chrome` or `browser`.
+
+pub mod active_tab;
+pub mod alarms;
+pub mod alerts;
+mod api;
+pub mod content;
+pub mod debugger;
+pub mod downloads;
+pub mod frames;
+pub mod identity;
+pub mod menus;
+pub mod own_origin;
+pub mod port;
+pub mod requests;
+pub mod rules;
+pub mod runtime;
+pub mod scripts;
+pub mod tab_capture;
+pub mod tabs;
+pub mod traffic;
+
+pub use api::{Error, Listener};

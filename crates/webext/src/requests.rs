@@ -1,0 +1,109 @@
+//! The requests that pages make.
+
+use crate::api::{Error, Listener, from_js, member, namespace, on_event, to_js};
+use futures::future::LocalBoxFuture;
+use protocol::ids::TabId;
+use serde::Deserialize;
+use serde_json::json;
+use wasm_bindgen::JsValue;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Request {
+    pub request_id: String,
+    pub tab_id: TabId,
+    pub method: String,
+    pub url: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// The origin (Chrome) or the address (Firefox) of the document that made it.
+    #[serde(alias = "originUrl")]
+    pub initiator: Option<String>,
+    pub status_code: u16,
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Begun,
+    /// Answered in full, or given up.
+    Ended,
+}
+
+/// Follows the requests that can change what a page says: not images, fonts, media or beacons.
+pub fn on_request(callback: impl Fn(Stage, Request) + Clone + 'static) -> Result<Vec<Listener>, Error> {
+    let types = ["main_frame", "sub_frame", "xmlhttprequest", "script", "stylesheet"];
+    let filter = [to_js(&json!({ "urls": ["http://*/*", "https://*/*"], "types": types }))?];
+    let events = [
+        ("webRequest.onBeforeRequest", Stage::Begun),
+        ("webRequest.onCompleted", Stage::Ended),
+        ("webRequest.onErrorOccurred", Stage::Ended),
+    ];
+    let listen = |(event, stage)| {
+        let callback = callback.clone();
+        on_event(event, &filter, move |request| callback(stage, request))
+    };
+    events.into_iter().map(listen).collect()
+}
+
+/// Tells the status and the target with which the extension's own request for `url` is redirected. `fetch` hides both.
+pub fn on_own_redirect(url: &str, callback: impl Fn(u16, String) + Clone + 'static) -> Result<[Listener; 2], Error> {
+    #[derive(Deserialize)]
+    struct Header {
+        name: String,
+        value: Option<String>,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Answer {
+        #[serde(flatten)]
+        request: Request,
+        #[serde(default)]
+        response_headers: Option<Vec<Header>>,
+        redirect_url: Option<String>,
+    }
+    let (url, own) = (url.to_owned(), crate::runtime::url("")?.trim_end_matches('/').to_owned());
+    let hear = move |Answer { request, response_headers, redirect_url }| {
+        let stated = response_headers.into_iter().flatten().find(|header| header.name.eq_ignore_ascii_case("location"));
+        let is_own = request.initiator.is_some_and(|initiator| initiator.starts_with(&own));
+        if let Some(location) = redirect_url.or(stated.and_then(|header| header.value))
+            && is_own
+            && request.url.split('#').next() == Some(&url)
+        {
+            callback(request.status_code, location);
+        }
+    };
+    let filter = to_js(&json!({ "urls": ["http://*/*", "https://*/*"], "types": ["xmlhttprequest"] }))?;
+    let extra = [filter, to_js(&["responseHeaders"])?];
+    // The browser's own upgrade to https has no headers.
+    Ok([
+        on_event("webRequest.onHeadersReceived", &extra, hear.clone())?,
+        on_event("webRequest.onBeforeRedirect", &extra, hear)?,
+    ])
+}
+
+/// Gives the address to redirect a held request to, or `None` to cancel it.
+pub type Verdict = LocalBoxFuture<'static, Option<String>>;
+
+/// Holds each request below `prefix` for which `callback` gives a verdict to await. Firefox only.
+pub fn hold(prefix: &str, callback: impl Fn(Request) -> Option<Verdict> + 'static) -> Result<Listener, Error> {
+    let extra = [to_js(&json!({ "urls": [format!("{prefix}*")] }))?, to_js(&["blocking"])?];
+    Listener::on(member(&namespace(), "webRequest.onBeforeRequest"), &extra, move |request, _, _| {
+        let Some(verdict) = from_js(&request).ok().and_then(&callback) else { return JsValue::UNDEFINED };
+        let response = async move {
+            let response = verdict.await.map_or_else(|| json!({ "cancel": true }), |url| json!({ "redirectUrl": url }));
+            to_js(&response).map_err(|error| error.0.into())
+        };
+        wasm_bindgen_futures::future_to_promise(response).into()
+    })
+}
+
+/// Cancels each request for which `callback` is true. Firefox only.
+pub fn refuse(callback: impl Fn(Request) -> bool + 'static) -> Result<Listener, Error> {
+    let extra =
+        [to_js(&json!({ "urls": ["http://*/*", "https://*/*", "ws://*/*", "wss://*/*"] }))?, to_js(&["blocking"])?];
+    let cancel = to_js(&json!({ "cancel": true }))?;
+    Listener::on(member(&namespace(), "webRequest.onBeforeRequest"), &extra, move |request, _, _| {
+        if from_js(&request).is_ok_and(&callback) { cancel.clone() } else { JsValue::UNDEFINED }
+    })
+}

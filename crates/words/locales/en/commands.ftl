@@ -1,0 +1,63 @@
+## Slash commands. Their names and flags are the same in every language.
+
+command-help = List the commands and keys
+command-ask = Switch to Ask, then send the prompt
+command-act = Switch to Act, then send the prompt
+command-dev = Switch to Dev, then send the prompt
+command-plan = Ask for a plan, and change nothing
+command-progress = Show the items of a long task
+command-scratchpad = Show the model’s notes
+command-allow-api = Allow direct requests that change data, in this conversation
+command-skip = Stop asking for approval everywhere, until Settings turns it back on
+command-compact = Summarise the conversation for the model now
+command-verbose = Show or hide each step’s full JSON
+command-reset = Start a new conversation
+command-screenshot = Attach a picture of the tab to your next message
+command-export = Download the conversation as Markdown
+command-profile = Turn filling forms from your profile on or off
+command-vision = Turn vision on or off for the current model
+flag-append = Add a note
+flag-clear = Erase the notes
+flag-full-page = The whole page
+flag-traces = Every tool call, with its result
+usage-prompt = prompt
+usage-text = TEXT
+command-unknown = There is no command { $typed }. Did you mean { $nearest }? /help lists them all. To send it as text, start with //.
+flag-unknown = { $command } has no flag { $typed }. Did you mean { $nearest }?
+command-misused = Write it as: { $usage }
+completions = Commands
+
+## What the commands answer
+
+help = Commands
+help-keys = Keys
+keycap-shift = Shift
+keycap-escape = Esc
+key-focus = Go to the message box
+key-modes = Choose Ask, Act or Dev
+key-escape = Close the list of commands, or else stop the run
+key-open = Open the panel
+plan-prompt = Change nothing yet. Write a step-by-step plan for this:
+ledger = Progress
+ledger-empty = No items are being tracked. The model keeps a list during a task with many of them.
+item-pending = To do
+item-acted = Begun
+item-processed = Done
+item-skipped = Skipped
+item-failed = Failed
+scratchpad = Scratchpad
+scratchpad-empty = The scratchpad is empty.
+scratchpad-cleared = The scratchpad was cleared.
+compacting = The conversation will be compacted after this step.
+permissions-skipped = Approvals are off everywhere
+permissions-restore = Turn on
+verbose-on = Steps now show their full JSON.
+verbose-off = Steps are short lines again.
+profile-on = The model may now read your profile to fill in forms.
+profile-on-empty = The model may now read your profile, but it is empty. Write it in Settings.
+profile-off = The model can no longer read your profile.
+vision-now-on = Vision is on for { $model }.
+vision-now-off = Vision is off for { $model }.
+export-nothing = There is no conversation to export yet.
+exported = Saved to your downloads as { $name }.
+download-failed = The browser did not save the file. ({ $reason })

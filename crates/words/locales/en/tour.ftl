@@ -1,0 +1,30 @@
+## The first visit
+
+welcome = Welcome to Outrigger
+tour-ask = Summarise, explain or translate the page you are on. Nothing is changed.
+tour-act = Hand over a task. Outrigger clicks, types and moves between pages, signed in as you.
+tour-yours = Your choice of model
+tour-yours-text = Pages go only to the model that you choose. There is no account and no tracking.
+tour-approvals = You stay in charge
+tour-site = Once for each site
+tour-site-text = Outrigger asks before it acts on a site. Allow it for one task, or always.
+tour-each = Each time it matters
+tour-each-text = It asks again when a step looks like paying, deleting or sending. Read before you allow: a page can fool a model.
+tour-stop = Stop at any moment
+tour-stop-text = Press Esc to stop, or Pause to take over the page.
+tour-model = Choose a model
+tour-local = On this computer
+tour-local-hint = Private and free
+tour-looking = Looking for model servers
+tour-none = No model server is running. Install Ollama or LM Studio and download a model, then look again.
+tour-no-models = A model server is running, but has no chat model. Download one there, then look again.
+tour-again = Look again
+tour-hosted = Hosted
+tour-hosted-hint = Pages are sent to the provider. OpenRouter has free models, whose makers may keep what they are sent.
+tour-other = Use my own key or server
+tour-next = Next
+tour-back = Back
+tour-page = { $page } of { $pages }
+tour-done = All set. Try a first task
+sign-in = Sign in with { $provider }
+temporary = This is a temporary add-on. Firefox removes it when it closes, so schedules stop, and conversations and settings may be lost. Export what you want to keep.

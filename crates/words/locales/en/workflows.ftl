@@ -1,0 +1,81 @@
+## The Library, and workflows
+
+library = Library
+workflows = Workflows
+workflows-none = None yet. After a task, send /workflow --save and a name, or open the run in History.
+workflow-import = Import a file
+workflow-save = Save as a workflow
+replay = Replay
+repairer = Repairing a step
+workflow-steps =
+    { $count ->
+        [one] One step
+       *[other] { $count } steps
+    }
+workflow-show-steps = Steps
+workflow-optional = if needed
+workflow-run = Run
+workflow-run-rows = Run for each row…
+workflow-approve = Run without asking
+workflow-approve-hint = Lets it act on { $sites }, and take any steps listed here, with any values. Editing it turns this off.
+workflow-edit = Edit as JSON
+workflow-edit-save = Save changes
+workflow-repair = The model repaired it
+workflow-repair-keep = Save the repair
+workflow-repair-drop = Discard
+command-workflow = Show your workflows
+flag-run = Run one by name, with any name=value; for each row, if a CSV or XLSX is attached
+flag-save = Save the latest task under this name
+flag-export = Download one as JSON
+flag-import = Choose a file to import
+tool-workflow = Run a workflow
+    .full = Run the workflow “{ $name }”
+workflow-task = Run the workflow “{ $name }”
+workflow-which = No one workflow is called “{ $name }”. /workflow lists them.
+workflow-gone = That workflow has been deleted.
+workflow-changed = The workflow has changed meanwhile. Look it over, then approve it again.
+workflows-full = The Library holds { $count } workflows at most. Delete one first.
+workflow-unfinished = Only a task that finished can be repeated.
+workflow-no-steps = That task only read pages, so it has no step to repeat without a model.
+workflow-newer = This workflow is from a newer version of Outrigger. Update Outrigger to use it.
+workflow-wrong = This workflow cannot be used ({ $reason }). Nothing was changed.
+workflow-step = step { $number }
+workflow-count = its length must be from 1 to { $most }
+workflow-no-address = it is not an http or https address
+workflow-parameter-wrong = { $name } is there twice, or is not in snake_case
+workflow-no-parameter = there is no parameter { $name }
+workflow-no-tool = a workflow cannot use the tool { $tool }
+workflow-argument-wrong = the argument { $name } is not the tool’s, or is a control’s number
+workflow-argument-missing = { $name } is missing
+workflow-value-unknown = The workflow has no parameter { $name }. It has: { $parameters }.
+replay-step = Step { $number } (“{ $what }”)
+replay-done = The workflow “{ $name }” ran to its end.
+replay-blocked = The workflow uses a site that is blocked, so it was not run.
+replay-denied = A step was not allowed, so the workflow stopped there.
+replay-no-start = Its first page did not open. { $reason }
+replay-missing = { $step } no longer fits: its control is not on the page.
+replay-several = { $step } no longer fits: several controls match, and none was chosen.
+replay-covered = { $step } no longer fits: something covers its control.
+replay-no-focus = Its control does not have the focus.
+replay-failed = { $step } failed. { $reason }
+replay-server-failed = { $step } was taken, but the server failed. Check before you repeat it.
+replay-unknown = { $step } was begun and its outcome is unknown, so it was not repeated. Check the site.
+replay-page-lost = { $step } was reached, and then its page was lost. Check the site before you run it again.
+replay-unexpected = { $step } was taken, but did not lead to “{ $expected }”. Check before you repeat it.
+replay-repaired = { $step } no longer fitted, and the model chose “{ $name }”. You can save that repair under Workflows.
+replay-repaired-unsaved = { $step } no longer fitted, and the model chose “{ $name }”. /workflow --save keeps the repaired steps.
+rows = Rows
+rows-outcome = Outcome
+rows-problem = Problem
+rows-unread = The rows of “{ $name }” cannot be read. { $reason }
+rows-column-twice = Several columns could be { $name }. Rename all but one.
+rows-no-columns = No column is named after a parameter. The columns are { $columns }, and the parameters are { $parameters }.
+rows-count = The file must have from 1 to { $most } rows with values.
+rows-fixed = These have no column, and are the same for every row: { $parameters }.
+rows-failing = { $count } rows failed one after another, so it stopped. Retry goes on with the next row.
+rows-done = Rows done: { $done } of { $total }.
+rows-failed = Row { $number }: { $problem }
+workflow-value-masked = A value holds what this conversation has seen in a password or card field. Store it as a secret, or start a new conversation.
+rows-resumed = These rows were begun before, so it goes on with those that were not reached. A new conversation would start from the first.
+rows-cut-off = It was cut off. Check the site.
+rows-no-table = The document reader gave no table.

@@ -1,0 +1,63 @@
+## Slash commands. Their names and flags are the same in every language.
+
+command-help = Lister les commandes et les raccourcis
+command-ask = Passer en mode Lire, puis envoyer la consigne
+command-act = Passer en mode Agir, puis envoyer la consigne
+command-dev = Passer en mode Dev, puis envoyer la consigne
+command-plan = Demander un plan, sans rien modifier
+command-progress = Afficher les éléments d’une longue tâche
+command-scratchpad = Afficher les notes du modèle
+command-allow-api = Autoriser, dans cette conversation, les requêtes directes qui modifient des données
+command-skip = Ne plus demander d’autorisation sur aucun site, jusqu’à réactivation dans les Paramètres
+command-compact = Résumer maintenant la conversation pour le modèle
+command-verbose = Afficher ou masquer le JSON complet de chaque étape
+command-reset = Démarrer une nouvelle conversation
+command-screenshot = Joindre une capture de l’onglet à votre prochain message
+command-export = Télécharger la conversation au format Markdown
+command-profile = Activer ou désactiver le remplissage des formulaires avec votre profil
+command-vision = Activer ou désactiver la vision du modèle actuel
+flag-append = Ajouter une note
+flag-clear = Effacer les notes
+flag-full-page = La page entière
+flag-traces = Chaque appel d’outil, avec son résultat
+usage-prompt = consigne
+usage-text = TEXTE
+command-unknown = La commande { $typed } n’existe pas. Vouliez-vous dire { $nearest } ? /help les affiche toutes. Pour l’envoyer comme texte, commencez par //.
+flag-unknown = { $command } n’a pas d’option { $typed }. Vouliez-vous dire { $nearest } ?
+command-misused = Syntaxe : { $usage }
+completions = Commandes
+
+## What the commands answer
+
+help = Commandes
+help-keys = Raccourcis
+keycap-shift = Maj
+keycap-escape = Échap
+key-focus = Aller à la zone de message
+key-modes = Choisir Lire, Agir ou Dev
+key-escape = Fermer la liste des commandes ou, à défaut, arrêter l’exécution
+key-open = Ouvrir le panneau
+plan-prompt = Ne modifiez rien pour l’instant. Rédigez un plan étape par étape pour ceci :
+ledger = Progression
+ledger-empty = Aucun élément suivi. Le modèle tient une liste quand une tâche en comporte beaucoup.
+item-pending = À faire
+item-acted = Commencé
+item-processed = Terminé
+item-skipped = Ignoré
+item-failed = Échec
+scratchpad = Bloc-notes
+scratchpad-empty = Le bloc-notes est vide.
+scratchpad-cleared = Le bloc-notes a été vidé.
+compacting = La conversation sera résumée après cette étape.
+permissions-skipped = Les demandes d’autorisation sont désactivées partout
+permissions-restore = Réactiver
+verbose-on = Les étapes affichent désormais leur JSON complet.
+verbose-off = Les étapes s’affichent de nouveau en abrégé.
+profile-on = Le modèle peut désormais lire votre profil pour remplir des formulaires.
+profile-on-empty = Le modèle peut désormais lire votre profil, mais celui-ci est vide. Complétez-le dans les Paramètres.
+profile-off = Le modèle ne peut plus lire votre profil.
+vision-now-on = { $model } reçoit désormais les images.
+vision-now-off = { $model } ne reçoit plus les images.
+export-nothing = Il n’y a pas encore de conversation à exporter.
+exported = Enregistré dans vos téléchargements sous le nom { $name }.
+download-failed = Le navigateur n’a pas enregistré le fichier. ({ $reason })

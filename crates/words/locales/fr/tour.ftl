@@ -1,0 +1,30 @@
+## The first visit
+
+welcome = Bienvenue dans Outrigger
+tour-ask = Faites résumer, expliquer ou traduire la page affichée. Rien n’est modifié.
+tour-act = Confiez-lui une tâche. Outrigger clique, saisit du texte et passe de page en page, avec votre session.
+tour-yours = Le modèle de votre choix
+tour-yours-text = Les pages ne sont envoyées qu’au modèle que vous choisissez. Ni compte, ni pistage.
+tour-approvals = Vous gardez le contrôle
+tour-site = Une fois par site
+tour-site-text = Outrigger demande votre accord avant d’agir sur un site. Autorisez-le pour une tâche ou pour toujours.
+tour-each = Chaque fois que c’est important
+tour-each-text = Il redemande quand une étape ressemble à un paiement, une suppression ou un envoi. Lisez avant d’autoriser : une page peut tromper un modèle.
+tour-stop = Arrêtez à tout moment
+tour-stop-text = Appuyez sur Échap pour arrêter, ou sur « Mettre en pause et prendre la main » pour intervenir sur la page.
+tour-model = Choisissez un modèle
+tour-local = Sur cet ordinateur
+tour-local-hint = Privé et gratuit
+tour-looking = Recherche de serveurs de modèles
+tour-none = Aucun serveur de modèles n’est démarré. Installez Ollama ou LM Studio, téléchargez un modèle, puis relancez la recherche.
+tour-no-models = Un serveur de modèles est démarré, mais n’a aucun modèle de conversation. Téléchargez-en un, puis relancez la recherche.
+tour-again = Relancer la recherche
+tour-hosted = Hébergé
+tour-hosted-hint = Les pages sont envoyées au fournisseur. OpenRouter propose des modèles gratuits, dont les éditeurs peuvent conserver ce qu’ils reçoivent.
+tour-other = Utiliser ma clé ou mon serveur
+tour-next = Suivant
+tour-back = Retour
+tour-page = { $page } sur { $pages }
+tour-done = Tout est prêt. Essayez une première tâche
+sign-in = Se connecter avec { $provider }
+temporary = Ce module est temporaire. Firefox le retire à sa fermeture : les tâches planifiées s’arrêtent, et les conversations et réglages peuvent être perdus. Exportez ce que vous voulez garder.

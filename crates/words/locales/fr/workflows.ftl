@@ -1,0 +1,81 @@
+## The Library, and workflows
+
+library = Bibliothèque
+workflows = Scénarios
+workflows-none = Aucun pour l’instant. Après une tâche, envoyez /workflow --save suivi d’un nom, ou ouvrez l’exécution dans l’Historique.
+workflow-import = Importer un fichier
+workflow-save = Enregistrer comme scénario
+replay = Rejouer
+repairer = Réparation d’une étape
+workflow-steps =
+    { $count ->
+        [one] Une étape
+       *[other] { $count } étapes
+    }
+workflow-show-steps = Étapes
+workflow-optional = si nécessaire
+workflow-run = Lancer
+workflow-run-rows = Pour chaque ligne…
+workflow-approve = Lancer sans demander
+workflow-approve-hint = L’autorise à agir sur { $sites } et à effectuer les étapes listées ici, avec toutes les valeurs. Toute modification désactive ce réglage.
+workflow-edit = Modifier en JSON
+workflow-edit-save = Enregistrer les modifications
+workflow-repair = Le modèle l’a réparé
+workflow-repair-keep = Garder la réparation
+workflow-repair-drop = Abandonner
+command-workflow = Afficher vos scénarios
+flag-run = En lancer un par son nom, avec des nom=valeur ; pour chaque ligne si un CSV ou XLSX est joint
+flag-save = Enregistrer la dernière tâche sous ce nom
+flag-export = En télécharger un en JSON
+flag-import = Choisir un fichier à importer
+tool-workflow = Lancer un scénario
+    .full = Lancer le scénario « { $name } »
+workflow-task = Lancer le scénario « { $name } »
+workflow-which = Aucun scénario unique ne s’appelle « { $name } ». /workflow les affiche.
+workflow-gone = Ce scénario a été supprimé.
+workflow-changed = Le scénario a changé entre-temps. Relisez-le, puis approuvez-le à nouveau.
+workflows-full = La Bibliothèque contient au plus { $count } scénarios. Supprimez-en un d’abord.
+workflow-unfinished = Seule une tâche terminée peut être répétée.
+workflow-no-steps = Cette tâche n’a fait que lire des pages : aucune étape ne peut être répétée sans modèle.
+workflow-newer = Ce scénario vient d’une version plus récente d’Outrigger. Mettez Outrigger à jour pour l’utiliser.
+workflow-wrong = Ce scénario est inutilisable ({ $reason }). Rien n’a été modifié.
+workflow-step = étape { $number }
+workflow-count = sa longueur doit être comprise entre 1 et { $most }
+workflow-no-address = ce n’est pas une adresse http ou https
+workflow-parameter-wrong = { $name } figure deux fois ou n’est pas en snake_case
+workflow-no-parameter = le paramètre { $name } n’existe pas
+workflow-no-tool = un scénario ne peut pas utiliser l’outil { $tool }
+workflow-argument-wrong = l’argument { $name } n’appartient pas à l’outil, ou est un numéro de contrôle
+workflow-argument-missing = { $name } est absent
+workflow-value-unknown = Le scénario n’a pas de paramètre { $name }. Il a : { $parameters }.
+replay-step = L’étape { $number } (« { $what } »)
+replay-done = Le scénario « { $name } » s’est exécuté jusqu’au bout.
+replay-blocked = Le scénario utilise un site bloqué et n’a pas été lancé.
+replay-denied = Une étape n’a pas été autorisée ; le scénario s’est arrêté là.
+replay-no-start = Sa première page ne s’est pas ouverte. { $reason }
+replay-missing = { $step } ne convient plus : son contrôle n’est pas sur la page.
+replay-several = { $step } ne convient plus : plusieurs contrôles correspondent, et aucun n’a été choisi.
+replay-covered = { $step } ne convient plus : quelque chose recouvre son contrôle.
+replay-no-focus = Son contrôle n’a pas le focus.
+replay-failed = { $step } a échoué. { $reason }
+replay-server-failed = { $step } a été effectuée, mais le serveur a échoué. Vérifiez avant de la répéter.
+replay-unknown = { $step } a commencé et son résultat est inconnu ; elle n’a pas été répétée. Vérifiez sur le site.
+replay-page-lost = { $step } a été atteinte, puis sa page a été perdue. Vérifiez sur le site avant de relancer.
+replay-unexpected = { $step } a été effectuée, mais n’a pas mené à « { $expected } ». Vérifiez avant de la répéter.
+replay-repaired = { $step } ne convenait plus, et le modèle a choisi « { $name } ». Vous pouvez garder cette réparation dans Scénarios.
+replay-repaired-unsaved = { $step } ne convenait plus, et le modèle a choisi « { $name } ». /workflow --save garde les étapes réparées.
+rows = Lignes
+rows-outcome = Résultat
+rows-problem = Problème
+rows-unread = Les lignes de « { $name } » sont illisibles. { $reason }
+rows-column-twice = Plusieurs colonnes pourraient être { $name }. Renommez-les toutes sauf une.
+rows-no-columns = Aucune colonne ne porte le nom d’un paramètre. Les colonnes sont { $columns }, et les paramètres { $parameters }.
+rows-count = Le fichier doit contenir de 1 à { $most } lignes remplies.
+rows-fixed = Ces paramètres n’ont pas de colonne et sont identiques pour chaque ligne : { $parameters }.
+rows-failing = { $count } lignes de suite ont échoué, d’où l’arrêt. Réessayer reprend à la ligne suivante.
+rows-done = Lignes traitées : { $done } sur { $total }.
+rows-failed = Ligne { $number } : { $problem }
+workflow-value-masked = Une valeur contient ce que cette conversation a vu dans un champ de mot de passe ou de carte. Enregistrez-la comme secret, ou ouvrez une nouvelle conversation.
+rows-resumed = Ces lignes ont déjà été commencées : l’exécution reprend avec celles qui restent. Une nouvelle conversation repartirait de la première.
+rows-cut-off = Elle a été interrompue. Vérifiez sur le site.
+rows-no-table = Le lecteur de documents n’a rendu aucun tableau.

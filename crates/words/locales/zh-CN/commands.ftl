@@ -1,0 +1,63 @@
+## Slash commands. Their names and flags are the same in every language.
+
+command-help = 列出命令和快捷键
+command-ask = 切换到“提问”模式并发送提示词
+command-act = 切换到“操作”模式并发送提示词
+command-dev = 切换到“开发”模式并发送提示词
+command-plan = 只制定计划，不做任何更改
+command-progress = 显示长任务的各个事项
+command-scratchpad = 显示模型的笔记
+command-allow-api = 在此对话中允许直接发送会修改数据的请求
+command-skip = 在所有网站上都不再请求批准，直到在“设置”中重新开启
+command-compact = 立即为模型总结对话
+command-verbose = 显示或隐藏每个步骤的完整 JSON
+command-reset = 开始新对话
+command-screenshot = 在下一条消息中附上标签页截图
+command-export = 将对话下载为 Markdown 文件
+command-profile = 开启或关闭用个人资料填写表单
+command-vision = 开启或关闭当前模型的视觉能力
+flag-append = 添加一条笔记
+flag-clear = 清空笔记
+flag-full-page = 整个页面
+flag-traces = 每次工具调用及其结果
+usage-prompt = 提示词
+usage-text = 文本
+command-unknown = 没有 { $typed } 这个命令。你是不是想输入 { $nearest }？/help 可列出所有命令。如需作为普通文字发送，请以 // 开头。
+flag-unknown = { $command } 没有 { $typed } 选项。你是不是想输入 { $nearest }？
+command-misused = 用法：{ $usage }
+completions = 命令
+
+## What the commands answer
+
+help = 命令
+help-keys = 快捷键
+keycap-shift = Shift
+keycap-escape = Esc
+key-focus = 转到消息输入框
+key-modes = 选择“提问”“操作”或“开发”
+key-escape = 关闭命令列表；列表未打开时停止任务
+key-open = 打开面板
+plan-prompt = 先不要做任何更改。请为以下任务制定分步计划：
+ledger = 进度
+ledger-empty = 目前没有跟踪任何事项。任务包含较多事项时，模型会列出清单。
+item-pending = 待处理
+item-acted = 已开始
+item-processed = 已完成
+item-skipped = 已跳过
+item-failed = 失败
+scratchpad = 笔记
+scratchpad-empty = 暂无笔记。
+scratchpad-cleared = 笔记已清空。
+compacting = 将在此步骤后压缩对话。
+permissions-skipped = 已在所有网站关闭操作确认
+permissions-restore = 开启
+verbose-on = 步骤现在会显示完整 JSON。
+verbose-off = 步骤已恢复为简略显示。
+profile-on = 模型现在可以读取你的个人资料来填写表单。
+profile-on-empty = 模型现在可以读取你的个人资料，但资料还是空的。请在“设置”中填写。
+profile-off = 模型已无法再读取你的个人资料。
+vision-now-on = 现在会向 { $model } 发送图片。
+vision-now-off = 不再向 { $model } 发送图片。
+export-nothing = 还没有可导出的对话。
+exported = 已保存到下载文件夹，文件名为 { $name }。
+download-failed = 浏览器未能保存文件。（{ $reason }）

@@ -1,0 +1,30 @@
+## The first visit
+
+welcome = 欢迎使用 Outrigger
+tour-ask = 总结、解释或翻译当前页面，不会做任何更改。
+tour-act = 把任务交给它。Outrigger 会以你的登录身份点击、输入，并在页面间跳转。
+tour-yours = 模型由你选择
+tour-yours-text = 页面内容只会发送给你选择的模型。无需账号，也没有跟踪。
+tour-approvals = 一切由你掌控
+tour-site = 每个网站问一次
+tour-site-text = Outrigger 在网站上操作前会先询问你。你可以只允许本次任务，也可以始终允许。
+tour-each = 关键操作每次都问
+tour-each-text = 遇到疑似付款、删除或发送的步骤时，它会再次询问。请看清后再允许：网页可能会欺骗模型。
+tour-stop = 随时可以停止
+tour-stop-text = 按 Esc 即可停止，或点击“暂停并接管”自己操作页面。
+tour-model = 选择模型
+tour-local = 在本机运行
+tour-local-hint = 私密且免费
+tour-looking = 正在查找模型服务器
+tour-none = 没有正在运行的模型服务器。请安装 Ollama 或 LM Studio 并下载模型，然后重新查找。
+tour-no-models = 模型服务器正在运行，但没有对话模型。请在其中下载一个，然后重新查找。
+tour-again = 重新查找
+tour-hosted = 云端
+tour-hosted-hint = 页面内容会发送给服务商。OpenRouter 提供免费模型，但其开发方可能会保留收到的内容。
+tour-other = 使用自己的密钥或服务器
+tour-next = 下一步
+tour-back = 上一步
+tour-page = { $page } / { $pages }
+tour-done = 一切就绪，试试第一个任务吧
+sign-in = 使用 { $provider } 登录
+temporary = 这是临时附加组件。Firefox 关闭时会将其移除，定时任务随之停止，对话和设置也可能丢失。请导出需要保留的内容。

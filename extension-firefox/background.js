@@ -1,0 +1,6 @@
+import { errand } from "./pkg/errands.js";
+import { start } from "./pkg/host.js";
+
+start(browser, () => browser.sidebarAction.open(), errand);
+// Firefox opens a sidebar only from within the click's own handler.
+browser.browserAction.onClicked.addListener(() => browser.sidebarAction.toggle());

@@ -1,0 +1,68 @@
+//! The benchmarks, one module each. `cargo xtask bench NAME` builds the extension and runs one.
+
+mod miniwob;
+mod panel;
+mod prompt;
+mod read;
+mod replay;
+mod soak;
+mod start;
+mod view;
+
+use anyhow::Result;
+use clap::Parser;
+use runner::Browser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench")]
+enum Benchmark {
+    /// MiniWoB++ tasks, played by a model or by scripted policies.
+    Miniwob(miniwob::Options),
+    /// How opening a conversation and streaming an answer grow with their length.
+    Panel(Browsers),
+    /// The size of the system prompt and tools, and how much of each request repeats the one before.
+    Prompt,
+    /// The words that the document reader keeps of saved pages and real PDFs, and how its time grows.
+    Read(read::Options),
+    /// A saved task after twenty changes to its site.
+    Replay(Browsers),
+    /// Five tabs of 200 steps at once, and the background's memory.
+    Soak(soak::Options),
+    /// Chrome's worker, from being woken to its first answer.
+    Start,
+    /// The view of a page against Playwright's: tokens, what is kept, and time.
+    View(view::Options),
+}
+
+#[derive(clap::Args)]
+struct Browsers {
+    /// Only this browser
+    #[arg(long, value_name = "chrome|firefox")]
+    browser: Option<Browser>,
+}
+
+impl Browsers {
+    fn chosen(self) -> Vec<Browser> {
+        self.browser.map_or(Browser::ALL.to_vec(), |browser| vec![browser])
+    }
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    let middle = |at: usize| values.get(at).copied().unwrap_or(f64::NAN);
+    f64::midpoint(middle(values.len().saturating_sub(1) / 2), middle(values.len() / 2))
+}
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    match Benchmark::parse() {
+        Benchmark::Miniwob(options) => miniwob::run(options).await,
+        Benchmark::Panel(browsers) => panel::run(browsers.chosen()).await,
+        Benchmark::Prompt => prompt::run().await,
+        Benchmark::Read(options) => read::run(&options),
+        Benchmark::Replay(browsers) => replay::run(browsers.chosen()).await,
+        Benchmark::Soak(options) => soak::run(options).await,
+        Benchmark::Start => start::run().await,
+        Benchmark::View(options) => view::run(options).await,
+    }
+}

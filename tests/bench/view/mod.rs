@@ -1,0 +1,205 @@
+//! The view against Playwright's: its size, what it keeps, and its speed. `docs/benchmarks.md` gives the method.
+
+pub mod coverage;
+mod ours;
+pub mod pages;
+mod peer;
+mod steps;
+
+use crate::median;
+use anyhow::ensure;
+use coverage::{Coverage, Share};
+use pages::{Build, Pages};
+use peer::Peer;
+use std::path::PathBuf;
+use tests::prelude::*;
+use tests::tokens::o200k;
+
+/// Each side reads each page this often, in turns, after one reading that is not timed.
+const ROUNDS: usize = 3;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Read every saved page, not every fourth.
+    #[arg(long)]
+    all: bool,
+    /// Read only the pages whose name holds this, and take no other measure.
+    #[arg(long)]
+    only: Option<String>,
+    /// Write each page's two views, and what ours misses, into this folder.
+    #[arg(long)]
+    keep: Option<PathBuf>,
+}
+
+#[derive(serde::Deserialize)]
+struct Timed {
+    text: String,
+    ms: f64,
+}
+
+struct Measured {
+    tokens: usize,
+    peer_tokens: usize,
+    /// Of each build, over Playwright's.
+    time_ratios: [f64; 2],
+    coverage: Coverage,
+}
+
+struct Bench {
+    t: Test,
+    peer: Peer,
+    sites: [(Build, Site); 2],
+    options: Options,
+}
+
+pub async fn run(options: Options) -> Result<()> {
+    let mut pages = Pages::fetch(options.all)?;
+    pages.paths.retain(|(_, name)| options.only.as_ref().is_none_or(|only| name.contains(only)));
+    ensure!(!pages.paths.is_empty(), "no page has such a name; try it with --all");
+    let t =
+        Test::start(Browser::Chrome, &Launch { chrome_args: vec![pages::LOOPBACK_ONLY.into()], ..Launch::default() })
+            .await?;
+    t.configure(|settings| {
+        settings.models.iter_mut().for_each(|model| model.context_tokens = Some(ours::WINDOW_TOKENS))
+    })
+    .await?;
+    let (width, height) = serde_json::from_value(t.page("").await?.eval("return [innerWidth, innerHeight]").await?)?;
+    let sites = [(Build::Wasm, pages.serve(Build::Wasm)?), (Build::Wasm2js, pages.serve(Build::Wasm2js)?)];
+    let bench = Bench { t, peer: Peer::start(width, height).await?, sites, options };
+
+    println!("Against {}, in a viewport of {width}×{height}.\n", peer::PACKAGES.join(" and "));
+    println!("| Page | Tokens | Playwright's | Controls | Words | ms, WASM | ms, wasm2js | ms, Playwright |");
+    println!("|---|---|---|---|---|---|---|---|");
+    let mut measured = Vec::new();
+    for (path, name) in &pages.paths {
+        measured.push(bench.page(path, name).await.with_context(|| format!("on {name}"))?);
+    }
+    let mut rows = summarise(&measured);
+    if bench.options.only.is_none() {
+        rows.extend(bench.other_measures().await?);
+    }
+    println!("\n| {} pages | Measured | Target | |\n|---|---|---|---|", measured.len());
+    for Row { measure, figure, target, met } in &rows {
+        println!("| {measure} | {figure} | {target} | {} |", if *met { "met" } else { "missed" });
+    }
+    let exact = Share::sum(measured.iter().map(|page| &page.coverage.exact_controls));
+    println!("\nWith icon fonts' private characters kept in Chrome's names, {:.2}% are found.", exact.percent());
+    ensure!(rows.iter().all(|row| row.met), "a target was missed");
+    Ok(())
+}
+
+struct Row {
+    measure: String,
+    figure: String,
+    target: String,
+    met: bool,
+}
+
+impl Row {
+    fn ratio(measure: impl Into<String>, ratio: f64, limit: f64, detail: &str) -> Self {
+        Self {
+            measure: measure.into(),
+            figure: format!("{ratio:.3}×{detail}"),
+            target: format!("≤ {limit}×"),
+            met: ratio <= limit,
+        }
+    }
+
+    fn share(measure: &str, share: &Share) -> Self {
+        let figure = format!("{:.2}% of {}", share.percent(), share.wanted);
+        Self { measure: measure.into(), figure, target: "≥ 99%".into(), met: share.percent() >= 99.0 }
+    }
+}
+
+const BUILD_NAMES: [&str; 2] = ["WASM", "wasm2js"];
+
+fn summarise(pages: &[Measured]) -> Vec<Row> {
+    let (ours, theirs) =
+        pages.iter().fold((0, 0), |(ours, theirs), page| (ours + page.tokens, theirs + page.peer_tokens));
+    let mut rows = vec![
+        Row::ratio(
+            "Whole-page tokens, total",
+            ours as f64 / theirs as f64,
+            0.4,
+            &format!(" ({ours} against {theirs})"),
+        ),
+        Row::share("Named controls found", &Share::sum(pages.iter().map(|page| &page.coverage.controls))),
+        Row::share("Visible words kept", &Share::sum(pages.iter().map(|page| &page.coverage.words))),
+    ];
+    for (build, name) in BUILD_NAMES.iter().enumerate() {
+        let ratios: Vec<_> = pages.iter().map(|page| page.time_ratios[build]).collect();
+        let worst = ratios.iter().copied().fold(0.0, f64::max);
+        rows.push(Row::ratio(format!("Time for the whole page, median, {name}"), median(ratios), 0.5, ""));
+        rows.push(Row::ratio(format!("Time for the whole page, worst, {name}"), worst, 1.0, ""));
+    }
+    rows
+}
+
+impl Bench {
+    async fn page(&self, path: &str, name: &str) -> Result<Measured> {
+        let [(_, wasm_site), _] = &self.sites;
+        self.peer.open(&wasm_site.url(path)).await?;
+        let peer_view = self.peer.snapshot().await?.text;
+        let (mut our_ms, mut peer_ms, mut first) = ([0.0; 2], Vec::new(), None);
+        for ((build, site), ms) in self.sites.iter().zip(&mut our_ms) {
+            let tab = self.t.open(&site.url(path)).await?;
+            let (mut puppet, mut pages) = (self.t.drive(&tab, Mode::Ask).await?, 1);
+            let view = ours::whole_view(&mut puppet, &mut pages).await?.text;
+            let mut times = Vec::new();
+            for _ in 0..ROUNDS {
+                peer_ms.push(self.peer.snapshot().await?.ms);
+                times.push(ours::whole_view(&mut puppet, &mut pages).await?.ms);
+            }
+            *ms = median(times);
+            puppet.finish().await?;
+            ours::check_build(&self.t, &tab, *build).await?;
+            // Last, as a page is slower once its accessibility tree has been asked for.
+            if first.is_none() {
+                first = Some((coverage::measure(&tab, &view).await?, view));
+            }
+            tab.close().await?;
+        }
+
+        let (coverage, view) = first.context("no build was measured")?;
+        if let Some(folder) = &self.options.keep {
+            std::fs::create_dir_all(folder)?;
+            let missing = format!("{}\n\n{}\n", coverage.controls.missing.join("\n"), coverage.words.missing.join(" "));
+            for (kind, text) in [("view", &view), ("playwright", &peer_view), ("missing", &missing)] {
+                std::fs::write(folder.join(format!("{name}.{kind}.txt")), text)?;
+            }
+        }
+        let (tokens, peer_tokens, peer_ms) = (o200k(&view), o200k(&peer_view), median(peer_ms));
+        let (controls, words, [wasm, wasm2js]) = (coverage.controls.percent(), coverage.words.percent(), our_ms);
+        println!(
+            "| {name} | {tokens} | {peer_tokens} | {controls:.1}% | {words:.1}% | {wasm} | {wasm2js} | {peer_ms:.0} |"
+        );
+        Ok(Measured { tokens, peer_tokens, time_ratios: our_ms.map(|ms| ms / peer_ms), coverage })
+    }
+
+    async fn other_measures(&self) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for ((_, site), name) in self.sites.iter().zip(BUILD_NAMES) {
+            let (ours, theirs) = steps::click_and_observe(&self.t, site, &self.peer).await?;
+            let detail = format!(" ({ours:.0} ms against {theirs:.0})");
+            rows.push(Row::ratio(format!("Click and observe, {name}"), ours / theirs, 0.25, &detail));
+        }
+        for ((_, site), name) in self.sites.iter().zip(BUILD_NAMES) {
+            let small = steps::time_of_size(&self.t, site, 20_000).await?;
+            let large = steps::time_of_size(&self.t, site, 200_000).await?;
+            let detail = format!(" ({large} ms against {small})");
+            rows.push(Row::ratio(format!("200,000 elements against 20,000, {name}"), large / small, 12.0, &detail));
+        }
+        let kilobytes = content_wasm_bytes()? as f64 / 1000.0;
+        let (measure, target) = ("Content script WASM".into(), "≤ 300 KB".into());
+        rows.push(Row { measure, figure: format!("{kilobytes:.0} KB"), target, met: kilobytes <= 300.0 });
+        Ok(rows)
+    }
+}
+
+/// The module is the longest run of base64 in the built script.
+fn content_wasm_bytes() -> Result<usize> {
+    let script = std::fs::read_to_string(Browser::Chrome.extension_dir().join("pkg/content.js"))?;
+    let runs = script.split(|character: char| !character.is_ascii_alphanumeric() && !matches!(character, '+' | '/'));
+    let module = runs.filter(|run| run.starts_with("AGFzbQ")).map(str::len).max();
+    Ok(module.context("content.js holds no WebAssembly")? * 3 / 4)
+}

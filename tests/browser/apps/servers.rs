@@ -1,0 +1,125 @@
+//! Web applications that others wrote, installed into the cache and started on loopback with new data.
+
+use runner::{Supervised, locate, npm};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tests::prelude::*;
+
+pub const PASSWORD: &str = "harbour-light-9";
+const DJANGO: &str = "django==5.2.20";
+const PACKAGES: [&str; 5] = [
+    "json-server@0.17.4",
+    "startbootstrap-sb-admin-2@4.1.4",
+    "swagger-ui-dist@5.36.0",
+    "tiddlywiki@5.4.1",
+    "todomvc@0.1.1",
+];
+
+pub struct Server {
+    pub url: String,
+    _process: Supervised,
+}
+
+impl Server {
+    async fn start(command: impl FnOnce(u16) -> Result<Command>) -> Result<Self> {
+        let port = Supervised::free_port()?;
+        let mut process = Supervised::spawn(&mut command(port)?)?;
+        process.ready(async |_| std::net::TcpStream::connect(("127.0.0.1", port)).ok()).await?;
+        Ok(Self { url: format!("http://127.0.0.1:{port}"), _process: process })
+    }
+
+    pub async fn get(&self, path: &str) -> Result<String> {
+        Ok(reqwest::Client::builder()
+            .no_proxy()
+            .build()?
+            .get(format!("{}{path}", self.url))
+            .send()
+            .await?
+            .text()
+            .await?)
+    }
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    let output = command.output()?;
+    anyhow::ensure!(output.status.success(), "{command:?}: {output:?}");
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+pub fn packages() -> Result<PathBuf> {
+    npm::install("apps", &PACKAGES)
+}
+
+/// Python with Django, in the project at `dir`.
+fn python(dir: &Path) -> Result<Command> {
+    let installed = locate::cache().join(DJANGO);
+    tests::pip::install(DJANGO, &installed, tests::pip::Dependencies::With)?;
+    let mut command = tests::pip::python()?;
+    command.current_dir(dir).env("PYTHONPATH", installed).env("DJANGO_SUPERUSER_PASSWORD", PASSWORD);
+    Ok(command)
+}
+
+pub async fn django(dir: &Path) -> Result<Server> {
+    output(python(dir)?.args(["-m", "django", "startproject", "club", "."]))?;
+    output(python(dir)?.args(["manage.py", "migrate"]))?;
+    output(python(dir)?.args([
+        "manage.py",
+        "createsuperuser",
+        "--noinput",
+        "--username=admin",
+        "--email=a@example.org",
+    ]))?;
+    Server::start(|port| {
+        let mut command = python(dir)?;
+        command.args(["manage.py", "runserver", "--noreload", &format!("127.0.0.1:{port}")]);
+        Ok(command)
+    })
+    .await
+}
+
+/// Its users and groups, as JSON.
+pub fn django_data(dir: &Path) -> Result<String> {
+    output(python(dir)?.args(["manage.py", "dumpdata", "--natural-foreign", "auth.user", "auth.group"]))
+}
+
+fn node(script: &str, dir: &Path) -> Result<Command> {
+    let mut command = npm::command("node")?;
+    command.arg(packages()?.join(script)).current_dir(dir);
+    Ok(command)
+}
+
+pub async fn wiki(dir: &Path) -> Result<Server> {
+    const SCRIPT: &str = "tiddlywiki/tiddlywiki.js";
+    output(node(SCRIPT, dir)?.args(["wiki", "--init", "server"]))?;
+    Server::start(|port| {
+        let mut command = node(SCRIPT, dir)?;
+        command.args(["wiki", "--listen", "host=127.0.0.1", &format!("port={port}")]);
+        Ok(command)
+    })
+    .await
+}
+
+/// Swagger UI in front of an API that keeps boats.
+pub async fn api_console(dir: &Path) -> Result<Server> {
+    fs::create_dir(dir.join("public"))?;
+    for name in ["swagger-ui-bundle.js", "swagger-ui.css"] {
+        fs::copy(packages()?.join("swagger-ui-dist").join(name), dir.join("public").join(name))?;
+    }
+    let body = json!({ "content": { "application/json": { "example": { "name": "string" } } } });
+    let add =
+        json!({ "summary": "Add a boat", "requestBody": body, "responses": { "201": { "description": "Added" } } });
+    let spec = json!({ "openapi": "3.0.0", "info": { "title": "Boats", "version": "1" }, "paths": { "/boats": { "post": add } } });
+    let page = format!(
+        "<!doctype html><link rel=stylesheet href=swagger-ui.css><div id=ui></div><script src=swagger-ui-bundle.js></script>
+         <script>SwaggerUIBundle({{ dom_id: '#ui', validatorUrl: null, spec: {spec} }})</script>"
+    );
+    fs::write(dir.join("public/index.html"), page)?;
+    fs::write(dir.join("boats.json"), r#"{ "boats": [] }"#)?;
+    Server::start(|port| {
+        let mut command = node("json-server/lib/cli/bin.js", dir)?;
+        command.args(["--host", "127.0.0.1", "--port", &port.to_string(), "boats.json"]);
+        Ok(command)
+    })
+    .await
+}

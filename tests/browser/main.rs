@@ -1,0 +1,28 @@
+//! Tests of the built extension in real Chromium and Firefox, one module for each area.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "all of this crate is tests")]
+
+mod acting;
+mod apps;
+mod dev;
+mod files;
+mod following;
+mod gate;
+mod nesting;
+mod packaging;
+mod panel;
+mod planning;
+mod providers;
+mod reading;
+#[cfg(target_os = "linux")]
+mod recording;
+mod runs;
+mod schedules;
+mod seeing;
+mod site;
+mod skills;
+mod task_command;
+mod trust;
+mod vision;
+mod window;
+mod worker;
+mod workflows;

@@ -1,0 +1,81 @@
+//! The cards for steps that cannot be undone, the safety settings, and what was sent.
+
+use super::inspection::look;
+use super::*;
+
+async fn a_payment_shows_its_values_and_like_steps_can_be_unticked(t: &mut Test) -> Result<()> {
+    let row = |file| format!("<li>{file} <button onclick=\"fetch('/{file}', {{ method: 'POST' }})\">Delete</button>");
+    let payment = "<form method=post action=/pay><label>Payee <input value='Sailing club'></label>
+        <label>Amount <input value=95.00></label><label>Card <input autocomplete=cc-number value=4111111111111111></label><button>Pay now</button></form>";
+    t.page(format!(
+        "<title>Club account</title><ul>{}</ul>{payment}",
+        ["May.pdf", "June.pdf", "July.pdf"].map(row).concat()
+    ))
+    .await?;
+    let panel = t.panel().await?;
+    let delete = (1..=3).fold(Reply::default(), |reply, number| reply.call("click_ax", json!({ "ref": number })));
+    t.model.script([delete, call("click_ax", json!({ "ref": "Pay now" })), done("Tidied and paid.")]);
+    panel.wait_for_text(&t!("ideas")).await?;
+    panel.act_on("Clear out the invoices and pay").await?;
+    panel.wait_for_text("June.pdf").await?;
+    assert!(!panel.offers(&t!("approval-always")).await?);
+    panel.click(".proposals li:nth-child(2) input").await?;
+    look(t, &panel, "ticks").await?;
+    panel.press(&t!("approval-ticked")).await?;
+    panel.wait_for_text("Sailing club").await?;
+    assert_eq!(panel.texts(".particulars dd").await?, ["Sailing club", "95.00", protocol::capture::MASK]);
+    panel.click_again(".card .primary").await?;
+    look(t, &panel, "payment").await?;
+    assert_eq!(t.site.posts().len(), 2, "the second click on the last card paid");
+    panel.press(&t!("approval-once")).await?;
+    panel.wait_for_end("Tidied and paid.").await?;
+    assert_eq!(t.site.posts().into_iter().map(|post| post.path).collect::<Vec<_>>(), ["/May.pdf", "/July.pdf", "/pay"]);
+
+    panel.write("/allow-api").await?;
+    panel.wait_for_text(&t!("api-allowed")).await?;
+    panel.press(&t!("sent")).await?;
+    panel.wait_for_text("/v1/chat/completions").await?;
+    assert_eq!(serde_json::from_str::<Value>(&panel.texts(".sent pre").await?[0])?, t.model.requests()[2].body);
+    look(t, &panel, "sent").await
+}
+
+async fn lists_profile_and_secrets_are_saved_or_refused_at_their_field(t: &mut Test) -> Result<()> {
+    let (_, panel) = beside_a_page(t).await?;
+    panel.press(&t!("settings")).await?;
+    panel.press(&t!("safety")).await?;
+    panel.press(&t!("ask-first")).await?;
+    panel.fill("#blocked_sites", "my bank").await?;
+    panel.click(".save .primary").await?;
+    panel.wait_for("document.activeElement.id === 'blocked_sites'").await?;
+    look(t, &panel, "safety").await?;
+    panel.fill("#blocked_sites", "https://Bank.test/login, *.pay.test").await?;
+    panel.press(&t!("personal")).await?;
+    panel.fill("#profile", "Ada Lovelace").await?;
+    panel.press(&t!("secret-add")).await?;
+    for (field, value) in [("name", "club password"), ("origin", "club.test/login"), ("value", "hunter2")] {
+        panel.wait_for(&format!("document.getElementById('secrets.0.{field}') !== null")).await?;
+        panel.fill(&format!("[name='secrets.0.{field}']"), value).await?;
+    }
+    look(t, &panel, "secrets").await?;
+    panel.click(".save .primary").await?;
+    panel.wait_for("!document.querySelector('.settings')").await?;
+    let saved = stored(t).await?;
+    assert_eq!(
+        json!([saved.ask_before_acting, saved.blocked_sites, saved.use_profile, saved.profile]),
+        json!([false, ["bank.test", "pay.test"], false, "Ada Lovelace"])
+    );
+    assert_eq!(
+        json!(saved.secrets),
+        json!([{ "name": "club_password", "origin": "https://club.test", "value": "hunter2" }])
+    );
+    Ok(())
+}
+
+in_both!(
+    a_payment_shows_its_values_and_like_steps_can_be_unticked,
+    lists_profile_and_secrets_are_saved_or_refused_at_their_field
+);
+translated!(
+    a_payment_shows_its_values_and_like_steps_can_be_unticked,
+    lists_profile_and_secrets_are_saved_or_refused_at_their_field
+);

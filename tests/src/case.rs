@@ -1,0 +1,131 @@
+//! Turns an async function into a test for each browser, and lends it a browser.
+
+use crate::{Test, lock};
+use anyhow::{Context, Result};
+use protocol::settings::Language;
+use runner::{Browser, Launch, Session, wait};
+use std::sync::{LazyLock, Mutex};
+use std::time::Duration;
+use tokio::runtime::Runtime;
+
+/// What kind of browser a test needs.
+#[expect(clippy::large_enum_variant, reason = "a test has one")]
+pub enum Needs {
+    /// One that other tests have used and will use.
+    Shared,
+    /// One of its own, for a test that changes the whole browser or needs launch options.
+    Fresh(Launch),
+}
+
+/// Declares `NAME::chrome` and `NAME::firefox` for each `async fn NAME(t: &mut Test) -> Result<()>`.
+///
+/// `in_both!(fresh: NAME)` gives the test a browser of its own, and `in_both!(fresh(LAUNCH): NAME)` one with options.
+#[macro_export]
+macro_rules! in_both {
+    ($($cases:tt)*) => { $crate::cases!([chrome Chrome, firefox Firefox] $($cases)*); };
+}
+
+/// Like [`in_both`], for what only Chrome has.
+#[macro_export]
+macro_rules! in_chrome {
+    ($($cases:tt)*) => { $crate::cases!([chrome Chrome] $($cases)*); };
+}
+
+/// Like [`in_both`], for what only Firefox has.
+#[macro_export]
+macro_rules! in_firefox {
+    ($($cases:tt)*) => { $crate::cases!([firefox Firefox] $($cases)*); };
+}
+
+/// Declares `translated::NAME`, which repeats a test of a screen in each other language, in a Chrome of its own.
+#[macro_export]
+macro_rules! translated {
+    (fresh($launch:expr): $($name:ident),+ $(,)?) => {
+        mod translated {
+            use super::*;
+            $(
+                #[test]
+                fn $name() -> Result<()> {
+                    $crate::in_other_languages(|| $crate::run_case(Browser::Chrome, $crate::Needs::Fresh($launch), super::$name))
+                }
+            )+
+        }
+    };
+    ($($name:ident),+ $(,)?) => {
+        $crate::translated!(fresh(Default::default()): $($name),+);
+    };
+}
+
+/// Runs `case` in each language but English. [`Test::configure`] has the extension speak it too.
+pub fn in_other_languages(case: impl Fn() -> Result<()>) -> Result<()> {
+    let outcome =
+        Language::ALL.into_iter().filter(|language| *language != Language::English).try_for_each(|language| {
+            words::speak(language);
+            case().with_context(|| format!("in {}", language.tag()))
+        });
+    words::speak(Language::English);
+    outcome
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! cases {
+    (@one [$($test:ident $browser:ident),*] $needs:expr, $name:ident) => {
+        mod $name {
+            use super::*;
+            $(
+                #[test]
+                fn $test() -> $crate::prelude::Result<()> {
+                    $crate::run_case($crate::prelude::Browser::$browser, $needs, $name)
+                }
+            )*
+        }
+    };
+    ($browsers:tt fresh($launch:expr): $($name:ident),+ $(,)?) => {
+        $($crate::cases!(@one $browsers $crate::Needs::Fresh($launch), $name);)+
+    };
+    ($browsers:tt fresh: $($name:ident),+ $(,)?) => {
+        $($crate::cases!(@one $browsers $crate::Needs::Fresh(Default::default()), $name);)+
+    };
+    ($browsers:tt $($name:ident),+ $(,)?) => {
+        $($crate::cases!(@one $browsers $crate::Needs::Shared, $name);)+
+    };
+}
+
+/// One for all tests, because shared browsers outlive the test that started them.
+pub fn runtime() -> Result<&'static Runtime> {
+    static RUNTIME: LazyLock<std::io::Result<Runtime>> = LazyLock::new(Runtime::new);
+    RUNTIME.as_ref().map_err(|error| anyhow::anyhow!("cannot start tokio: {error}"))
+}
+
+/// Browsers between tests. Their watchdogs end them when the process exits.
+static IDLE: Mutex<Vec<Session>> = Mutex::new(Vec::new());
+
+pub fn run_case(browser: Browser, needs: Needs, case: impl AsyncFnOnce(&mut Test) -> Result<()>) -> Result<()> {
+    runtime()?.block_on(async {
+        let mut test = match &needs {
+            Needs::Fresh(launch) => Test::start(browser, launch).await?,
+            Needs::Shared => match take_idle(browser) {
+                Some(session) => Test::in_session(session).await?,
+                None => Test::start(browser, &Launch::default()).await?,
+            },
+        };
+        let limit = Duration::from_mins(if crate::slow() { 60 } else { 8 });
+        let outcome = wait::within(limit, "the test to end", case(&mut test)).await;
+        // A fault of the script is the cause of whatever failed after it. After a failure the browser is not reused.
+        test.model.verify().and(outcome)?;
+        if matches!(needs, Needs::Shared) {
+            match test.tidy().await {
+                Ok(session) => lock(&IDLE).push(session),
+                Err(error) => eprintln!("the browser is not reused: {error:#}"),
+            }
+        }
+        Ok(())
+    })
+}
+
+fn take_idle(browser: Browser) -> Option<Session> {
+    let mut idle = lock(&IDLE);
+    let index = idle.iter().position(|session| session.browser() == browser)?;
+    Some(idle.remove(index))
+}

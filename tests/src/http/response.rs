@@ -1,0 +1,172 @@
+//! Responses that can be slow, held back or cut short.
+
+use axum::body::{Body, Bytes};
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+use futures::StreamExt;
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::watch;
+
+/// Holds a response, or the rest of one, until the test opens it.
+#[derive(Clone, Debug, Default)]
+pub struct Gate(Arc<watch::Sender<GateState>>);
+
+#[derive(Clone, Copy, Debug, Default)]
+struct GateState {
+    reached: bool,
+    open: bool,
+    abandoned: bool,
+}
+
+impl Gate {
+    pub fn open(&self) {
+        self.0.send_modify(|state| state.open = true);
+    }
+
+    /// Waits until a response is being held.
+    pub async fn reached(&self) -> anyhow::Result<()> {
+        self.wait("a response to reach its gate", |state| state.reached).await
+    }
+
+    /// Waits until the client has hung up on a held response.
+    pub async fn abandoned(&self) -> anyhow::Result<()> {
+        self.wait("the client to hang up", |state| state.abandoned).await
+    }
+
+    async fn wait(&self, what: &str, condition: fn(&GateState) -> bool) -> anyhow::Result<()> {
+        let met = async { Ok(self.0.subscribe().wait_for(condition).await.map(drop)?) };
+        runner::wait::within(runner::wait::PATIENCE, what, met).await
+    }
+
+    async fn pass(&self) {
+        struct Waiting<'a>(&'a Gate);
+        impl Drop for Waiting<'_> {
+            fn drop(&mut self) {
+                self.0.0.send_modify(|state| state.abandoned |= !state.open);
+            }
+        }
+        let _waiting = Waiting(self);
+        self.0.send_modify(|state| state.reached = true);
+        // This fails only without a sender, and `self` is one.
+        self.0.subscribe().wait_for(|state| state.open).await.ok();
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Part {
+    Bytes(Bytes),
+    Hold(Gate),
+    Delay(Duration),
+    Abort,
+}
+
+impl Part {
+    async fn play(self) -> io::Result<Bytes> {
+        match self {
+            Self::Bytes(bytes) => return Ok(bytes),
+            Self::Hold(gate) => gate.pass().await,
+            Self::Delay(duration) => tokio::time::sleep(duration).await,
+            Self::Abort => {
+                // Lets the server write out what came before.
+                tokio::task::yield_now().await;
+                return Err(io::ErrorKind::ConnectionAborted.into());
+            }
+        }
+        Ok(Bytes::new())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Response {
+    status: u16,
+    headers: Vec<(String, String)>,
+    before_head: Vec<Part>,
+    body: Vec<Part>,
+}
+
+impl Response {
+    /// An empty response, to be filled with [`Self::then`].
+    pub fn new(content_type: &str) -> Self {
+        Self { status: 200, headers: Vec::new(), before_head: Vec::new(), body: Vec::new() }
+            .header("content-type", content_type)
+    }
+
+    /// A page in standards mode.
+    pub fn html(html: impl AsRef<str>) -> Self {
+        Self::new("text/html; charset=utf-8").then(format!("<!doctype html>{}", html.as_ref()))
+    }
+
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::new("text/plain; charset=utf-8").then(text.into())
+    }
+
+    pub fn script(source: impl Into<String>) -> Self {
+        Self::new("text/javascript; charset=utf-8").then(source.into())
+    }
+
+    pub fn json(value: serde_json::Value) -> Self {
+        Self::new("application/json").then(value.to_string())
+    }
+
+    pub fn redirect(location: &str) -> Self {
+        Self::text("").status(302).header("location", location)
+    }
+
+    pub fn status(self, status: u16) -> Self {
+        Self { status, ..self }
+    }
+
+    pub fn header(mut self, name: &str, value: &str) -> Self {
+        self.headers.push((name.into(), value.into()));
+        self
+    }
+
+    pub fn csp(self, policy: &str) -> Self {
+        self.header("content-security-policy", policy)
+    }
+
+    /// Plays a slow server: nothing is sent for this long.
+    pub fn delay(mut self, duration: Duration) -> Self {
+        self.before_head.push(Part::Delay(duration));
+        self
+    }
+
+    /// Nothing is sent until the gate opens.
+    pub fn held(mut self, gate: &Gate) -> Self {
+        self.before_head.push(Part::Hold(gate.clone()));
+        self
+    }
+
+    /// Adds a chunk to the body.
+    pub fn then(mut self, chunk: impl Into<Vec<u8>>) -> Self {
+        self.body.push(Part::Bytes(chunk.into().into()));
+        self
+    }
+
+    /// Later chunks wait for the gate.
+    pub fn then_hold(mut self, gate: &Gate) -> Self {
+        self.body.push(Part::Hold(gate.clone()));
+        self
+    }
+
+    /// Breaks the connection after the chunks so far.
+    pub fn then_abort(mut self) -> Self {
+        self.body.push(Part::Abort);
+        self
+    }
+
+    pub(super) async fn send(self) -> axum::response::Response {
+        futures::stream::iter(self.before_head).then(Part::play).count().await;
+        let mut head = axum::http::Response::builder().status(self.status);
+        for (name, value) in self.headers {
+            head = head.header(name, value);
+        }
+        let body = match self.body.as_slice() {
+            [Part::Bytes(whole)] => Body::from(whole.clone()),
+            _ => Body::from_stream(futures::stream::iter(self.body).then(Part::play)),
+        };
+        head.body(body).unwrap_or_else(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response())
+    }
+}
