@@ -244,6 +244,11 @@ impl Conversation {
         }
     }
 
+    /// Waits until a run that is being driven has stored and shown what started it, or has failed to.
+    pub async fn until_begun(&self) {
+        self.journal.until_told().await;
+    }
+
     /// Waits out a run that is ending.
     pub async fn until_closed(&self) {
         self.journal.until(|state| (!state.running || !self.closing.get()).then_some(())).await;

@@ -119,7 +119,14 @@ impl Journal {
         let untold = self.events()[self.told.replace(end)..end].to_vec();
         let overview = self.state().overview();
         untold.iter().for_each(|event| self.host.user.event(&self.id, event, &overview));
+        self.wake();
         written
+    }
+
+    /// Waits until the user has been told of all that was added so far, or the run that would flush it has ended.
+    pub async fn until_told(&self) {
+        let added = self.events().len();
+        self.until(|state| (self.told.get() >= added || !state.running).then_some(())).await;
     }
 
     /// Waits until `check` gives a value. It is asked again after each new event and each [`Journal::wake`].

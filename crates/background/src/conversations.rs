@@ -133,6 +133,12 @@ impl Conversations {
         });
     }
 
+    /// Drives a run that the user asked for. The panel empties its box on the reply, so that waits until the task is stored.
+    pub async fn begin(self: &Rc<Self>, tab: TabId, conversation: &Conversation, running: Option<Running>) {
+        self.drive(tab, running);
+        conversation.until_begun().await;
+    }
+
     /// Ends the tab's run with `end`, and parts the tab from its conversation, which stays stored.
     pub async fn unbind(self: &Rc<Self>, tab: TabId, end: impl FnOnce(&Conversation)) -> Result<(), Refusal> {
         let open = self.open.borrow().get(&tab).cloned();

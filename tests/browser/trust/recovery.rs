@@ -1,6 +1,7 @@
 //! What is left after the worker dies, the module crashes or the browser restarts.
 
 use super::*;
+use crate::panel::Use;
 use crate::runs::{add, counter};
 use protocol::ids::ConversationId;
 use protocol::port::{AnswerCard, FindConversations, ListGrants, Reopen, Update, Watch};
@@ -88,6 +89,24 @@ async fn restart(t: &mut Test, copy: &ExtensionCopy) -> Result<()> {
     t.session.quit().await?;
     t.session = Session::start(t.browser, &copy.launch()).await?;
     Ok(())
+}
+
+/// In the background, this has each write be reported late, as on a busy disk.
+const SLOW_STORE: &str = "
+    const { set } = Object.getOwnPropertyDescriptor(IDBTransaction.prototype, 'oncomplete');
+    Object.defineProperty(IDBTransaction.prototype, 'oncomplete', {
+      set(handler) { set.call(this, handler && (event => setTimeout(handler, 300, event))); },
+    });";
+
+async fn a_message_leaves_the_box_only_once_it_is_stored(t: &mut Test) -> Result<()> {
+    let copy = ExtensionCopy::with(t.browser, SLOW_STORE)?;
+    let mut t = Test::start(t.browser, &copy.launch()).await?;
+    let (_, panel) = crate::panel::beside_a_page(&mut t).await?;
+    t.model.script([say("A club.")]);
+    panel.write("What is this?").await?;
+    assert_eq!(panel.texts(".user").await?, ["You: What is this?"]);
+    panel.wait_for_end("A club.").await?;
+    t.model.verify()
 }
 
 async fn a_restart_keeps_grants_and_history_and_offers_to_go_on(t: &mut Test) -> Result<()> {
@@ -202,6 +221,7 @@ async fn a_database_of_the_first_format_opens(t: &mut Test) -> Result<()> {
 }
 
 in_both!(
+    a_message_leaves_the_box_only_once_it_is_stored,
     a_restart_keeps_grants_and_history_and_offers_to_go_on,
     a_crash_reloads_the_extension_and_is_reported,
     a_database_of_the_first_format_opens,

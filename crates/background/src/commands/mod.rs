@@ -72,7 +72,8 @@ async fn carry_out(app: &App, port: &Port, command: Command) -> Result<Value, Re
         Command::Resume(request) => {
             reply(request, async |resume| {
                 let (tab, _) = conversations.by_id(&resume.conversation).await?;
-                conversations.drive(tab, conversations.ready_to_run(tab).await?.resume(resume.mode).await?);
+                let conversation = conversations.ready_to_run(tab).await?;
+                conversations.begin(tab, &conversation, conversation.resume(resume.mode).await?).await;
                 Ok(())
             })
             .await
@@ -172,7 +173,7 @@ async fn send(app: &App, message: port::SendMessage) -> Result<protocol::ids::Co
     let home = app.conversations.home_of(message.tab);
     let conversation = app.conversations.ready_to_run(home).await?;
     app.panels.show(snapshot(message.tab, Some(&conversation)), None);
-    app.conversations.drive(home, conversation.send(&message.text, message.mode).await?);
+    app.conversations.begin(home, &conversation, conversation.send(&message.text, message.mode).await?).await;
     Ok(conversation.id().clone())
 }
 

@@ -24,6 +24,8 @@ pub async fn run(
     let home = app.conversations.home_of(tab);
     let conversation = app.conversations.ready_to_run(home).await?;
     app.panels.show(snapshot(tab, Some(&conversation)), None);
-    app.conversations.drive(home, conversation.replay(Order { which, values, rows, share }).await?);
+    app.conversations
+        .begin(home, &conversation, conversation.replay(Order { which, values, rows, share }).await?)
+        .await;
     Ok(conversation.id().clone())
 }
