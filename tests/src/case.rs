@@ -4,7 +4,9 @@ use crate::{Test, lock};
 use anyhow::{Context, Result};
 use protocol::settings::Language;
 use runner::{Browser, Launch, Session, wait};
-use std::sync::{LazyLock, Mutex};
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::{LazyLock, Mutex, Once};
 use std::time::Duration;
 use tokio::runtime::Runtime;
 
@@ -101,7 +103,26 @@ pub fn runtime() -> Result<&'static Runtime> {
 /// Browsers between tests. Their watchdogs end them when the process exits.
 static IDLE: Mutex<Vec<Session>> = Mutex::new(Vec::new());
 
+/// Says why a test failed as it fails. The harness holds that back until all have run, which a log that is cut may lack.
 pub fn run_case(browser: Browser, needs: Needs, case: impl AsyncFnOnce(&mut Test) -> Result<()>) -> Result<()> {
+    static PANICS: Once = Once::new();
+    PANICS.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            say_now(panic);
+            usual(panic);
+        }));
+    });
+    lend_browser(browser, needs, case).inspect_err(|error| say_now(format_args!("{error:#}")))
+}
+
+/// Unlike `eprintln`, this is not captured.
+fn say_now(reason: impl Display) {
+    // The harness still reports the failure if stderr is closed.
+    writeln!(std::io::stderr(), "{}: {reason}", std::thread::current().name().unwrap_or("a test")).ok();
+}
+
+fn lend_browser(browser: Browser, needs: Needs, case: impl AsyncFnOnce(&mut Test) -> Result<()>) -> Result<()> {
     runtime()?.block_on(async {
         let mut test = match &needs {
             Needs::Fresh(launch) => Test::start(browser, launch).await?,
