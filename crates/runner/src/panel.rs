@@ -5,7 +5,8 @@ use crate::{Browser, Session, wait};
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
-use thirtyfour::{By, Key, WebDriver, WindowHandle};
+use thirtyfour::error::WebDriverErrorInner;
+use thirtyfour::{Key, WebDriver, WindowHandle};
 
 /// In Firefox's own window, names the element that holds the sidebar's page.
 const SIDEBAR_VIEW: &str =
@@ -86,33 +87,43 @@ impl Panel {
         Ok(())
     }
 
-    /// Waits for an enabled element, and returns JavaScript that finds it.
-    async fn enabled(&self, selector: &str) -> Result<String> {
-        let element = format!("document.querySelector({})", json!(selector));
-        self.wait_for(&format!("{element}?.matches(':not(:disabled)')")).await?;
-        Ok(element)
+    /// Clicks the enabled element that a CSS selector finds, once it is there. The input is trusted in Chrome only.
+    pub async fn click(&self, selector: &str) -> Result<()> {
+        self.click_found(&enabled(selector)).await
     }
 
-    /// Clicks the element that a CSS selector finds, once it is there. The input is trusted in Chrome only.
-    pub async fn click(&self, selector: &str) -> Result<()> {
-        let element = self.enabled(selector).await?;
-        match self.driver().await? {
-            Some(driver) => Ok(driver.find(By::Css(selector)).await?.click().await?),
-            None => self.eval(&format!("{element}.focus(); {element}.click()")).await.map(drop),
-        }
+    /// Clicks the element that a JavaScript expression gives, once it gives one.
+    pub async fn click_found(&self, element: &str) -> Result<()> {
+        let Some(driver) = self.driver().await? else { return self.handle(element, "element.click();").await };
+        wait::until(element, async || {
+            let found = driver.execute(format!("return ({element}) ?? null"), []).await?;
+            if found.json().is_null() {
+                return Ok(None);
+            }
+            match found.element()?.click().await {
+                // It was drawn anew since it was found, and has had no click.
+                Err(error) if matches!(error.as_inner(), WebDriverErrorInner::StaleElementReference(_)) => Ok(None),
+                outcome => Ok(Some(outcome?)),
+            }
+        })
+        .await
     }
 
     /// Replaces a field's text.
     pub async fn fill(&self, selector: &str, text: &str) -> Result<()> {
         let script = format!(
-            "const field = {};
-             field.focus();
-             field.value = {};
-             for (const type of ['input', 'change']) field.dispatchEvent(new window.Event(type, {{ bubbles: true }}));",
-            self.enabled(selector).await?,
+            "element.value = {};
+             for (const type of ['input', 'change']) element.dispatchEvent(new window.Event(type, {{ bubbles: true }}));",
             json!(text)
         );
-        self.eval(&script).await.map(drop)
+        self.handle(&enabled(selector), &script).await
+    }
+
+    /// Waits for an element, focuses it and runs `script` on it. One call does all, so that no redraw comes between.
+    async fn handle(&self, element: &str, script: &str) -> Result<()> {
+        let body =
+            format!("const element = {element}; if (!element) return false; element.focus(); {script} return true;");
+        wait::until(element, async || Ok((self.eval(&body).await? == true).then_some(()))).await
     }
 
     /// Types into whatever has the focus, with trusted keys. A newline is Enter, a tab is Tab and `\x1b` is Escape.
@@ -207,6 +218,11 @@ impl Panel {
         };
         wait::until("the panel to close", async || Ok((!is_open(&self.session).await?).then_some(()))).await
     }
+}
+
+/// JavaScript for the element that a CSS selector finds, unless it is disabled.
+fn enabled(selector: &str) -> String {
+    format!("[document.querySelector({})].find(it => it?.matches(':not(:disabled)'))", json!(selector))
 }
 
 async fn is_open(session: &Session) -> Result<bool> {

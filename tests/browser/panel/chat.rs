@@ -105,11 +105,11 @@ async fn a_long_answer_is_followed_and_its_beginning_is_left_alone(t: &mut Test)
     panel.wait_for(at_end).await?;
 
     panel.eval("document.querySelector('.thread').scrollTop = 100").await?;
-    panel.wait_for(&pressable("Go to the latest").replace(".find(", ".some(")).await?;
+    panel.wait_for(&pressable(&t!("to-end")).replace(".find(", ".some(")).await?;
     gates[1].open();
     panel.wait_for_text("Paragraph_199_").await?;
     assert_eq!(panel.eval("return document.querySelector('.thread').scrollTop").await?, 100);
-    panel.press("Go to the latest").await?;
+    panel.press(&t!("to-end")).await?;
     panel.wait_for(at_end).await?;
     gates[2].open();
     Ok(())

@@ -60,11 +60,11 @@ async fn earlier_events_are_paged_in_without_moving_the_view(t: &mut Test) -> Re
         .eval("window.anchor = document.querySelector('.step'); document.querySelector('.thread').scrollTop = 0")
         .await?;
     let before = panel.eval(&format!("return {place}")).await?;
-    panel.press("Show earlier").await?;
+    panel.press(&t!("show-earlier")).await?;
     panel.wait_for_text("The very first message").await?;
     panel.wait_for(&format!("Math.abs({place} - {before}) < 12")).await?;
     assert_eq!(panel.texts(".step:has(.ok)").await?.len(), 80);
-    assert!(!panel.offers("Show earlier").await?);
+    assert!(!panel.offers(&t!("show-earlier")).await?);
     Ok(())
 }
 

@@ -69,7 +69,7 @@ async fn commands_and_flags_are_completed(t: &mut Test) -> Result<()> {
     panel.wait_for("!document.querySelector('.completions')").await?;
     panel.type_keys("help\n").await?;
     panel.wait_for_text("Go to the message box").await?;
-    assert!(panel.offers("Stop").await?, "closing the list stopped the run");
+    assert!(panel.offers(&t!("stop")).await?, "closing the list stopped the run");
     panel.type_keys("\x1b").await?;
     panel.wait_for_end("Stopped").await
 }

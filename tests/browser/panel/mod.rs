@@ -61,11 +61,12 @@ fn transfer(files: &[String]) -> String {
     format!("const data = new window.DataTransfer(); for (const file of [{}]) data.items.add(file);", files.join(", "))
 }
 
-/// JavaScript for the first visible element that matches `selector` and has `name` as its text or its label.
+/// JavaScript for the first visible element that matches `selector` and has `name` as its label or its first line.
+/// The whole name must match, or a wait for "Edit" would end at "Edit and resend".
 fn named(selector: &str, name: &str) -> String {
     format!(
         "[...document.querySelectorAll({})].find(element => element.checkVisibility()
-           && (element.getAttribute('aria-label') ?? element.innerText).trim().startsWith({}))",
+           && (element.getAttribute('aria-label') ?? element.innerText).trim().split('\\n')[0] === {})",
         json!(selector),
         json!(name)
     )
@@ -76,7 +77,7 @@ fn pressable(name: &str) -> String {
 }
 
 pub trait Use {
-    /// Clicks the button, label or fold whose name begins so.
+    /// Clicks the button, label or fold that has this name.
     async fn press(&self, name: &str) -> Result<()>;
     async fn offers(&self, name: &str) -> Result<bool>;
     async fn write(&self, text: &str) -> Result<()>;
@@ -97,15 +98,10 @@ pub trait Use {
 
 impl Use for Panel {
     async fn press(&self, name: &str) -> Result<()> {
-        let mark = format!(
-            "(document.querySelector('[data-pressed]')?.removeAttribute('data-pressed'),
-              {}?.toggleAttribute('data-pressed'))",
-            pressable(name)
-        );
-        if let Err(error) = self.wait_for(&mark).await {
+        if let Err(error) = self.click_found(&pressable(name)).await {
             return Err(error.context(format!("the panel shows:\n{}", self.text().await?)));
         }
-        self.click("[data-pressed]").await
+        Ok(())
     }
 
     async fn offers(&self, name: &str) -> Result<bool> {

@@ -14,7 +14,7 @@ async fn stop_and_escape_end_the_request_and_continue_goes_on(t: &mut Test) -> R
     t.model.script([say("First try").hold(&gates[0]), say("Second try").hold(&gates[1]), say("Finished now.")]);
     panel.write("Explain").await?;
     panel.wait_for_text("First try").await?;
-    panel.press("Stop").await?;
+    panel.press(&t!("stop")).await?;
     gates[0].abandoned().await?;
     panel.wait_for_end("Stopped").await?;
 
@@ -50,7 +50,7 @@ async fn the_user_takes_over_resumes_and_steers(t: &mut Test) -> Result<()> {
     t.model.script([note(1).hold(&gates[0]), note(2).hold(&gates[1]), done("As you wish.")]);
     panel.act_on("Work on it").await?;
     gates[0].reached().await?;
-    panel.press("Pause").await?;
+    panel.press(&t!("pause")).await?;
     panel.wait_for_text("Paused: the page is yours").await?;
     gates[0].open();
     tab.eval("document.querySelector('h1').textContent = 'Changed by hand'").await?;

@@ -28,7 +28,7 @@ async fn a_job_is_made_approved_run_paused_edited_and_deleted(t: &mut Test) -> R
     panel.press(&words::weekday(3)).await?;
     panel.fill("#job-time", "07:30").await?;
     panel.press(&t!("settings-save")).await?;
-    panel.press("password").await?;
+    panel.press(&t!("job-secret", name = "password", site = t.site.origin().to_string())).await?;
     look(t, &panel, "job-offer").await?;
     panel.press(&t!("job-approve")).await?;
     panel.wait_for_text(&t!("timing-weekly", days = words::weekday(3), time = "07:30")).await?;
