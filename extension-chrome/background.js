@@ -1,7 +1,7 @@
 import { start } from "./pkg/host.js";
-import { errand } from "./pkg/offscreen-line.js";
+import { runPageTask } from "./pkg/offscreen-client.js";
 
-start(chrome, (windowId) => chrome.sidePanel.open({ windowId }), errand);
+start(chrome, (windowId) => chrome.sidePanel.open({ windowId }), runPageTask);
 chrome.sidePanel
   .setPanelBehavior({ openPanelOnActionClick: true })
   .catch((error) => console.error("The toolbar icon cannot open the panel:", error));

@@ -7,6 +7,7 @@ mod read;
 mod replay;
 mod soak;
 mod start;
+mod stats;
 mod view;
 
 use anyhow::Result;
@@ -45,12 +46,6 @@ impl Browsers {
     fn chosen(self) -> Vec<Browser> {
         self.browser.map_or(Browser::ALL.to_vec(), |browser| vec![browser])
     }
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    let middle = |at: usize| values.get(at).copied().unwrap_or(f64::NAN);
-    f64::midpoint(middle(values.len().saturating_sub(1) / 2), middle(values.len() / 2))
 }
 
 #[tokio::main]

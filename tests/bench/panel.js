@@ -22,7 +22,7 @@ api.runtime.connect = (options) => {
   return { onMessage: { addListener }, onDisconnect, postMessage, disconnect };
 };
 
-window.gauges = {
+window.timers = {
   opening: drawn(),
 
   async reopening(selector) {

@@ -1,11 +1,11 @@
 //! One saved task, replayed after each of twenty changes to its site.
 
 use anyhow::ensure;
-use protocol::workflow::Which;
+use protocol::workflow::WorkflowSource;
 use tests::club;
 use tests::prelude::*;
 
-const WITHOUT_A_MODEL: usize = 17;
+const MIN_PASSED_WITHOUT_MODEL: usize = 17;
 
 pub async fn run(browsers: Vec<Browser>) -> Result<()> {
     let mut met = true;
@@ -15,12 +15,13 @@ pub async fn run(browsers: Vec<Browser>) -> Result<()> {
         t.model.policy(club::repair);
         let (mut unaided, mut repaired, mut wrong) = (0, 0, 0);
         for change in club::CHANGES {
-            t.session.tidy().await?;
+            t.session.reset().await?;
             club::serve(&t.site, change);
             let (asked, requested) = (t.model.requests().len(), t.site.requests().len());
             let mut chat =
-                club::start(&t, &t.page("").await?, Which::Saved(saved.id.clone()), &club::VALUES, None).await?;
-            let run = Run::finish(&mut chat, Decision::Task).await?;
+                club::start(&t, &t.page("").await?, WorkflowSource::Saved(saved.id.clone()), &club::VALUES, None)
+                    .await?;
+            let run = RunLog::finish(&mut chat, Decision::Task).await?;
             let (repairs, requests) = (t.model.requests().len() - asked, t.site.requests().split_off(requested));
             let posts: Vec<_> = requests.iter().filter(|it| it.method == "POST").map(|it| it.form()).collect();
             let is_wrong =
@@ -37,7 +38,7 @@ pub async fn run(browsers: Vec<Browser>) -> Result<()> {
             );
         }
         println!("{browser}: {unaided} with no model, {repaired} with one repair, {wrong} with a wrong control");
-        met &= unaided >= WITHOUT_A_MODEL && unaided + repaired == club::CHANGES.len() && wrong == 0;
+        met &= unaided >= MIN_PASSED_WITHOUT_MODEL && unaided + repaired == club::CHANGES.len() && wrong == 0;
     }
     ensure!(met, "a target is missed");
     Ok(())

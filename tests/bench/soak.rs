@@ -8,10 +8,10 @@ use tests::prelude::*;
 
 const TABS: usize = 5;
 const STEPS: usize = 200;
-const MOST_MB: f64 = 128.0;
+const MAX_MEMORY_MB: f64 = 128.0;
 /// What the second round may add to the first, as a share of it.
-const MOST_GROWTH: f64 = 0.1;
-const GAUGE: &str = "import init from './pkg/background.js';
+const MAX_GROWTH_RATIO: f64 = 0.1;
+const REPORT_MEMORY: &str = "import init from './pkg/background.js';
     api.runtime.onMessage.addListener((_message, _sender, reply) => {
       init().then(module => reply(module.memory.buffer.byteLength));
       return true;
@@ -25,7 +25,7 @@ pub struct Options {
 
 /// WASM memory never shrinks, so a leak shows as growth in a second round of the same work.
 pub async fn run(Options { browser }: Options) -> Result<()> {
-    let copy = ExtensionCopy::with(browser, GAUGE)?;
+    let copy = ExtensionCopy::with(browser, REPORT_MEMORY)?;
     let t = Test::start(browser, &copy.launch()).await?;
     t.configure(|settings| settings.step_limit = STEPS as u32).await?;
     let memory = async || {
@@ -38,11 +38,11 @@ pub async fn run(Options { browser }: Options) -> Result<()> {
         round(&t).await?;
         sizes.push(memory().await?);
         println!("round {number}: {TABS} tabs of {STEPS} steps ended right, {:.1} MB", sizes[number - 1]);
-        t.session.tidy().await?;
+        t.session.reset().await?;
     }
     ensure!(
-        sizes[1] < MOST_MB && sizes[1] <= sizes[0] * (1.0 + MOST_GROWTH),
-        "the memory does not level off under {MOST_MB} MB"
+        sizes[1] < MAX_MEMORY_MB && sizes[1] <= sizes[0] * (1.0 + MAX_GROWTH_RATIO),
+        "the memory does not level off under {MAX_MEMORY_MB} MB"
     );
     Ok(())
 }

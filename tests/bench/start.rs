@@ -1,13 +1,13 @@
 //! How long Chrome's worker takes from being woken to its first answer.
 
-use crate::median;
+use crate::stats::median;
 use protocol::port::{Envelope, GetSettings, PORT_NAME};
 use runner::Session;
 use tests::ExtensionCopy;
 use tests::prelude::*;
 
 const ROUNDS: usize = 15;
-/// Answers with no WASM and no database.
+/// The baseline: a worker that answers with no WASM and no database.
 const BARE_WORKER: &str = "chrome.runtime.onConnect.addListener(port => port.onMessage.addListener(text =>
     port.postMessage(JSON.stringify({ type: 'reply', id: JSON.parse(text).id, result: { Ok: null } }))))";
 
@@ -19,7 +19,7 @@ pub async fn run() -> Result<()> {
     let mut times = [vec![], vec![]];
     for _ in 0..ROUNDS {
         for (session, times) in [&bare, &ours].into_iter().zip(&mut times) {
-            times.push(waking(session).await?);
+            times.push(wake_time_ms(session).await?);
         }
     }
     let [bare, ours] = times.map(median);
@@ -27,7 +27,7 @@ pub async fn run() -> Result<()> {
     Ok(())
 }
 
-async fn waking(session: &Session) -> Result<f64> {
+async fn wake_time_ms(session: &Session) -> Result<f64> {
     session.kill_worker().await?;
     let question = json!(serde_json::to_string(&Envelope { id: 1, command: GetSettings {}.into() })?);
     let script = format!(

@@ -3,11 +3,10 @@
 
 mod acting;
 mod apps;
+mod context_window;
 mod dev;
 mod files;
-mod following;
 mod gate;
-mod nesting;
 mod packaging;
 mod panel;
 mod planning;
@@ -17,12 +16,13 @@ mod reading;
 mod recording;
 mod runs;
 mod schedules;
-mod seeing;
 mod site;
 mod skills;
 mod task_command;
 mod trust;
+mod view_changes;
+mod view_content;
+mod view_frames;
 mod vision;
-mod window;
 mod worker;
 mod workflows;

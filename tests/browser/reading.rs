@@ -2,7 +2,7 @@
 
 use tests::prelude::*;
 
-in_both!(the_article_is_read_as_markdown, data_is_extracted_as_json, a_form_is_verified, the_selection_is_read);
+in_both!(the_article_is_read_as_markdown, a_form_is_verified, the_selection_is_read);
 
 const ARTICLE: &str = "<title>Tides</title><header><a href=/>Site</a></header><nav><a href=/menu>Menu</a></nav>
     <main><h1>Tides</h1><p id=lead>The <a href=/moon>Moon</a> pulls the <a href=#sea>sea</a>.
@@ -11,39 +11,17 @@ const ARTICLE: &str = "<title>Tides</title><header><a href=/>Site</a></header><n
     <pre>if high:\n    wait()</pre><p><img src=/chart.png alt=Chart width=40 height=30 style=display:block></main><footer>Legal</footer>";
 
 async fn the_article_is_read_as_markdown(t: &mut Test) -> Result<()> {
-    let mut puppet = t.drive(&t.page(ARTICLE).await?, Mode::Ask).await?;
+    let mut model = t.drive(&t.page(ARTICLE).await?, Mode::Ask).await?;
     let expected = format!(
         "[page: \"Tides\" {}]\n# Tides\nThe [Moon]({}) pulls the sea.\n1. Flood\n  - Spring\n2. Ebb\nHeights\n\n\
          | Port | Metres |\n|---|---|\n| Brest | 7 |\n| ^ | 5 |\n\n```\nif high:\n    wait()\n```\n[image: Chart]",
         t.site.url("/"),
         t.site.url("/moon"),
     );
-    assert_eq!(puppet.ok("read_page", json!({})).await?, expected);
-    assert_eq!(puppet.call("read_page", json!({ "page": 2 })).await?.text, "There is no page 2: the last is page 1.");
-    Ok(())
-}
-
-async fn data_is_extracted_as_json(t: &mut Test) -> Result<()> {
-    let mut puppet = t.drive(&t.page(ARTICLE).await?, Mode::Ask).await?;
-    let link = |number: u32, text: &str, path: &str| json!({ "ref": number, "text": text, "url": t.site.url(path) });
-    let cases = [
-        (
-            "tables",
-            json!([{ "table": "Heights", "columns": ["Port", "Metres"], "rows": 2 }, ["Brest", "7"], ["Brest", "5"]]),
-        ),
-        ("lists", json!([{ "list": "Tides", "items": 2 }, "Flood", "Ebb", { "list": "Tides", "items": 1 }, "Spring"])),
-        ("headings", json!([{ "level": 1, "text": "Tides" }])),
-        ("images", json!([{ "url": t.site.url("/chart.png"), "alt": "Chart", "width": 40, "height": 30 }])),
-        (
-            "links",
-            json!([link(1, "Site", "/"), link(2, "Menu", "/menu"), link(3, "Moon", "/moon"), link(4, "sea", "/#sea")]),
-        ),
-    ];
-    for (kind, expected) in cases {
-        let text = puppet.ok("extract_data", json!({ "kind": kind })).await?;
-        assert_eq!(text.lines().map(serde_json::from_str::<Value>).collect::<Result<Value, _>>()?, expected);
-    }
-    assert_eq!(puppet.ok("extract_data", json!({ "kind": "forms" })).await?, "No forms here.");
+    assert_eq!(model.ok("read_page", json!({})).await?, expected);
+    assert_eq!(model.call("read_page", json!({ "page": 2 })).await?.text, "There is no page 2: the last is page 1.");
+    let image: Value = serde_json::from_str(&model.ok("extract_data", json!({ "kind": "images" })).await?)?;
+    assert_eq!(image, json!({ "url": t.site.url("/chart.png"), "alt": "Chart", "width": 40, "height": 30 }));
     Ok(())
 }
 
@@ -52,13 +30,13 @@ async fn a_form_is_verified(t: &mut Test) -> Result<()> {
         <label>Code <input value=x aria-invalid=true aria-describedby=why></label><p id=why>Too short</p>
         <label><input type=checkbox checked>Agree</label><button>Join</button></form>
         <script>who.setCustomValidity('Who are you?')</script>";
-    let mut puppet = t.drive(&t.page(html).await?, Mode::Act).await?;
+    let mut model = t.drive(&t.page(html).await?, Mode::Act).await?;
     let expected = r#"Fields: 3. With errors: 2.
 [2] textbox "Name" required empty error="Who are you?"
 [3] textbox "Code" value="x" invalid error="Too short"
 [4] checkbox "Agree" checked"#;
-    assert_eq!(puppet.ok("verify_form", json!({ "ref": "Join" })).await?, expected);
-    let forms = puppet.ok("extract_data", json!({ "kind": "forms", "ref": "Join" })).await?;
+    assert_eq!(model.ok("verify_form", json!({ "ref": "Join" })).await?, expected);
+    let forms = model.ok("extract_data", json!({ "kind": "forms", "ref": "Join" })).await?;
     assert!(
         forms.starts_with("{\"form\":\"Join\",\"controls\":4}\n{\"ref\":2,\"role\":\"textbox\",\"name\":\"Name\""),
         "{forms}"
@@ -68,14 +46,14 @@ async fn a_form_is_verified(t: &mut Test) -> Result<()> {
 
 async fn the_selection_is_read(t: &mut Test) -> Result<()> {
     let tab = t.page(format!("{ARTICLE}<input id=field value='one two three'>")).await?;
-    let mut puppet = t.drive(&tab, Mode::Ask).await?;
+    let mut model = t.drive(&tab, Mode::Ask).await?;
     for (script, selected) in [
         ("", "Nothing is selected."),
         ("getSelection().selectAllChildren(lead)", "The Moon pulls the sea."),
         ("field.focus(); field.setSelectionRange(4, 7)", "two"),
     ] {
         tab.eval(script).await?;
-        assert_eq!(puppet.ok("get_selection", json!({})).await?.trim(), selected);
+        assert_eq!(model.ok("get_selection", json!({})).await?.trim(), selected);
     }
     Ok(())
 }

@@ -1,26 +1,26 @@
 //! Chrome's service worker: it lives as long as a run does, and a run outlives it.
 
-use crate::runs::counter;
 use protocol::settings::Settings;
 use runner::Supervised;
 use std::time::Duration;
 use tests::ExtensionCopy;
 use tests::prelude::*;
+use tests::scenarios::counter::{COUNTER, add, counter};
 
 async fn a_killed_worker_goes_on_and_repeats_nothing(t: &mut Test) -> Result<()> {
-    let gate = Gate::default();
+    let latch = Latch::default();
     // Not a navigation, which would hold up the driver too.
-    t.site.serve("/order", Response::html("<p>Order 81 received").held(&gate));
+    t.site.serve("/order", Response::html("<p>Order 81 received").held(&latch));
     let tab = t.page(r#"<button onclick="fetch('/order', { method: 'POST' })">Place order</button>"#).await?;
     t.model.script([call("click_ax", json!({ "ref": "Place order" })), done("Ordered.")]);
     let mut chat = t.send(&tab, "Order it", Mode::Act).await?;
-    let card = Run::until(&mut chat, |body| matches!(body, Body::Card { .. })).await?;
+    let card = RunLog::until(&mut chat, |body| matches!(body, Body::Card { .. })).await?;
     chat.answer(card.seq, protocol::port::CardAnswer::Approval(Decision::Task)).await?;
-    gate.reached().await?;
+    latch.reached().await?;
     t.session.kill_worker().await?;
-    gate.open();
+    latch.open();
 
-    let run = Run::finish(&mut chat, Decision::Deny).await?;
+    let run = RunLog::finish(&mut chat, Decision::Deny).await?;
     assert_eq!((run.status, run.statuses()), (EndStatus::Finished, vec![ToolStatus::Unknown, ToolStatus::Ok]));
     assert!(t.model.requests()[1].last().contains("Outcome unknown"));
     assert_eq!(t.site.posts().len(), 1);
@@ -80,16 +80,16 @@ fn without_driver(url: &str, model: &MockModel) -> Result<(Supervised, Extension
     Ok((Supervised::spawn(&mut runner::chrome_without_driver(&copy.dir(), &copy.profile())?)?, copy))
 }
 
-/// The two wait side by side, each in a browser of its own.
+/// The two cases wait at the same time, each in a browser of its own.
 #[tokio::test(flavor = "multi_thread")]
 async fn the_worker_outlasts_a_slow_model_and_an_open_card_with_no_panel_open_in_chrome() -> Result<()> {
-    let (site, slow, quick, gate) = (Site::start()?, MockModel::start()?, MockModel::start()?, Gate::default());
-    let url = site.page("/", crate::runs::COUNTER);
-    slow.script([Reply::raw(Response::text("").held(&gate))]);
-    quick.script([crate::runs::add(), done("Added.")]);
+    let (site, slow, quick, latch) = (Site::start()?, MockModel::start()?, MockModel::start()?, Latch::default());
+    let url = site.page("/", COUNTER);
+    slow.script([Reply::raw(Response::text("").held(&latch))]);
+    quick.script([add(), done("Added.")]);
     let _browsers = (without_driver(&url, &slow)?, without_driver(&url, &quick)?);
-    gate.reached().await?;
-    assert!(tokio::time::timeout(long_wait(), gate.abandoned()).await.is_err(), "the request was dropped");
+    latch.reached().await?;
+    assert!(tokio::time::timeout(long_wait(), latch.abandoned()).await.is_err(), "the request was dropped");
     assert_eq!(slow.requests().len(), 1);
     assert!(quick.request(1).await?.last().contains("Items: 1"));
     Ok(())

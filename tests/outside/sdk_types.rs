@@ -83,7 +83,7 @@ async fn requests_and_streams_fit_the_vendors_types() -> Result<()> {
         source += &format!("const {stream}_events: Loose<{event_type}>[] = {:#};\n", json!(events));
         source += &format!("const {stream}_requests: {request_type}[] = {:#};\n", json!(requests));
 
-        // The compiler fails unless it refuses each of these, which shows that the types have teeth.
+        // The compiler fails unless it refuses each of these, which shows that the types can catch a wrong request.
         let mut misspelt = requests[0].clone();
         misspelt["temprature"] = 1.into();
         source += &format!("// @ts-expect-error\nconst {stream}_request: {request_type} = {misspelt};\n");

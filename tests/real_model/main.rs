@@ -7,7 +7,7 @@ use std::time::Duration;
 use tests::prelude::*;
 
 /// On two cores the first request alone can take minutes.
-const PATIENCE: Duration = Duration::from_mins(20);
+const TIMEOUT: Duration = Duration::from_mins(20);
 
 const LIBRARY: &str = r#"<title>Harbour Library</title><h1>Harbour Library</h1>
     <p>The library closes at 7 pm. A late book costs 35 cents a day.</p>
@@ -24,7 +24,7 @@ fn run(browser: Browser, mode: Mode, task: &str) -> Result<(EndStatus, String, V
         t.configure(|settings| (settings.models, settings.step_limit) = (vec![model], 5)).await?;
         let mut chat = t.send(&t.page(LIBRARY).await?, task, mode).await?;
         loop {
-            let Event { seq, body, .. } = wait::within(PATIENCE, "the model", chat.next_event()).await?;
+            let Event { seq, body, .. } = wait::within(TIMEOUT, "the model", chat.next_event()).await?;
             match body {
                 Body::Reply(reply) => {
                     eprintln!("  {} ms, {:?}: {:?} {:?}", reply.duration_ms, reply.usage, reply.text, reply.calls)

@@ -2,7 +2,7 @@
 
 use protocol::port::{ListRecordings, StartRecording, StopRecording};
 use tests::prelude::*;
-use tests::video::{Media, as_if_invoked};
+use tests::video::{Media, allow_tab_capture};
 
 const SPOKEN: &str = "Good morning. The weather is cold today, and the little boat will leave at noon.";
 
@@ -26,7 +26,7 @@ async fn speak_and_record(t: &mut Test) -> Result<()> {
     tab.wait_for("document.querySelector('audio').ended").await?;
     port.request(StopRecording {}).await?;
     let settled = async || Ok(port.request(ListRecordings {}).await?.pop().filter(|it| it.stage.is_settled()));
-    let recording = wait::until_within(wait::PATIENCE * 6, "the transcript", settled).await?;
+    let recording = wait::until_within(wait::TIMEOUT * 6, "the transcript", settled).await?;
 
     let name = recording.transcript.as_deref().with_context(|| format!("no transcript: {recording:?}"))?;
     let text = String::from_utf8(t.take_download(name).await?)?;
@@ -35,7 +35,7 @@ async fn speak_and_record(t: &mut Test) -> Result<()> {
         text.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
     };
     let missed: Vec<_> = words(SPOKEN).into_iter().filter(|word| !words(&text).contains(word)).collect();
-    // The voice is a robot's.
+    // The voice is synthetic, so some words may be misheard.
     assert!(missed.len() <= 2, "{missed:?} are not in {text:?}");
     Ok(())
 }
@@ -43,5 +43,5 @@ async fn speak_and_record(t: &mut Test) -> Result<()> {
 #[test]
 #[ignore = "needs --real-model"]
 fn speech_comes_back_as_its_words() -> Result<()> {
-    tests::run_case(Browser::Chrome, Needs::Fresh(as_if_invoked(Launch::default())?), speak_and_record)
+    tests::run_case(Browser::Chrome, Needs::Fresh(allow_tab_capture(Launch::default())?), speak_and_record)
 }

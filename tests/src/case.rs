@@ -1,6 +1,7 @@
 //! Turns an async function into a test for each browser, and lends it a browser.
 
-use crate::{Test, lock};
+use crate::Test;
+use crate::util::lock;
 use anyhow::{Context, Result};
 use protocol::settings::Language;
 use runner::{Browser, Launch, Session, wait};
@@ -27,6 +28,14 @@ macro_rules! in_both {
     ($($cases:tt)*) => { $crate::cases!([chrome Chrome, firefox Firefox] $($cases)*); };
 }
 
+/// Like [`in_both`], for what takes the same path in both browsers. Firefox repeats it only under `--slow` or a filter.
+#[macro_export]
+macro_rules! alike_in_both {
+    ($($cases:tt)*) => {
+        $crate::cases!([chrome Chrome, #[ignore = "repeated under --slow"] firefox Firefox] $($cases)*);
+    };
+}
+
 /// Like [`in_both`], for what only Chrome has.
 #[macro_export]
 macro_rules! in_chrome {
@@ -47,6 +56,7 @@ macro_rules! translated {
             use super::*;
             $(
                 #[test]
+                #[ignore = "repeated under --slow"]
                 fn $name() -> Result<()> {
                     $crate::in_other_languages(|| $crate::run_case(Browser::Chrome, $crate::Needs::Fresh($launch), super::$name))
                 }
@@ -58,27 +68,28 @@ macro_rules! translated {
     };
 }
 
-/// Runs `case` in each language but English. [`Test::configure`] has the extension speak it too.
+/// Runs `case` in each language but English. [`crate::Harness::configure`] has the extension speak it too.
 pub fn in_other_languages(case: impl Fn() -> Result<()>) -> Result<()> {
     let outcome =
         Language::ALL.into_iter().filter(|language| *language != Language::English).try_for_each(|language| {
-            words::speak(language);
+            words::set_language(language);
             case().with_context(|| format!("in {}", language.tag()))
         });
-    words::speak(Language::English);
+    words::set_language(Language::English);
     outcome
 }
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! cases {
-    (@one [$($test:ident $browser:ident),*] $needs:expr, $name:ident) => {
+    (@one [$($(#[$attribute:meta])* $test:ident $browser:ident),*] $needs:expr, $name:ident) => {
         mod $name {
             use super::*;
             $(
                 #[test]
-                fn $test() -> $crate::prelude::Result<()> {
-                    $crate::run_case($crate::prelude::Browser::$browser, $needs, $name)
+                $(#[$attribute])*
+                fn $test() -> anyhow::Result<()> {
+                    $crate::run_case(runner::Browser::$browser, $needs, $name)
                 }
             )*
         }
@@ -136,7 +147,7 @@ fn lend_browser(browser: Browser, needs: Needs, case: impl AsyncFnOnce(&mut Test
         // A fault of the script is the cause of whatever failed after it. After a failure the browser is not reused.
         test.model.verify().and(outcome)?;
         if matches!(needs, Needs::Shared) {
-            match test.tidy().await {
+            match test.into_clean_session().await {
                 Ok(session) => lock(&IDLE).push(session),
                 Err(error) => eprintln!("the browser is not reused: {error:#}"),
             }

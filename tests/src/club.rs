@@ -1,11 +1,11 @@
 //! A site with a task of twelve steps, which can be changed in twenty ways. For the tests and benchmark of workflows.
 
-use crate::{Reply, Response, Run, Site, Test, call, done};
+use crate::{Harness, Reply, Response, RunLog, Site, call, done};
 use anyhow::{Context, Result};
-use protocol::journal::Decision;
+use protocol::cards::Decision;
 use protocol::port::{RecordWorkflow, RunWorkflow};
-use protocol::workflow::{PastTask, Saved, Which};
-use runner::{Chat, Tab};
+use protocol::workflow::{PastTask, SavedWorkflow, WorkflowSource};
+use runner::Chat;
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -128,6 +128,11 @@ pub const CHANGES: [Change; 20] = [
     ),
 ];
 
+/// The change of that name in [`CHANGES`].
+pub fn change(name: &str) -> Result<Change> {
+    CHANGES.into_iter().find(|(own, _)| *own == name).with_context(|| format!("no change is called {name:?}"))
+}
+
 pub fn serve(site: &Site, (name, edits): Change) {
     site.page("/prices", "<h1>Prices</h1>");
     for (path, html) in PAGES {
@@ -145,8 +150,8 @@ pub fn serve(site: &Site, (name, edits): Change) {
 }
 
 /// Has a model book the catamaran, with two dead ends on the way, and saves that.
-pub async fn record(t: &Test) -> Result<Saved> {
-    serve(&t.site, ("", &[]));
+pub async fn record(t: &impl Harness) -> Result<SavedWorkflow> {
+    serve(t.site(), ("", &[]));
     let click = |name: &str| call("click_ax", json!({ "ref": name }));
     let set = |name: &str, value: &str| call("set_field", json!({ "ref": name, "value": value }));
     let phone = |turn: usize, value: &'static str| {
@@ -155,7 +160,7 @@ pub async fn record(t: &Test) -> Result<Saved> {
             call("set_field", json!({ "ref": phones.nth(turn).map(|it| it.number), "value": value }))
         })
     };
-    t.model.script([
+    t.model().script([
         click("Prices"),
         call("go_back", json!({})),
         click("No such link"),
@@ -176,7 +181,7 @@ pub async fn record(t: &Test) -> Result<Saved> {
         done("Booked."),
     ]);
     let mut chat = t.send(&t.open("/club").await?, "Book the catamaran", protocol::journal::Mode::Act).await?;
-    Run::finish(&mut chat, Decision::Task).await?;
+    RunLog::finish(&mut chat, Decision::Task).await?;
     let task = PastTask { conversation: chat.conversation()?, event: None };
     chat.port.request(RecordWorkflow { task, name: String::new() }).await
 }
@@ -198,22 +203,33 @@ pub fn booking() -> BTreeMap<String, String> {
         .collect()
 }
 
-pub async fn start(
-    t: &Test,
-    tab: &Tab,
-    which: Which,
+pub async fn start<T: Harness>(
+    t: &T,
+    tab: &T::Tab,
+    which: WorkflowSource,
     values: &[(&str, &str)],
     rows: Option<protocol::port::PutFile>,
 ) -> Result<Chat> {
-    let mut chat = t.session.chat(tab.id).await?;
+    let mut chat = t.chat(tab).await?;
     let rows = match rows {
         Some(rows) => Some(chat.port.request(rows).await?),
         None => None,
     };
     let values = values.iter().map(|(name, value)| ((*name).into(), (*value).into())).collect();
-    let conversation = chat.port.request(RunWorkflow { tab: tab.id, which, values, rows, share: None }).await;
-    chat.await_first(conversation.context("the workflow was refused")?).await?;
+    let conversation = chat.port.request(RunWorkflow { tab: T::tab_id(tab), which, values, rows, share: None }).await;
+    chat.wait_for_conversation(conversation.context("the workflow was refused")?).await?;
     Ok(chat)
+}
+
+/// Runs a saved workflow in a new tab to its end, answering every approval card with `decision`.
+pub async fn replay(
+    t: &impl Harness,
+    saved: &SavedWorkflow,
+    values: &[(&str, &str)],
+    decision: Decision,
+) -> Result<RunLog> {
+    let (tab, source) = (t.open("about:blank").await?, WorkflowSource::Saved(saved.id.clone()));
+    RunLog::finish(&mut start(t, &tab, source, values, None).await?, decision).await
 }
 
 /// A model that closes what covers the page, and otherwise takes the page's last button for the lost one.

@@ -21,7 +21,7 @@ impl ExtensionCopy {
     }
 
     /// Runs `script` in the panel before the panel starts.
-    pub fn and_in_the_panel(self, script: &str) -> Result<Self> {
+    pub fn with_panel_script(self, script: &str) -> Result<Self> {
         let loader = self.dir().join("pkg/panel-loader.js");
         let text = format!("const api = globalThis.browser ?? chrome;\n{script}\n{}", fs::read_to_string(&loader)?);
         fs::write(loader, text)?;

@@ -1,46 +1,49 @@
-//! The harness of the browser tests and benchmarks: sites and a scripted model on loopback, and a browser with the
-//! built extension. `docs/testing.md` shows how to use it.
+//! The harness of the tests and benchmarks: sites and a scripted model, a browser with the built extension, and the
+//! scenarios that native and browser tests share. `docs/testing.md` shows how to use it.
 
 mod case;
 pub mod club;
 mod extension;
+mod harness;
 mod http;
+mod manual_model;
 mod model;
 pub mod pip;
-mod puppet;
-mod run;
+mod run_log;
+pub mod scenarios;
 mod site;
 mod test;
 pub mod tokens;
+mod util;
 pub mod video;
 
 pub use case::{Needs, in_other_languages, run_case, runtime};
 pub use extension::ExtensionCopy;
-pub use http::{Gate, Request, Response};
+pub use harness::Harness;
+pub use http::{Latch, MemoryNetwork, Request, Response};
+pub use manual_model::ManualModel;
 pub use model::{Control, MockModel, ModelRequest, Reply, call, control, done, say};
-pub use puppet::Puppet;
-pub use run::{Outcome, Run};
+pub use run_log::{RunLog, ToolResult};
 pub use site::{STRICT_CSP, Site};
 pub use test::Test;
+pub use util::slow;
 
-/// What nearly every test needs.
-pub mod prelude {
+/// What nearly every test needs, native or not.
+pub mod common {
     pub use crate::{
-        Gate, MockModel, ModelRequest, Needs, Outcome, Puppet, Reply, Response, Run, STRICT_CSP, Site, Test, call,
-        control, done, in_both, in_chrome, in_firefox, say, translated,
+        Harness, Latch, ManualModel, MockModel, ModelRequest, Reply, Response, RunLog, Site, ToolResult, call, control,
+        done, say,
     };
     pub use anyhow::{Context, Result};
-    pub use protocol::journal::{Body, Card, Decision, EndStatus, Mode, ToolStatus};
-    pub use runner::{Browser, Launch, Tab, wait};
+    pub use protocol::cards::{Card, Decision};
+    pub use protocol::journal::{Body, EndStatus, Mode, ToolStatus};
+    pub use runner::wait;
     pub use serde_json::{Value, json};
 }
 
-/// Whether endurance cases should run whole, as under `cargo xtask test --slow`.
-pub fn slow() -> bool {
-    std::env::var_os("OUTRIGGER_SLOW").is_some()
-}
-
-/// A test that panics must not take the servers' records with it.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+/// What nearly every browser test needs.
+pub mod prelude {
+    pub use crate::common::*;
+    pub use crate::{Needs, STRICT_CSP, Test, alike_in_both, in_both, in_chrome, in_firefox, translated};
+    pub use runner::{Browser, Launch, Tab};
 }

@@ -1,7 +1,7 @@
 //! A web site on loopback that records what it is sent.
 
 use crate::http::{Request, Response, Server};
-use crate::lock;
+use crate::util::lock;
 use anyhow::Result;
 use protocol::ids::Origin;
 use runner::{locate, wait};

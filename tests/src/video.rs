@@ -9,7 +9,7 @@ use std::process::Command;
 use tempfile::NamedTempFile;
 
 /// Chrome then captures any tab as if the user had invoked the extension on it. Pages may play sound unasked.
-pub fn as_if_invoked(mut launch: Launch) -> Result<Launch> {
+pub fn allow_tab_capture(mut launch: Launch) -> Result<Launch> {
     let dir = launch.extension.clone().unwrap_or_else(|| Browser::Chrome.extension_dir()).canonicalize()?;
     // An unpacked extension's id is the hash of its path, with letters for digits.
     let hash = Sha256::digest(dir.as_os_str().as_encoded_bytes());

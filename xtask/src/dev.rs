@@ -1,6 +1,6 @@
 //! `cargo xtask dev`: rebuilds whenever a source file changes.
 
-use crate::build;
+use crate::{build, files};
 use anyhow::Result;
 use runner::locate;
 use std::path::PathBuf;
@@ -27,8 +27,8 @@ pub fn watch() -> Result<()> {
 fn sources() -> Result<Vec<(PathBuf, Option<SystemTime>)>> {
     let root = locate::workspace();
     let files = [
-        build::walk(&root.join("crates"))?,
-        build::walk(&root.join("icons"))?,
+        files::walk(&root.join("crates"))?,
+        files::walk(&root.join("icons"))?,
         vec![root.join("Cargo.toml"), root.join(build::LOCAL_SETTINGS)],
     ];
     // An editor can remove a file between the listing and this look at it.

@@ -1,21 +1,26 @@
 //! `cargo xtask`: sets up, builds, runs and tests Outrigger.
 
+mod bench;
 mod build;
+mod cycles;
 mod dev;
 mod dist;
+mod files;
 mod models;
+mod notices;
 mod plugin;
 mod process;
 mod run;
+mod settings_file;
 mod setup;
 mod task;
 mod test;
+mod usage;
 
 use anyhow::Result;
 use clap::Parser;
-use process::Run;
-use runner::Browser;
 use std::process::ExitCode;
+use usage::BadUsage;
 
 /// Sets up, builds, runs and tests Outrigger. Missing tools are installed into a cache outside the checkout.
 #[derive(Parser)]
@@ -29,6 +34,8 @@ enum Command {
     Run(run::Options),
     /// Runs the lints and all tests
     Test(test::Options),
+    /// Checks that no top-level modules of a crate import each other in a cycle
+    Cycles,
     /// Runs one task in the built extension, headless
     Task(Box<task::Options>),
     /// Writes a zip for each browser, and the LM Studio plugin, into dist/
@@ -45,35 +52,6 @@ enum Command {
     },
 }
 
-/// A mistake in the command line or in a file that it names.
-#[derive(Debug)]
-struct BadUsage(String);
-
-impl std::fmt::Display for BadUsage {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for BadUsage {}
-
-fn bench(mut profile: build::Profile, mut arguments: Vec<String>) -> Result<ExitCode> {
-    profile.fast |= arguments.extract_if(.., |argument| argument == "--fast").count() > 0;
-    if arguments.first().is_some_and(|name| name == "read") {
-        setup::poppler::ensure()?;
-        setup::node()?;
-        arguments.push(format!("--module={}", build::module("documents", profile)?.display()));
-    } else if !arguments.is_empty() {
-        setup::for_running(&Browser::ALL)?;
-        setup::node()?;
-        build::build(profile)?;
-    }
-    let target = ["--package", "tests", "--features", "bench", "--bin", "bench"];
-    process::cargo().arg("build").args(target).run()?;
-    let status = process::cargo().args(["run", "--quiet"]).args(target).arg("--").args(arguments).status()?;
-    Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
-}
-
 async fn execute(command: Command) -> Result<ExitCode> {
     match command {
         Command::Build(profile) if profile.fast => build::for_development()?,
@@ -81,10 +59,11 @@ async fn execute(command: Command) -> Result<ExitCode> {
         Command::Dev => dev::watch()?,
         Command::Run(options) => run::run(options).await?,
         Command::Test(options) => test::test(options).await?,
+        Command::Cycles => cycles::check()?,
         Command::Task(options) => return task::task(*options).await,
         Command::Dist(options) => dist::dist(&options)?,
         Command::Plugin(options) => plugin::plugin(&options)?,
-        Command::Bench { profile, arguments } => return bench(profile, arguments),
+        Command::Bench { profile, arguments } => return bench::bench(profile, arguments),
     }
     Ok(ExitCode::SUCCESS)
 }

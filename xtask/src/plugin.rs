@@ -1,9 +1,9 @@
 //! `cargo xtask plugin`: packs the LM Studio plugin, and tests it as a user would install it.
 
-use crate::build::{self, Files, Profile};
-use crate::dist::notices;
-use crate::process::Run;
-use crate::setup;
+use crate::build::{self, Profile};
+use crate::files::{Files, walk};
+use crate::process::CommandExt;
+use crate::{notices, setup};
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use runner::{locate, npm};
@@ -56,7 +56,7 @@ pub fn pack(profile: Profile, destination: &Path) -> Result<PathBuf> {
         copy(name, staging.path())?;
     }
     fs::copy(locate::workspace().join("LICENSE"), staging.path().join("LICENSE"))?;
-    fs::write(staging.path().join(notices::FILE), notices::of(&["documents"])?)?;
+    fs::write(staging.path().join(notices::FILE), notices::generate(&["documents"])?)?;
     let embedded = [
         ("worker", fs::read_to_string(source().join("src/worker.mjs"))?),
         ("bindings", fs::read_to_string(module.join("documents.js"))?),
@@ -86,7 +86,7 @@ pub fn test(profile: Profile) -> Result<()> {
     copy("test", &installed)?;
     copy("tsconfig.json", &installed)?;
     let types = tool("node")?.arg("node_modules/typescript/bin/tsc").run();
-    let files = build::walk(&installed.join("test"))?;
+    let files = walk(&installed.join("test"))?;
     let tests = files.iter().filter(|file| file.to_string_lossy().ends_with(".test.mjs"));
     types.and(tool("node")?.args(["--test", "--test-reporter=spec"]).args(tests).run())
 }

@@ -7,14 +7,14 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-pub trait Run {
-    /// Runs to a successful end. All output goes to stderr, as stdout is kept for results.
+pub trait CommandExt {
+    /// Runs the command, and fails unless it succeeds. All output goes to stderr, as stdout is kept for results.
     fn run(&mut self) -> Result<()>;
-    /// Runs to a successful end, and returns stdout.
+    /// Like [`Self::run`], but returns stdout.
     fn read(&mut self) -> Result<String>;
 }
 
-impl Run for Command {
+impl CommandExt for Command {
     fn run(&mut self) -> Result<()> {
         let status = self.stdout(std::io::stderr()).status().with_context(|| cannot_start(self))?;
         ensure!(status.success(), "`{}` failed ({status})", command_line(self));
@@ -46,7 +46,7 @@ pub fn cargo() -> Command {
 pub fn cargo_at(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(locate::workspace());
-    // These describe xtask itself. Build scripts that watch them would rerun whenever cargo is next called directly.
+    // These variables describe xtask itself. Build scripts that watch them would rerun whenever cargo is next called directly.
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
             command.env_remove(name);
@@ -55,8 +55,27 @@ pub fn cargo_at(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
-/// The first number that `program --version` prints.
+/// The major and minor number of the first version that `program --version` prints.
+pub fn version(program: &Path) -> Option<(u32, u32)> {
+    parse_version(&Command::new(program).arg("--version").read().ok()?)
+}
+
 pub fn major_version(program: &Path) -> Option<u32> {
-    let text = Command::new(program).arg("--version").read().ok()?;
-    text.split_whitespace().find_map(|word| word.trim_start_matches('v').split('.').next()?.parse().ok())
+    version(program).map(|(major, _)| major)
+}
+
+fn parse_version(text: &str) -> Option<(u32, u32)> {
+    text.split_whitespace().find_map(|word| {
+        let mut numbers = word.trim_start_matches('v').split('.').map(str::parse);
+        Some((numbers.next()?.ok()?, numbers.next().and_then(Result::ok).unwrap_or(0)))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn versions_are_read_as_programs_print_them() {
+        let printed = ["v22.9.0", "Chromium 156.0.8078.73 built on Debian", "wasm2js version 121", "unknown"];
+        assert_eq!(printed.map(super::parse_version), [Some((22, 9)), Some((156, 0)), Some((121, 0)), None]);
+    }
 }

@@ -1,13 +1,13 @@
 //! Checks and tidies settings before they are stored.
 
-use crate::Fence;
-use crate::act::address;
+use host::{SiteFilter, address, origin_of};
 use protocol::ids::ModelId;
 use protocol::model::ModelSettings;
-use protocol::port::Refusal;
+use protocol::port::CommandError;
 use protocol::settings::{REVIEW_INTERVALS, SETTINGS_VERSION, STEP_LIMITS, Secret, Settings};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use transfers::search;
 use words::t;
 
 const SITES: RangeInclusive<u32> = 0..=5_000;
@@ -18,100 +18,103 @@ const FAVOURITE_CHARS: RangeInclusive<u32> = 1..=10_000;
 /// A shorter one would be masked all over a page.
 const SECRET_CHARS: RangeInclusive<u32> = 4..=4_000;
 
-pub fn tidy(mut settings: Settings) -> Result<Settings, Refusal> {
+pub fn normalize(mut settings: Settings) -> Result<Settings, CommandError> {
     if settings.version > SETTINGS_VERSION {
-        return Err(refuse("version", t!("settings-newer")));
+        return Err(field_error("version", t!("settings-newer")));
     }
     settings.version = SETTINGS_VERSION;
-    within("step_limit", t!("range-step-limit"), settings.step_limit, STEP_LIMITS)?;
-    within("review_every", t!("range-review-every"), settings.review_every, REVIEW_INTERVALS)?;
+    check_range("step_limit", t!("range-step-limit"), settings.step_limit, STEP_LIMITS)?;
+    check_range("review_every", t!("range-review-every"), settings.review_every, REVIEW_INTERVALS)?;
     if settings.spending_cap_usd.is_some_and(|cap| !cap.is_finite() || cap <= 0.0) {
-        return Err(refuse("spending_cap_usd", t!("cap-zero")));
+        return Err(field_error("spending_cap_usd", t!("cap-zero")));
     }
 
     settings.blocked_sites = hosts("blocked_sites", &settings.blocked_sites)?;
     settings.allowed_sites = hosts("allowed_sites", &settings.allowed_sites)?;
-    within("profile", t!("range-profile"), settings.profile.chars().count() as u32, PROFILE_CHARS)?;
-    within("secrets", t!("range-secrets"), settings.secrets.len() as u32, SECRETS)?;
+    check_range("profile", t!("range-profile"), settings.profile.chars().count() as u32, PROFILE_CHARS)?;
+    check_range("secrets", t!("range-secrets"), settings.secrets.len() as u32, SECRETS)?;
     let mut names = BTreeSet::new();
     for (index, secret) in settings.secrets.iter_mut().enumerate() {
-        tidy_secret(index, secret)?;
+        normalize_secret(index, secret)?;
         if !names.insert(secret.name.clone()) {
-            return Err(refuse(&format!("secrets.{index}.name"), t!("secret-twice")));
+            return Err(field_error(&format!("secrets.{index}.name"), t!("secret-twice")));
         }
     }
 
-    let search_url = crate::web::search::tidy(&settings.search_url);
-    settings.search_url =
-        search_url.ok_or_else(|| refuse("search_url", t!("search-url-wrong", mark = protocol::settings::QUERY)))?;
-    within("favourites", t!("range-favourites"), settings.favourites.len() as u32, FAVOURITES)?;
+    let search_url = search::normalize(&settings.search_url);
+    settings.search_url = search_url.ok_or_else(|| {
+        field_error("search_url", t!("search-url-wrong", mark = protocol::settings::QUERY_PLACEHOLDER))
+    })?;
+    check_range("favourites", t!("range-favourites"), settings.favourites.len() as u32, FAVOURITES)?;
     for favourite in &settings.favourites {
-        within("favourites", t!("range-favourite"), favourite.text.chars().count() as u32, FAVOURITE_CHARS)?;
+        check_range("favourites", t!("range-favourite"), favourite.text.chars().count() as u32, FAVOURITE_CHARS)?;
     }
-    let transcriber = settings.transcriber.as_ref().map(llm::tidy_transcriber).transpose();
-    settings.transcriber = transcriber.map_err(|refusal| inside("transcriber", refusal))?;
+    let transcriber = settings.transcriber.as_ref().map(llm::normalize_transcriber).transpose();
+    settings.transcriber = transcriber.map_err(|refusal| prefix_field("transcriber", refusal))?;
 
     let mut ids = BTreeSet::new();
     for (index, model) in settings.models.iter_mut().enumerate() {
-        *model = llm::tidy(model).map_err(|refusal| inside(&format!("models.{index}"), refusal))?;
+        *model = llm::normalize_settings(model).map_err(|refusal| prefix_field(&format!("models.{index}"), refusal))?;
         if model.id.0.is_empty() {
             model.id = ModelId(format!("model-{}", index + 1));
         }
         if !ids.insert(model.id.clone()) {
-            return Err(refuse(&format!("models.{index}.id"), t!("model-id-twice", id = &model.id.0)));
+            return Err(field_error(&format!("models.{index}.id"), t!("model-id-twice", id = &model.id.0)));
         }
     }
     let roles =
         [("navigator", &settings.navigator), ("planner", &settings.planner), ("describer", &settings.describer)];
     for (role, id) in roles {
         if let Some(id) = id.as_ref().filter(|id| !ids.contains(id)) {
-            return Err(refuse(role, t!("role-unlisted", id = &id.0)));
+            return Err(field_error(role, t!("role-unlisted", id = &id.0)));
         }
     }
     Ok(settings)
 }
 
 /// Refuses a model that the local-only switch rules out.
-pub fn check_local(settings: &Settings, model: &ModelSettings) -> Result<(), Refusal> {
+pub fn check_local(settings: &Settings, model: &ModelSettings) -> Result<(), CommandError> {
     if settings.local_only && !llm::is_local(model) {
-        let text = t!("not-local", model = &model.model, server = llm::server(model));
-        return Err(Refusal { text, field: None });
+        let text = t!("not-local", model = &model.model, server = llm::server_url(model));
+        return Err(CommandError { text, field: None });
     }
     Ok(())
 }
 
-fn hosts(field: &str, typed: &[String]) -> Result<Vec<String>, Refusal> {
-    within(field, t!("range-sites"), typed.len() as u32, SITES)?;
-    let entry = |typed: &String| Fence::entry(typed).ok_or_else(|| refuse(field, t!("site-wrong", typed = typed)));
+fn hosts(field: &str, typed: &[String]) -> Result<Vec<String>, CommandError> {
+    check_range(field, t!("range-sites"), typed.len() as u32, SITES)?;
+    let entry =
+        |typed: &String| SiteFilter::entry(typed).ok_or_else(|| field_error(field, t!("site-wrong", typed = typed)));
     typed.iter().map(entry).collect()
 }
 
-fn tidy_secret(index: usize, secret: &mut Secret) -> Result<(), Refusal> {
+fn normalize_secret(index: usize, secret: &mut Secret) -> Result<(), CommandError> {
     let field = |name: &str| format!("secrets.{index}.{name}");
     secret.name = secret.name.split_whitespace().collect::<Vec<_>>().join("_");
     if !(1..=60).contains(&secret.name.len())
         || !secret.name.chars().all(|it| it.is_alphanumeric() || "_-.".contains(it))
     {
-        return Err(refuse(&field("name"), t!("secret-name-wrong")));
+        return Err(field_error(&field("name"), t!("secret-name-wrong")));
     }
-    let site = address::parse(&secret.origin.0, None).map_err(|_| refuse(&field("origin"), t!("secret-site-wrong")))?;
-    secret.origin = crate::web::origin_of(&site);
-    within(&field("value"), t!("range-secret"), secret.value.chars().count() as u32, SECRET_CHARS)
+    let site =
+        address::parse(&secret.origin.0, None).map_err(|_| field_error(&field("origin"), t!("secret-site-wrong")))?;
+    secret.origin = origin_of(&site);
+    check_range(&field("value"), t!("range-secret"), secret.value.chars().count() as u32, SECRET_CHARS)
 }
 
-fn within(field: &str, label: String, value: u32, range: RangeInclusive<u32>) -> Result<(), Refusal> {
+fn check_range(field: &str, label: String, value: u32, range: RangeInclusive<u32>) -> Result<(), CommandError> {
     if range.contains(&value) {
         return Ok(());
     }
-    Err(refuse(field, t!("out-of-range", what = label, least = range.start(), most = range.end())))
+    Err(field_error(field, t!("out-of-range", what = label, least = range.start(), most = range.end())))
 }
 
-fn inside(group: &str, refusal: Refusal) -> Refusal {
-    Refusal { field: refusal.field.map(|field| format!("{group}.{field}")), ..refusal }
+fn prefix_field(group: &str, refusal: CommandError) -> CommandError {
+    CommandError { field: refusal.field.map(|field| format!("{group}.{field}")), ..refusal }
 }
 
-fn refuse(field: &str, text: impl Into<String>) -> Refusal {
-    Refusal { text: text.into(), field: Some(field.to_owned()) }
+fn field_error(field: &str, text: impl Into<String>) -> CommandError {
+    CommandError { text: text.into(), field: Some(field.to_owned()) }
 }
 
 #[cfg(test)]
@@ -122,7 +125,7 @@ mod tests {
         let model = ModelSettings { provider: "ollama".into(), model: "small".into(), ..ModelSettings::default() };
         let mut settings = Settings { models: vec![model], ..Settings::default() };
         edit(&mut settings);
-        tidy(settings).err().and_then(|refusal| refusal.field)
+        normalize(settings).err().and_then(|refusal| refusal.field)
     }
 
     #[test]

@@ -1,21 +1,21 @@
 //! The settings as a file that users keep or pass on.
 
-use crate::host::StoreError;
-use crate::secrets::Masks;
-use crate::{files, format, refusal};
+use host::{StoreError, command_error, decode_text};
+use journal::{Masks, format};
 use protocol::model::ModelSettings;
-use protocol::port::Refusal;
+use protocol::port::CommandError;
 use protocol::settings::Settings;
 use serde_json::Value;
+use transfers::search;
 use words::t;
 
-pub fn write(mut settings: Settings, with_keys: bool) -> Result<String, Refusal> {
+pub fn write(mut settings: Settings, with_keys: bool) -> Result<String, CommandError> {
     if !with_keys {
         let masks = Masks::of(&settings);
         let texts = settings.favourites.iter_mut().map(|favourite| &mut favourite.text).chain([&mut settings.profile]);
         texts.for_each(|text| masks.hide(text));
         settings.secrets.clear();
-        if crate::web::search::may_hold_a_key(&settings.search_url) {
+        if search::may_hold_a_key(&settings.search_url) {
             settings.search_url.clear();
         }
         for model in settings.models.iter_mut().chain(&mut settings.transcriber) {
@@ -23,19 +23,19 @@ pub fn write(mut settings: Settings, with_keys: bool) -> Result<String, Refusal>
             (model.base_url, model.api_key) = (without_query(model).to_owned(), String::new());
         }
     }
-    serde_json::to_string_pretty(&settings).map_err(refusal)
+    serde_json::to_string_pretty(&settings).map_err(command_error)
 }
 
 /// A stored key stays with the address that it was for, and a stored secret stays unless the file has one of its name.
-pub fn read(bytes: &[u8], stored: &Settings) -> Result<Settings, Refusal> {
-    let wrong = |reason: String| refusal(t!("import-wrong", reason = reason));
-    let json = files::text(bytes).ok_or_else(|| wrong(t!("import-not-text")))?;
+pub fn read(bytes: &[u8], stored: &Settings) -> Result<Settings, CommandError> {
+    let wrong = |reason: String| command_error(t!("import-wrong", reason = reason));
+    let json = decode_text(bytes).ok_or_else(|| wrong(t!("import-not-text")))?;
     let mut value: Value = serde_json::from_str(&json).map_err(|error| wrong(error.to_string()))?;
     let fields = value.as_object_mut().filter(|fields| fields.contains_key("models"));
     // A file written by hand is in the first format.
     fields.ok_or_else(|| wrong(t!("import-no-models")))?.entry("version").or_insert(1.into());
     let mut settings: Settings = format::SETTINGS.read(&value.to_string(), "").map_err(|error| match error {
-        StoreError::Newer(_) => refusal(t!("settings-newer")),
+        StoreError::Newer(_) => command_error(t!("settings-newer")),
         StoreError::Damaged { reason, .. } | StoreError::Unavailable(reason) => wrong(reason),
     })?;
     for model in settings.models.iter_mut().chain(&mut settings.transcriber).filter(|model| model.api_key.is_empty()) {
@@ -46,7 +46,7 @@ pub fn read(bytes: &[u8], stored: &Settings) -> Result<Settings, Refusal> {
             (model.base_url, model.api_key) = (known.base_url.clone(), known.api_key.clone());
         }
     }
-    if settings.search_url.is_empty() && crate::web::search::may_hold_a_key(&stored.search_url) {
+    if settings.search_url.is_empty() && search::may_hold_a_key(&stored.search_url) {
         settings.search_url.clone_from(&stored.search_url);
     }
     let kept = stored.secrets.iter().filter(|secret| settings.secrets.iter().all(|other| other.name != secret.name));

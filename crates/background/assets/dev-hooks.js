@@ -2,29 +2,32 @@
 // be seen. It answers the content script through DOM events, decides nothing, and has no access to the extension.
 (() => {
   /** @type {(name: string, detail?: string) => boolean} */
-  const raise = (name, detail) =>
+  const dispatch = (name, detail) =>
     !dispatchEvent(new CustomEvent(`outrigger-dev-${name}`, { detail, cancelable: true }));
-  if (raise("start")) return;
+  if (dispatch("start")) return;
 
   // Each text is longer than what a model is shown of it, so that a secret is masked before it is cut.
   const [CODE_CHARS, MESSAGE_CHARS, BODY_CHARS, RESULT_CHARS] = [900, 2500, 8500, 20_500];
-  const [MOST_MESSAGES, MOST_BODIES, MOST_LISTENERS, MOST_ITEMS, MOST_DEPTH] = [200, 30, 200, 100, 6];
+  const [MAX_MESSAGES, MAX_BODIES, MAX_LISTENERS, MAX_ITEMS, MAX_DEPTH] = [200, 30, 200, 100, 6];
 
   /**
-   * Any value as text. It calls no getter, and stops at cycles, DOM nodes and `most` characters.
-   * @type {(value: unknown, most: number) => string}
+   * Any value as text. It calls no getter, and stops at cycles, DOM nodes and `maxChars` characters.
+   * @type {(value: unknown, maxChars: number) => string}
    */
-  function preview(value, most) {
+  function preview(value, maxChars) {
     let out = "";
     /** @type {(it: any, within: unknown[]) => unknown} */
     const write = (it, within) => {
-      if (typeof it === "string") return (out += within.length ? JSON.stringify(it.slice(0, most)) : it.slice(0, most));
+      if (typeof it === "string") {
+        const text = it.slice(0, maxChars);
+        return (out += within.length ? JSON.stringify(text) : text);
+      }
       if (typeof it === "function") return (out += `[function ${it.name}]`);
       if (typeof it !== "object" || !it || it instanceof RegExp) return (out += String(it));
       if (within.includes(it)) return (out += "[circular]");
       if (it === window || it instanceof Node) return (out += label(it));
       if (it instanceof Error) return (out += `${it}${frames(it.stack).slice(0, 5).join("")}`);
-      if (within.length > MOST_DEPTH) return (out += "[…]");
+      if (within.length > MAX_DEPTH) return (out += "[…]");
       if (it instanceof Date || it instanceof URL || it instanceof DOMRectReadOnly) return (out += JSON.stringify(it));
       // Following an iterator would use it up.
       const isList = Symbol.iterator in it && !("next" in it);
@@ -33,7 +36,7 @@
       let count = 0;
       for (const item of isList ? it : Object.keys(it)) {
         if (count++) out += ", ";
-        if (count > MOST_ITEMS || out.length > most) {
+        if (count > MAX_ITEMS || out.length > maxChars) {
           out += `… ${(isList ? (it.length ?? it.size) : Object.keys(it).length) ?? "more"} in all`;
           break;
         }
@@ -49,7 +52,7 @@
     } catch {
       out += "[unreadable]";
     }
-    return out.slice(0, most);
+    return out.slice(0, maxChars);
   }
   /** @type {(it: any) => string} */
   const label = (it) =>
@@ -68,31 +71,31 @@
   let added = new WeakMap();
   /** @type {{token?: string, started?: boolean, outcome?: {threw: boolean, text: string}}} */
   let script = {};
-  // No script of the page has run unseen.
+  // Whether the hooks were in place before any script of the page ran.
   let whole = document.readyState === "loading" && document.scripts.length === 0;
-  let [dropped, noting] = [0, false];
+  let [dropped, isLogging] = [0, false];
 
   /** @type {(level: string, values: unknown[], place?: string) => void} */
-  function note(level, [first, ...rest], place = "") {
+  function log(level, [first, ...rest], place = "") {
     // Looking at a proxy can make it log.
-    if (noting) return;
-    noting = true;
+    if (isLogging) return;
+    isLogging = true;
     const show = (/** @type {unknown} */ value) => preview(value, MESSAGE_CHARS);
     const fill = (/** @type {string} */ mark) => (rest.length ? show(rest.shift()).repeat(+(mark !== "%c")) : mark);
     const words = [show(first).replace(/%[sdifoOc]/g, fill), ...rest.slice(0, 20).map(show)];
     const text = (words.join(" ") + place).slice(0, MESSAGE_CHARS);
-    noting = false;
+    isLogging = false;
     const last = messages.at(-1);
     if (last?.text === text && last.level === level) last.count++;
     else messages.push({ level, text, at_ms: Date.now(), count: 1 });
-    if (messages.length <= MOST_MESSAGES) return;
-    const chatter = messages.findIndex((it) => it.level !== "error");
-    dropped += messages.splice(Math.max(chatter, 0), 1).length;
+    if (messages.length <= MAX_MESSAGES) return;
+    const firstNonError = messages.findIndex((it) => it.level !== "error");
+    dropped += messages.splice(Math.max(firstNonError, 0), 1).length;
   }
 
   /** @type {(url: string, at_ms: number, text: string) => unknown} */
   const keepBody = (url, at_ms, text) =>
-    bodies.push({ url, at_ms, text: text.slice(0, BODY_CHARS) }) > MOST_BODIES && bodies.shift();
+    bodies.push({ url, at_ms, text: text.slice(0, BODY_CHARS) }) > MAX_BODIES && bodies.shift();
   /** @type {(response: Response, at_ms: number) => Promise<void>} */
   async function copyBody(response, at_ms) {
     if (!/json|xml|text\/(?!event-stream)/.test(response.headers.get("content-type") ?? "")) return;
@@ -105,23 +108,23 @@
   }
 
   /** @type {AbortController | undefined} */
-  let life;
+  let lifetime;
   function start() {
-    if (life && !life.signal.aborted) return;
-    const { signal } = (life = new AbortController());
+    if (lifetime && !lifetime.signal.aborted) return;
+    const { signal } = (lifetime = new AbortController());
     /** @type {(name: string, listener: (event: any) => void) => void} */
     const on = (name, listener) => addEventListener(name, listener, { signal, capture: true });
     on("error", ({ target, error, message, filename, lineno }) => {
       // A script that does not parse never reaches `run`.
       const isOurs = script.token && !script.started && (!filename || filename.startsWith("blob"));
-      if (target !== window) note("error", ["Failed to load", label(target), target.src ?? target.href]);
+      if (target !== window) log("error", ["Failed to load", label(target), target.src ?? target.href]);
       else if (isOurs && error instanceof SyntaxError) script.outcome = { threw: true, text: message };
-      else note("error", ["Uncaught", error ?? message], frames(error?.stack).length ? "" : ` (${filename}:${lineno})`);
+      else log("error", ["Uncaught", error ?? message], frames(error?.stack).length ? "" : ` (${filename}:${lineno})`);
     });
-    on("unhandledrejection", ({ reason }) => note("error", ["Uncaught (in promise)", reason]));
+    on("unhandledrejection", ({ reason }) => log("error", ["Uncaught (in promise)", reason]));
     on("securitypolicyviolation", ({ effectiveDirective, blockedURI, sourceFile }) => {
       if (/extension/.test(sourceFile) || blockedURI === "wasm-eval") return;
-      note("error", ["Content security policy:", effectiveDirective, "forbids", blockedURI]);
+      log("error", ["Content security policy:", effectiveDirective, "forbids", blockedURI]);
     });
     on("pagehide", stop);
 
@@ -137,12 +140,12 @@
       signal.addEventListener("abort", () => owner[name] === wrapped && (owner[name] = native));
     }
     for (const level of ["error", "warn", "info", "log", "debug"]) {
-      wrap(console, level, (_, args) => note(level, args, frames(new Error().stack)[0]));
+      wrap(console, level, (_, args) => log(level, args, frames(new Error().stack)[0]));
     }
-    wrap(console, "assert", (_, [holds, ...args]) => void (holds || note("error", ["Assertion failed:", ...args])));
+    wrap(console, "assert", (_, [holds, ...args]) => void (holds || log("error", ["Assertion failed:", ...args])));
     wrap(window, "fetch", (answer) => {
       const at_ms = Date.now();
-      // A body that breaks off is the page's to hear of, and is simply not kept.
+      // A body that breaks off is not kept. The page gets that error from its own copy.
       return answer?.then?.((/** @type {Response} */ it) => (copyBody(it, at_ms).catch(() => undefined), it));
     });
     wrap(XMLHttpRequest.prototype, "send", (_, __, request) => {
@@ -159,12 +162,12 @@
           (it) => it.type !== type || it.listener !== listener || !it.options.capture !== !options.capture,
         );
         const isNew = name === "addEventListener" && listener && !String(type).startsWith("outrigger-");
-        added.set(target, isNew ? [...others.slice(1 - MOST_LISTENERS), { type, listener, options }] : others);
+        added.set(target, isNew ? [...others.slice(1 - MAX_LISTENERS), { type, listener, options }] : others);
       });
     }
   }
   function stop() {
-    life?.abort();
+    lifetime?.abort();
     [added, whole] = [new WeakMap(), false];
   }
 
@@ -214,7 +217,7 @@
     const { about, value } = JSON.parse(event.detail);
     // Half of a character that was cut in two would spoil the whole answer.
     const answer = JSON.stringify(answers[about](value, event), (_, it) => it?.toWellFormed?.() ?? it);
-    raise("answer", answer);
+    dispatch("answer", answer);
   });
   serve("run", async ({ detail: { token, body } }) => {
     const own = script;

@@ -6,11 +6,11 @@ import localSettings from "./local-settings.js";
 /**
  * @param {typeof chrome} api The browser's extension namespace.
  * @param {(windowId: number) => Promise<void>} openPanel
- * @param {import("./errands.js").Errand} errand
+ * @param {import("./page-tasks.js").RunPageTask} runPageTask
  */
-export function start(api, openPanel, errand) {
+export function start(api, openPanel, runPageTask) {
   const ready = init({ module_or_path: api.runtime.getURL("pkg/background_bg.wasm") }).then(() =>
-    host.start(localSettings, errand),
+    host.start(localSettings, runPageTask),
   );
   /** @param {() => void} deliver */
   const whenReady = (deliver) => {
@@ -22,7 +22,7 @@ export function start(api, openPanel, errand) {
 
   let restarting = false;
   /**
-   * A panic leaves the module's memory in any state, so nothing of it is trusted again. `crash.rs` reads the note.
+   * A panic leaves the module's memory in any state, so nothing of it is trusted again. `crash.rs` reports it.
    * @param {unknown} error
    */
   const restartAfter = (error) => {
@@ -53,7 +53,7 @@ export function start(api, openPanel, errand) {
     openPanel(windowId).catch((error) => console.error("Outrigger could not open its panel:", error));
     whenReady(() => host.on_selection(id, selectionText));
   });
-  // A module that starts also takes up any run that was under way. Alarms may not outlast the browser, so it is woken then.
+  // Starting the module also resumes any run that was under way. Alarms may not survive a restart, hence `onStartup`.
   api.alarms.onAlarm.addListener(() => whenReady(() => host.on_wake()));
   api.runtime.onStartup.addListener(() => whenReady(() => host.on_wake()));
 }

@@ -2,32 +2,32 @@
 // be seen. It talks to the content script through DOM events, decides nothing, and has no access to the extension.
 (() => {
   /**
-   * Raises an event for the content script, and tells whether that took it.
+   * Dispatches an event to the content script, and returns whether that handled it by cancelling it.
    * @type {(name: string, detail?: string, target?: EventTarget) => boolean}
    */
-  const raise = (name, detail, target = window) =>
+  const dispatch = (name, detail, target = window) =>
     !target.dispatchEvent(new CustomEvent(`outrigger-${name}`, { detail, cancelable: true, composed: true }));
-  if (raise("arm")) return;
+  if (dispatch("arm")) return;
 
-  const SHORT_MS = 1000;
-  // Work that the action started may start more, this many times over, before it counts as the page's own rhythm.
-  const GENERATIONS = 4;
+  const MAX_AWAITED_DELAY_MS = 1000;
+  // Work that the action started may start more, this many times over, before it counts as the page's own polling.
+  const MAX_GENERATIONS = 4;
 
-  const life = new AbortController();
+  const lifetime = new AbortController();
   /** @type {(name: string, listener: (event: any) => void) => void} */
-  const on = (name, listener) => addEventListener(`outrigger-${name}`, listener, { signal: life.signal });
+  const on = (name, listener) => addEventListener(`outrigger-${name}`, listener, { signal: lifetime.signal });
 
   /** @type {(owner: any, name: string, wrapper: (native: Function, args: any[], self: any) => unknown) => void} */
   function wrap(owner, name, wrapper) {
     const native = owner[name];
     const wrapped = new Proxy(native, {
       apply: (_, self, args) =>
-        life.signal.aborted
+        lifetime.signal.aborted
           ? Reflect.apply(native, self, args)
           : wrapper((/** @type {any[]} */ ...given) => Reflect.apply(native, self, given), args, self),
     });
     owner[name] = wrapped;
-    life.signal.addEventListener("abort", () => {
+    lifetime.signal.addEventListener("abort", () => {
       if (owner[name] === wrapped) owner[name] = native;
     });
   }
@@ -39,7 +39,7 @@
   let generation = 0;
 
   /** @type {(start: string, cancel: string, delayOf: (args: any[]) => number) => void} */
-  function follow(start, cancel, delayOf) {
+  function trackCallbacks(start, cancel, delayOf) {
     wrap(window, start, (native, [callback, ...rest]) => {
       if (typeof callback !== "function") return native(callback, ...rest);
       const [own, delay] = [generation + 1, delayOf(rest)];
@@ -60,7 +60,7 @@
         if (counts) awaited.add(key);
         run(...(start === "setTimeout" ? rest.slice(1) : [performance.now()]));
       };
-      const counts = delay < SHORT_MS && own <= GENERATIONS;
+      const counts = delay < MAX_AWAITED_DELAY_MS && own <= MAX_GENERATIONS;
       waiting.set(key, { due: performance.now() + delay, run: runNow });
       if (counts) awaited.add(key);
       return id;
@@ -71,15 +71,15 @@
       return native(id);
     });
   }
-  follow("setTimeout", "clearTimeout", ([delay]) => Number(delay) || 0);
-  follow("requestAnimationFrame", "cancelAnimationFrame", () => 0);
+  trackCallbacks("setTimeout", "clearTimeout", ([delay]) => Number(delay) || 0);
+  trackCallbacks("requestAnimationFrame", "cancelAnimationFrame", () => 0);
   // Either function clears either kind of timer.
   wrap(window, "clearInterval", (native, [id]) => (waiting.has(`setTimeout${id}`) ? clearTimeout(id) : native(id)));
 
   /** Awaits a request, and gives the function that ends the wait. */
   function request() {
     const end = () => awaited.delete(end);
-    if (generation <= GENERATIONS) awaited.add(end);
+    if (generation <= MAX_GENERATIONS) awaited.add(end);
     return end;
   }
   wrap(window, "fetch", (native, args) => native(...args).finally(request()));
@@ -94,7 +94,7 @@
   for (const type of ["alert", "confirm", "prompt"]) {
     wrap(window, type, (native, args) => {
       const [message, defaultPrompt] = [0, 1].map((index) => String(args[index] ?? "").slice(0, 2000));
-      if (!raise("dialog", JSON.stringify({ type, message, defaultPrompt }))) return native(...args);
+      if (!dispatch("dialog", JSON.stringify({ type, message, defaultPrompt }))) return native(...args);
       const text = JSON.parse(answer);
       return { confirm: text !== null, prompt: text }[type];
     });
@@ -104,28 +104,28 @@
   wrap(window, "open", (native, args) => {
     const opened = native(...args);
     const blocked = !opened && !navigator.userActivation.isActive;
-    if (blocked) raise("open", args[0] ? new URL(args[0], document.baseURI).href : "");
+    if (blocked) dispatch("open", args[0] ? new URL(args[0], document.baseURI).href : "");
     return opened;
   });
   for (const name of ["setPointerCapture", "hasPointerCapture", "releasePointerCapture"]) {
     wrap(Element.prototype, name, (native, args, self) => {
-      if (!raise(name, undefined, self)) return native(...args);
+      if (!dispatch(name, undefined, self)) return native(...args);
       return name === "hasPointerCapture" || undefined;
     });
   }
 
   /** @type {Parameters<typeof wrap>[2]} */
-  const insteadOfPicker = (native, args, self) => {
+  const interceptPicker = (native, args, self) => {
     if (self?.localName !== "input" || self.type !== "file") return native(...args);
     // An event reaches the content script only from within the document.
-    const isLoose = !self.parentNode;
-    if (isLoose) document.documentElement.append(self);
-    const isTaken = raise("picker", undefined, self);
-    if (isLoose) self.remove();
-    return isTaken ? undefined : native(...args);
+    const isDetached = !self.parentNode;
+    if (isDetached) document.documentElement.append(self);
+    const isHandled = dispatch("picker", undefined, self);
+    if (isDetached) self.remove();
+    return isHandled ? undefined : native(...args);
   };
-  wrap(HTMLElement.prototype, "click", insteadOfPicker);
-  wrap(HTMLInputElement.prototype, "showPicker", insteadOfPicker);
+  wrap(HTMLElement.prototype, "click", interceptPicker);
+  wrap(HTMLInputElement.prototype, "showPicker", interceptPicker);
 
   on("arm", (event) => {
     event.preventDefault();
@@ -142,5 +142,5 @@
     }
     if (awaited.size > 0) event.preventDefault();
   });
-  on("release", () => life.abort());
+  on("release", () => lifetime.abort());
 })();

@@ -1,5 +1,5 @@
-// Captures and encodes, in Chrome's offscreen document or Firefox's sidebar. It stores each second as it comes and needs
-// nobody else meanwhile. `recording/tape.rs` has the other side of the keys, the lock and the channel.
+// Captures and encodes, in Chrome's offscreen document or Firefox's sidebar. It stores each second as it comes and
+// needs nobody else meanwhile. `recording/storage.rs` has the other side of the keys, the lock and the channel.
 
 /**
  * @typedef {{ key: string, until_ms: number, stream_id: string | null, in_panel: boolean, full_screen: boolean,
@@ -14,32 +14,32 @@ const QUALITY = { videoBitsPerSecond: 2_500_000, audioBitsPerSecond: 96_000, vid
  * @param {string} json
  */
 export async function record(json) {
-  /** @type {Order} */
-  const order = JSON.parse(json);
-  await navigator.locks.request(order.key, async () => {
+  /** @type {Config} */
+  const config = JSON.parse(json);
+  await navigator.locks.request(config.key, async () => {
     const database = await openDatabase();
-    const channel = new BroadcastChannel(order.key);
+    const channel = new BroadcastChannel(config.key);
     const stopped = new Promise((resolve) => (channel.onmessage = () => resolve(null)));
     /** @type {(name: string, value: Blob | string) => Promise<unknown>} */
     const put = (name, value) =>
       new Promise((resolve, reject) => {
         const transaction = database.transaction("blobs", "readwrite");
-        transaction.objectStore("blobs").put(value, order.key + name);
+        transaction.objectStore("blobs").put(value, config.key + name);
         transaction.oncomplete = resolve;
         transaction.onabort = () => reject(transaction.error);
       });
-    const report = {};
-    /** @param {object} news */
-    const tell = (news) => put("report", JSON.stringify(Object.assign(report, news)));
+    const status = {};
+    /** @param {object} changes */
+    const setStatus = (changes) => put("report", JSON.stringify(Object.assign(status, changes)));
     try {
-      // The background has given up on an order this old, and would show no timer for it.
-      if (Date.now() > order.until_ms) return;
-      await tell({});
-      const ending = await capture(order, stopped, put, tell).then(
+      // The background has given up waiting by now, and would show no timer.
+      if (Date.now() > config.until_ms) return;
+      await setStatus({});
+      const ending = await capture(config, stopped, put, setStatus).then(
         () => ({}),
         (error) => ({ error: String(error?.message ?? error), refused: error?.name === "NotAllowedError" }),
       );
-      await tell({ ended: true, ...ending });
+      await setStatus({ ended: true, ...ending });
     } finally {
       channel.close();
       database.close();
@@ -48,12 +48,12 @@ export async function record(json) {
 }
 
 /**
- * @param {Order} order
+ * @param {Config} config
  * @param {Promise<null>} stopped
  * @param {(name: string, chunk: Blob) => Promise<unknown>} put
- * @param {(news: object) => Promise<unknown>} tell
+ * @param {(changes: object) => Promise<unknown>} setStatus
  */
-async function capture(order, stopped, put, tell) {
+async function capture(config, stopped, put, setStatus) {
   /** @type {Promise<MediaStream | null>[]} */
   const opened = [];
   let isStopped = false;
@@ -68,42 +68,43 @@ async function capture(order, stopped, put, tell) {
   /** @type {AudioContext | undefined} */
   let speakers;
   try {
-    const listen = () => unlessStopped(() => navigator.mediaDevices.getUserMedia({ audio: true }).catch(doWithout));
-    // Firefox shares no sound. It hides a sidebar's question while another window has the focus, as a shared one soon does.
-    const listening = order.transcribe && order.in_panel ? listen() : null;
-    const id = order.stream_id;
-    const tab = id ? await unlessStopped(() => openTab(id).catch(doWithout)) : null;
-    const stream = tab ?? (await unlessStopped(() => pick(order.full_screen)));
+    const listen = () => unlessStopped(() => navigator.mediaDevices.getUserMedia({ audio: true }).catch(skipSource));
+    // Firefox shares no sound. It hides a sidebar's permission prompt while another window has the focus, as a
+    // shared window soon does, so the microphone is asked for first.
+    const listening = config.transcribe && config.in_panel ? listen() : null;
+    const id = config.stream_id;
+    const tab = id ? await unlessStopped(() => openTab(id).catch(skipSource)) : null;
+    const stream = tab ?? (await unlessStopped(() => openPicker(config.full_screen)));
     if (!stream) return;
     let audio = stream.getAudioTracks().length ? "own" : "silent";
     if (tab && audio === "own") {
       // Chrome mutes a tab that is captured this way.
       speakers = new AudioContext();
       speakers.createMediaStreamSource(tab).connect(speakers.destination);
-    } else if (audio === "silent" && order.transcribe) {
+    } else if (audio === "silent" && config.transcribe) {
       const microphone = await (listening ?? listen());
       microphone?.getTracks().forEach((track) => stream.addTrack(track));
       if (microphone) audio = "microphone";
     }
-    const [picture] = stream.getVideoTracks();
-    if (isStopped || picture.readyState === "ended") return;
+    const [videoTrack] = stream.getVideoTracks();
+    if (isStopped || videoTrack.readyState === "ended") return;
 
     const mimeType = `video/webm;codecs=vp8${audio === "silent" ? "" : ",opus"}`;
     const recorder = new MediaRecorder(stream, { mimeType, ...QUALITY });
     const stop = () => recorder.state !== "inactive" && recorder.stop();
     let [count, stored] = [0, /** @type {Promise<unknown>} */ (Promise.resolve())];
     /** @param {() => Promise<unknown>} write */
-    const inTurn = (write) => (stored = stored.then(write)).catch(stop);
+    const enqueue = (write) => (stored = stored.then(write)).catch(stop);
     recorder.ondataavailable = ({ data }) => {
-      if (data.size) inTurn(() => put(`chunk/${String(count++).padStart(8, "0")}`, data));
+      if (data.size) enqueue(() => put(`chunk/${String(count++).padStart(8, "0")}`, data));
     };
-    recorder.onerror = ({ error }) => inTurn(() => Promise.reject(error));
+    recorder.onerror = ({ error }) => enqueue(() => Promise.reject(error));
     const ended = new Promise((resolve) => (recorder.onstop = resolve));
     recorder.start(CHUNK_MS);
     const began_ms = Date.now();
-    inTurn(() => tell({ capture: { began_ms, picked: !tab, audio } }));
+    enqueue(() => setStatus({ capture: { began_ms, picked: !tab, audio } }));
     // The tab was closed or the sharing ended, which a microphone would outlast.
-    picture.onended = stop;
+    videoTrack.onended = stop;
     stopped.then(stop);
     await ended;
     await stored;
@@ -114,8 +115,8 @@ async function capture(order, stopped, put, tell) {
   }
 }
 
-/** The panel shows what was had instead. @param {unknown} error */
-function doWithout(error) {
+/** The panel shows which sources the recording has. @param {unknown} error */
+function skipSource(error) {
   console.warn("Outrigger records without a source:", error);
   return null;
 }
@@ -128,7 +129,7 @@ function openTab(id) {
 }
 
 /** @param {boolean} fullScreen */
-function pick(fullScreen) {
+function openPicker(fullScreen) {
   const size = { width: { max: 1920 }, height: { max: 1080 }, frameRate: { max: 30 } };
   const video = { displaySurface: fullScreen ? "monitor" : "browser", ...size };
   const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
@@ -136,20 +137,20 @@ function pick(fullScreen) {
 }
 
 /**
- * What is stored under keys that begin so, as one file. Its bytes stay on the disk.
+ * Joins the entries whose keys begin with `prefix` into one file. Its bytes stay on the disk.
  * @param {string} prefix
  */
-export async function joined(prefix) {
+export async function joinStored(prefix) {
   const database = await openDatabase();
   const pieces = database.transaction("blobs").objectStore("blobs").getAll(IDBKeyRange.bound(prefix, `${prefix}\uffff`));
-  return new Blob(await outcome(pieces).finally(() => database.close()), { type: "video/webm" });
+  return new Blob(await resultOf(pieces).finally(() => database.close()), { type: "video/webm" });
 }
 
-/** The background has made it by now. */
-const openDatabase = () => outcome(indexedDB.open("outrigger"));
+/** The background has created the database by now. */
+const openDatabase = () => resultOf(indexedDB.open("outrigger"));
 
 /** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
-const outcome = (request) =>
+const resultOf = (request) =>
   new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);

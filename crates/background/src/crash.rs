@@ -1,35 +1,35 @@
-//! Tells the user of a panic. The loader notes it and reloads the extension, as the module cannot go on after one.
+//! Tells the user about a panic. The module cannot continue after one, so `host.js` stores the time and reloads the
+//! extension.
 
-use protocol::port::Update;
-use webext::port::Port;
-use webext::{Error, alerts, runtime};
+use crate::log;
+use webext::{Error, notifications, runtime};
 use words::t;
 
 /// Set by `host.js` to the time of the crash.
-const KEY: &str = "crashed";
-const JUST_NOW_MS: f64 = 20_000.0;
+const CRASH_TIME_KEY: &str = "crashed";
+const RECENT_CRASH_MS: f64 = 20_000.0;
 
-/// Logs the place alone, as the message may quote a page.
+/// Logs only a panic's source location, as its message may quote a page.
 pub fn log_panics() {
     std::panic::set_hook(Box::new(|panic| {
-        crate::report("crashed", panic.location().map(ToString::to_string).unwrap_or_default());
+        log::error("crashed", panic.location().map(ToString::to_string).unwrap_or_default());
     }));
 }
 
-/// The reload has closed every panel, so only a notification can say why.
-pub async fn announce() -> Result<(), Error> {
-    let at = runtime::local_value(KEY).await?.and_then(|at| at.parse::<f64>().ok());
-    if at.is_some_and(|at| js_sys::Date::now() - at < JUST_NOW_MS) {
-        alerts::notify(KEY, &t!("crashed"), &t!("crashed-text")).await?;
+/// Shows a notification after a crash. The reload has closed every panel, so nothing else can say why.
+pub async fn notify_if_recent() -> Result<(), Error> {
+    let at = runtime::local_value(CRASH_TIME_KEY).await?.and_then(|at| at.parse::<f64>().ok());
+    if at.is_some_and(|at| js_sys::Date::now() - at < RECENT_CRASH_MS) {
+        notifications::show(CRASH_TIME_KEY, &t!("crashed"), &t!("crashed-text")).await?;
     }
     Ok(())
 }
 
-/// Tells the first panel that opens after it.
-pub async fn tell(port: &Port) -> Result<(), Error> {
-    if runtime::local_value(KEY).await?.is_some() {
-        port.post(&crate::panels::encode(&Update::Crashed))?;
-        runtime::remove_local_value(KEY).await?;
-    }
-    Ok(())
+/// Whether there has been a crash that no panel has been told about.
+pub async fn is_unreported() -> Result<bool, Error> {
+    Ok(runtime::local_value(CRASH_TIME_KEY).await?.is_some())
+}
+
+pub async fn mark_reported() -> Result<(), Error> {
+    runtime::remove_local_value(CRASH_TIME_KEY).await
 }

@@ -1,7 +1,7 @@
-//! Keeps Chrome's worker alive while there is work, and has it woken should it die all the same.
+//! Keeps Chrome's service worker alive while there is work, and sets an alarm that restarts it if it dies anyway.
 //!
-//! Chrome ends a worker after 30 idle seconds, and a request in flight does not count as activity. Firefox's
-//! background page lives on, and takes no harm from this.
+//! Chrome ends a worker after 30 idle seconds, and a request in flight does not count as activity. Firefox's background
+//! page is persistent, and this does no harm there.
 
 use gloo_timers::callback::Interval;
 use std::cell::RefCell;
@@ -9,7 +9,7 @@ use std::rc::{Rc, Weak};
 use wasm_bindgen_futures::spawn_local;
 
 const ALARM: &str = "runs";
-const PULSE_MS: u32 = 15_000;
+const PING_INTERVAL_MS: u32 = 15_000;
 
 thread_local! {
     static CURRENT: RefCell<Weak<KeepAlive>> = const { RefCell::new(Weak::new()) };
@@ -17,14 +17,15 @@ thread_local! {
 
 /// The worker lives for as long as anyone holds this.
 pub struct KeepAlive {
-    _pulse: Interval,
+    _ping: Interval,
 }
 
 pub fn hold() -> Rc<KeepAlive> {
     CURRENT.with_borrow_mut(|current| {
         current.upgrade().unwrap_or_else(|| {
             spawn(webext::alarms::repeat(ALARM, 0.5));
-            let held = Rc::new(KeepAlive { _pulse: Interval::new(PULSE_MS, || spawn(webext::runtime::stay_awake())) });
+            let held =
+                Rc::new(KeepAlive { _ping: Interval::new(PING_INTERVAL_MS, || spawn(webext::runtime::stay_awake())) });
             *current = Rc::downgrade(&held);
             held
         })
@@ -40,7 +41,7 @@ impl Drop for KeepAlive {
 fn spawn(call: impl Future<Output = Result<(), webext::Error>> + 'static) {
     spawn_local(async {
         if let Err(error) = call.await {
-            crate::report("could not keep its worker alive", error);
+            crate::log::error("could not keep its worker alive", error);
         }
     });
 }

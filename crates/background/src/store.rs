@@ -1,8 +1,8 @@
 //! The agent's store in IndexedDB, which belongs to the extension's origin and so is out of content scripts' reach.
 
-use agent::host::{Store, StoreError};
 use async_trait::async_trait;
 use futures::lock::Mutex;
+use host::{Store, StoreError};
 use idb::{DatabaseEvent, Factory, KeyRange, ObjectStoreParams, TransactionMode, TransactionResult};
 use js_sys::{Array, Uint8Array};
 use protocol::ids::{BlobId, ConversationId, Seq};
@@ -13,37 +13,37 @@ use words::t;
 
 const NAME: &str = "outrigger";
 const VERSION: u32 = 1;
-/// JSON by `[conversation, seq]`.
+/// Journal events as JSON, keyed by `[conversation, seq]`.
 const EVENTS: &str = "events";
-/// JSON by name.
+/// Settings and other records as JSON, keyed by name.
 const RECORDS: &str = "records";
-/// `[media type, bytes]` by id, and what `recording/tape.rs` describes.
+/// Files as `[media type, bytes]`, keyed by id. Recordings are here too: see `recording/storage.rs`.
 const BLOBS: &str = "blobs";
 
 #[derive(Default)]
 pub struct Database {
-    open: Mutex<Option<Rc<idb::Database>>>,
+    connection: Mutex<Option<Rc<idb::Database>>>,
 }
 
 impl Database {
     async fn transaction(&self, store: &str, mode: TransactionMode) -> Result<idb::Transaction, idb::Error> {
-        let mut open = self.open.lock().await;
+        let mut connection = self.connection.lock().await;
         // The browser may close a connection, for instance when its data is cleared. Then a new one is made.
-        if let Some(transaction) = open.as_ref().and_then(|database| database.transaction(&[store], mode).ok()) {
+        if let Some(transaction) = connection.as_ref().and_then(|database| database.transaction(&[store], mode).ok()) {
             return Ok(transaction);
         }
         let mut request = Factory::new()?.open(NAME, Some(VERSION))?;
         request.on_upgrade_needed(|event| {
             let create = |name| event.database()?.create_object_store(name, ObjectStoreParams::new());
             if let Err(error) = [EVENTS, RECORDS, BLOBS].into_iter().try_for_each(|name| create(name).map(drop)) {
-                crate::report("could not create its database", error);
+                crate::log::error("could not create its database", error);
             }
         });
-        open.insert(Rc::new(request.await?)).transaction(&[store], mode)
+        connection.insert(Rc::new(request.await?)).transaction(&[store], mode)
     }
 
-    pub async fn raw_blob(&self, key: &str) -> Result<Option<JsValue>, StoreError> {
-        self.get(BLOBS, key).await.map_err(failed)
+    pub async fn get_raw_blob(&self, key: &str) -> Result<Option<JsValue>, StoreError> {
+        self.get(BLOBS, key).await.map_err(store_error)
     }
 
     pub async fn put_raw_blob(&self, key: &str, value: JsValue) -> Result<(), StoreError> {
@@ -74,7 +74,7 @@ impl Database {
             change(&transaction.object_store(store)?)?;
             transaction.commit()?.await
         };
-        match write.await.map_err(failed)? {
+        match write.await.map_err(store_error)? {
             TransactionResult::Committed => Ok(()),
             TransactionResult::Aborted => Err(StoreError::Unavailable(t!("store-refused"))),
         }
@@ -94,7 +94,7 @@ impl Store for Database {
             let transaction = self.transaction(EVENTS, TransactionMode::ReadOnly).await?;
             transaction.object_store(EVENTS)?.get_all(Some(all.into()), None)?.await
         };
-        Ok(read.await.map_err(failed)?.iter().map(text).collect())
+        Ok(read.await.map_err(store_error)?.iter().map(as_string).collect())
     }
 
     async fn latest_events(&self, conversation: &ConversationId, count: u32) -> Result<Vec<String>, StoreError> {
@@ -109,7 +109,8 @@ impl Store for Database {
             cursor.map(|cursor| cursor.key()).transpose()
         };
         let last =
-            read.await.map_err(failed)?.and_then(|key| Array::from(&key).get(1).as_f64()).unwrap_or_default() as u32;
+            read.await.map_err(store_error)?.and_then(|key| Array::from(&key).get(1).as_f64()).unwrap_or_default()
+                as u32;
         self.events(conversation, Seq((last + 1).saturating_sub(count))..Seq(u32::MAX)).await
     }
 
@@ -119,7 +120,7 @@ impl Store for Database {
     }
 
     async fn record(&self, key: &str) -> Result<Option<String>, StoreError> {
-        Ok(self.get(RECORDS, key).await.map_err(failed)?.as_ref().map(text))
+        Ok(self.get(RECORDS, key).await.map_err(store_error)?.as_ref().map(as_string))
     }
 
     async fn put_record(&self, key: &str, json: &str) -> Result<(), StoreError> {
@@ -127,7 +128,7 @@ impl Store for Database {
     }
 
     async fn blob(&self, id: &BlobId) -> Result<llm::Image, StoreError> {
-        let stored = self.get(BLOBS, &id.0).await.map_err(failed)?.and_then(|pair| pair.dyn_into::<Array>().ok());
+        let stored = self.get(BLOBS, &id.0).await.map_err(store_error)?.and_then(|pair| pair.dyn_into::<Array>().ok());
         let image = stored.and_then(|pair| {
             Some(llm::Image {
                 media_type: pair.get(0).as_string()?,
@@ -160,11 +161,11 @@ fn event_key(conversation: &ConversationId, seq: Seq) -> JsValue {
 }
 
 /// Anything but a string becomes an empty one, which the agent reports as damaged.
-fn text(value: &JsValue) -> String {
+fn as_string(value: &JsValue) -> String {
     value.as_string().unwrap_or_default()
 }
 
-fn failed(error: idb::Error) -> StoreError {
+fn store_error(error: idb::Error) -> StoreError {
     match error {
         idb::Error::DomException(exception) if exception.name() == "VersionError" => {
             StoreError::Newer(t!("stored-data"))

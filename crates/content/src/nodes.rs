@@ -36,14 +36,14 @@ extern "C" {
     fn upgrade(this: &WeakRef) -> Option<Element>;
 }
 
-/// Entries of collected elements are dropped whenever the table has doubled, from this size on.
-const FIRST_SWEEP: usize = 50_000;
+/// The entries of garbage-collected elements are dropped whenever the table has doubled, from this size on.
+const MIN_SWEEP_SIZE: usize = 50_000;
 
 struct Table {
     ids: Ids,
     elements: Elements,
     last: Cell<u32>,
-    listed: Cell<Vec<u32>>,
+    all_ids: Cell<Vec<u32>>,
     sweep_at: Cell<usize>,
 }
 
@@ -52,8 +52,8 @@ thread_local! {
         ids: Ids::new(),
         elements: Elements::new(),
         last: Cell::new(0),
-        listed: Cell::default(),
-        sweep_at: Cell::new(FIRST_SWEEP),
+        all_ids: Cell::default(),
+        sweep_at: Cell::new(MIN_SWEEP_SIZE),
     };
 }
 
@@ -80,19 +80,19 @@ impl Table {
         self.ids.set(element, id);
         self.elements.set(id, &WeakRef::new(element));
 
-        let mut listed = self.listed.take();
-        listed.push(id);
-        if listed.len() >= self.sweep_at.get() {
-            listed.retain(|&id| {
+        let mut all_ids = self.all_ids.take();
+        all_ids.push(id);
+        if all_ids.len() >= self.sweep_at.get() {
+            all_ids.retain(|&id| {
                 let alive = self.element(id).is_some();
                 if !alive {
                     self.elements.delete(id);
                 }
                 alive
             });
-            self.sweep_at.set(FIRST_SWEEP.max(listed.len() * 2));
+            self.sweep_at.set(MIN_SWEEP_SIZE.max(all_ids.len() * 2));
         }
-        self.listed.set(listed);
+        self.all_ids.set(all_ids);
         id
     }
 }

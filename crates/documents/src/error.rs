@@ -1,6 +1,7 @@
 //! Why a file could not be read or written.
 
-use crate::limits::{CELLS, INFLATED_BYTES, MEGABYTE};
+use crate::limits::{MAX_CELLS, MAX_INFLATED_BYTES, MEGABYTE};
+use protocol::documents::Reply;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -12,10 +13,10 @@ pub enum Error {
     TooLarge { limit_megabytes: usize },
     #[error(
         "The file unpacks to more than {} MB, which is the limit. Split it, or ask for fewer pages of a PDF.",
-        INFLATED_BYTES / MEGABYTE
+        MAX_INFLATED_BYTES / MEGABYTE
     )]
     InflatesTooFar,
-    #[error("The table has more than {CELLS} cells, which is the limit. Split it.")]
+    #[error("The table has more than {MAX_CELLS} cells, which is the limit. Split it.")]
     TooManyCells,
     #[error("The file is encrypted. Open it with its password and save a copy that has none.")]
     Encrypted,
@@ -50,7 +51,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// Stays the same when the message is reworded.
+    /// An identifier for programs, which stays the same when the message is reworded.
     pub fn code(&self) -> &'static str {
         match self {
             Self::Empty => "empty",
@@ -80,7 +81,7 @@ impl Error {
     }
 }
 
-impl From<Error> for crate::Reply {
+impl From<Error> for Reply {
     fn from(error: Error) -> Self {
         Self::Error { code: error.code().into(), message: error.to_string() }
     }

@@ -1,16 +1,13 @@
 //! Turns HTML, PDF, CSV, XLSX and DOCX into text, and tables into files. `docs/documents.md` is the manual.
 //!
-//! Nothing here touches a browser, a clock or a disk. The host runs the crate where it can end it, which is what
-//! limits time and contains a parser that breaks.
+//! The crate uses no browser API and no disk. The host runs it in a worker that it can terminate, which limits the time
+//! spent and contains a parser that panics.
 
+mod budget;
 mod charset;
 mod error;
-#[cfg(target_arch = "wasm32")]
-mod export;
-
 mod html;
 pub mod limits;
-
 mod office;
 mod pdf;
 mod sniff;
@@ -39,7 +36,9 @@ pub fn handle(request: &Request, bytes: &[u8]) -> Reply {
     reply.unwrap_or_else(Reply::from)
 }
 
-/// [`handle`], with the request and the reply as JSON.
+/// [`handle`], with the request and the reply as JSON. The WASM module exports this as `handle`. If that throws, a
+/// parser has panicked and the instance must be discarded.
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen::prelude::wasm_bindgen(js_name = handle))]
 pub fn handle_json(request: &str, bytes: &[u8]) -> String {
     let reply = match serde_json::from_str(request) {
         Ok(request) => handle(&request, bytes),
@@ -48,7 +47,7 @@ pub fn handle_json(request: &str, bytes: &[u8]) -> String {
     serde_json::json!(reply).to_string()
 }
 
-/// A file's text. Its kind is told from its content; `source` only settles what the content leaves open.
+/// Reads a file as text. Its format is detected from its content, and `source` decides only ambiguous cases.
 pub fn read(bytes: &[u8], source: &Source, options: &ReadOptions) -> Result<Document> {
     match sniff::sniff(bytes, source)? {
         Content::Pdf => pdf::read(bytes, options.pages.as_deref()),
@@ -65,7 +64,7 @@ pub fn read(bytes: &[u8], source: &Source, options: &ReadOptions) -> Result<Docu
 pub fn read_table(bytes: &[u8], source: &Source, options: &TableOptions) -> Result<(Table, Vec<String>)> {
     let grids = match sniff::sniff(bytes, source)? {
         Content::Xlsx => office::xlsx::read(bytes)?,
-        // A single column has no delimiter to be known by.
+        // A CSV file with one column has no delimiter, so it is detected as plain text.
         Content::Csv(text) | Content::Text(text) => vec![table::csv::read(&text)?],
         // Many sites export a web page under the name of a spreadsheet.
         Content::Html(text) => html::largest_table(&text).into_iter().collect(),
@@ -73,12 +72,12 @@ pub fn read_table(bytes: &[u8], source: &Source, options: &TableOptions) -> Resu
         Content::Docx => return Err(Error::NotATable("a Word document")),
         Content::Json(_) => return Err(Error::NotATable("JSON")),
     };
-    table::choose(grids, options)
+    table::select_table(grids, options)
 }
 
-/// The picture of a PDF page whose [`Section::gap`] is [`Gap::ScannedJpeg`]. Pages count from 1.
+/// The picture of a PDF page whose `Section::gap` is `MissingText::ScannedJpeg`. Pages count from 1.
 pub fn page_image(bytes: &[u8], page: u32) -> Result<File> {
-    limits::check_size(bytes.len(), limits::FILE_BYTES)?;
+    budget::check_size(bytes.len(), limits::MAX_FILE_BYTES)?;
     let bytes = pdf::page_jpeg(bytes, page)?;
     Ok(File { name: format!("page-{page}.jpg"), media_type: "image/jpeg".into(), bytes, notes: Vec::new() })
 }

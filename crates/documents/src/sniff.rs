@@ -1,7 +1,12 @@
-//! Tells what a file is from its content.
+//! Detects a file's format from its content.
 
-use crate::limits::{FILE_BYTES, TEXT_BYTES, check_size};
-use crate::{Error, Result, Source, charset, office, table};
+use crate::budget::check_size;
+use crate::error::{Error, Result};
+use crate::limits::{MAX_FILE_BYTES, MAX_TEXT_BYTES};
+use crate::office::OfficeKind;
+use crate::{charset, office, table};
+use memchr::memmem;
+use protocol::documents::Source;
 
 pub enum Content {
     Pdf,
@@ -14,18 +19,21 @@ pub enum Content {
 }
 
 const HEAD_BYTES: usize = 1024;
-const HTML_OPENINGS: [&str; 12] =
+const HTML_FIRST_TAGS: [&str; 12] =
     ["!doctype html", "html", "head", "body", "title", "meta", "script", "style", "div", "table", "p", "h1"];
-const UNKNOWN: Error =
+const UNKNOWN_BINARY: Error =
     Error::Unsupported { what: "of an unknown binary kind", advice: "Use HTML, PDF, DOCX, XLSX, CSV, JSON or text." };
 
 pub fn sniff(bytes: &[u8], source: &Source) -> Result<Content> {
-    check_size(bytes.len(), FILE_BYTES)?;
+    check_size(bytes.len(), MAX_FILE_BYTES)?;
     let image = |media_type| Err(Error::Image { media_type });
     match bytes {
         [] => Err(Error::Empty),
-        [b'P', b'K', 3, 4, ..] => office::sniff_zip(bytes),
-        [0xD0, 0xCF, 0x11, 0xE0, ..] => Err(office::refuse_compound_file(bytes)),
+        [b'P', b'K', 3, 4, ..] => office::sniff_zip(bytes).map(|kind| match kind {
+            OfficeKind::Xlsx => Content::Xlsx,
+            OfficeKind::Docx => Content::Docx,
+        }),
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => Err(office::compound_file_error(bytes)),
         [0xFF, 0xD8, 0xFF, ..] => image("image/jpeg"),
         [0x89, b'P', b'N', b'G', ..] => image("image/png"),
         [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => image("image/gif"),
@@ -37,23 +45,21 @@ pub fn sniff(bytes: &[u8], source: &Source) -> Result<Content> {
     }
 }
 
-/// Servers put warnings before the header, and viewers allow it. Text that merely mentions it has no such ending.
+/// PDF viewers accept text before the header, such as a server's warning. In that case the `startxref` trailer
+/// distinguishes a PDF from text that only mentions `%PDF-`.
 fn is_pdf(bytes: &[u8]) -> bool {
     let (head, tail) = (&bytes[..bytes.len().min(HEAD_BYTES)], &bytes[bytes.len().saturating_sub(HEAD_BYTES)..]);
-    bytes.trim_ascii_start().starts_with(b"%PDF-") || contains(head, b"%PDF-") && contains(tail, b"startxref")
-}
-
-pub fn contains(bytes: &[u8], part: &[u8]) -> bool {
-    memchr::memmem::find(bytes, part).is_some()
+    bytes.trim_ascii_start().starts_with(b"%PDF-")
+        || memmem::find(head, b"%PDF-").is_some() && memmem::find(tail, b"startxref").is_some()
 }
 
 fn sniff_text(bytes: &[u8], source: &Source) -> Result<Content> {
     let opening = charset::decode(&bytes[..bytes.len().min(4 * HEAD_BYTES)], None);
     let controls = opening.chars().filter(|c| c.is_ascii_control() && !c.is_whitespace() && *c != '\x1b').count();
     if controls > 2 + opening.len() / 50 {
-        return Err(UNKNOWN);
+        return Err(UNKNOWN_BINARY);
     }
-    check_size(bytes.len(), TEXT_BYTES)?;
+    check_size(bytes.len(), MAX_TEXT_BYTES)?;
     let text = charset::decode(bytes, source.media_type.as_deref());
     // Some programs end a file with NUL or Control-Z, and some add a second byte-order mark.
     let text = text.trim_matches(['\0', '\x1a', '\u{FEFF}']).replace("\r\n", "\n").replace('\r', "\n");
@@ -62,10 +68,11 @@ fn sniff_text(bytes: &[u8], source: &Source) -> Result<Content> {
         return Err(Error::Empty);
     } else if start.starts_with(['{', '[']) && serde_json::from_str::<serde::de::IgnoredAny>(start).is_ok() {
         Content::Json(text)
-    } else if opens_as_html(start) || claims(source, &["html", "htm"]) && (text.contains("</") || text.contains("<br"))
+    } else if opens_as_html(start)
+        || is_labelled_as(source, &["html", "htm"]) && (text.contains("</") || text.contains("<br"))
     {
         Content::Html(text)
-    } else if claims(source, &["csv", "tsv", "tab-separated-values"]) || table::csv::is_regular(&text) {
+    } else if is_labelled_as(source, &["csv", "tsv", "tab-separated-values"]) || table::csv::looks_like_table(&text) {
         Content::Csv(text)
     } else {
         Content::Text(text)
@@ -77,16 +84,16 @@ fn opens_as_html(mut text: &str) -> bool {
         text = text.split_once(end.1).map_or("", |(_, rest)| rest.trim_start());
     }
     let Some(tag) = text.strip_prefix('<') else { return false };
-    HTML_OPENINGS.iter().any(|opening| {
+    HTML_FIRST_TAGS.iter().any(|opening| {
         tag.split_at_checked(opening.len())
             .is_some_and(|(name, rest)| name.eq_ignore_ascii_case(opening) && rest.starts_with(['>', ' ', '\n', '\t']))
     })
 }
 
 /// Whether the media type or the extension is one of `kinds`.
-fn claims(source: &Source, kinds: &[&str]) -> bool {
+fn is_labelled_as(source: &Source, kinds: &[&str]) -> bool {
     let subtype = source.media_type.as_deref().and_then(|media_type| media_type.split([';', '/']).nth(1));
     let path = source.name.as_deref().or_else(|| source.url.as_deref()?.split(['?', '#']).next());
     let extension = path.and_then(|path| Some(path.rsplit_once('.')?.1));
-    [subtype, extension].iter().flatten().any(|claim| kinds.iter().any(|kind| kind.eq_ignore_ascii_case(claim.trim())))
+    [subtype, extension].iter().flatten().any(|label| kinds.iter().any(|kind| kind.eq_ignore_ascii_case(label.trim())))
 }

@@ -1,28 +1,22 @@
-//! Sends a request until it is answered or trying again is pointless.
+//! Sends chat requests, and retries those that fail for a temporary reason.
 
-use crate::adapt::Prompt;
 use crate::endpoint::Endpoint;
 use crate::error::Error;
-use crate::failure::{Complaint, Failure};
-use crate::http::Http;
+use crate::failure::{ErrorResponse, Failure};
+use crate::http::{Http, Transport};
+use crate::prompt::Prompt;
 use crate::reader::Reader;
+use crate::timer::Timer;
 use crate::types::{Reply, Request};
-use crate::{retry, settings};
-use futures::future::LocalBoxFuture;
+use crate::{codec, retry, settings};
 use protocol::model::{ModelSettings, Quirk, Quirks};
 use protocol::port::Delta;
 use std::rc::Rc;
 use std::time::Duration;
 
-/// How long a server may be silent. On a slow processor, reading a full window takes a quarter of an hour.
-const LOCAL_PATIENCE: Duration = Duration::from_secs(20 * 60);
-const HOSTED_PATIENCE: Duration = Duration::from_secs(5 * 60);
-
-pub trait Timer {
-    fn sleep(&self, duration: Duration) -> LocalBoxFuture<'static, ()>;
-    /// Milliseconds since 1970.
-    fn now_ms(&self) -> u64;
-}
+/// How long a server may send nothing. On a slow processor, reading a full context window takes a quarter of an hour.
+const LOCAL_IDLE_TIMEOUT: Duration = Duration::from_secs(20 * 60);
+const HOSTED_IDLE_TIMEOUT: Duration = Duration::from_secs(5 * 60);
 
 #[derive(Clone)]
 pub struct Client {
@@ -34,9 +28,15 @@ impl Client {
         Self { http: Http::new(timer) }
     }
 
+    #[must_use]
+    pub fn with_transport(mut self, transport: Rc<dyn Transport>) -> Self {
+        self.http.transport = transport;
+        self
+    }
+
     /// Asks the model, and passes on its reply as it comes. Dropping the future aborts the request.
     ///
-    /// Failures that may pass are retried. [`Error::Refused`] names a quirk that is not yet among `quirks`.
+    /// Temporary failures are retried. [`Error::Refused`] names a quirk to add to `quirks` before asking again.
     pub async fn chat(
         &self,
         settings: &ModelSettings,
@@ -44,7 +44,7 @@ impl Client {
         request: &Request,
         on_delta: &mut dyn FnMut(Delta),
     ) -> Result<Reply, Error> {
-        let mut endpoint = Endpoint::new(&settings::tidy(settings).map_err(Error::Settings)?)?;
+        let mut endpoint = Endpoint::new(&settings::normalize_settings(settings).map_err(Error::Settings)?)?;
         self.choose_model(&mut endpoint).await;
         let mut prompt = Prompt::new(&endpoint, quirks, request);
         let mut retries = 0;
@@ -54,20 +54,21 @@ impl Client {
                 Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
             };
-            let mut error = failure.explain(&endpoint, &optional);
+            let mut error = failure.classify(&endpoint, &optional);
             let mut asked_ms = None;
-            if let Failure::Complaint(complaint) = &failure {
-                if is_about_signatures(complaint) && prompt.forget_private() {
+            if let Failure::ErrorResponse(response) = &failure {
+                if is_about_signatures(response) && prompt.drop_provider_fields() {
                     continue;
                 }
-                if let Some(written) = complaint.error()["failed_generation"].as_str() {
-                    // Groq turns a call that it cannot parse into an error. We may be able to, and else ask again.
-                    match Reader::salvage(&prompt, written) {
+                if let Some(written) = response.error()["failed_generation"].as_str() {
+                    // Groq reports a tool call that it cannot parse as an error. Try our own parser, and retry if that
+                    // fails too.
+                    match Reader::recover_calls(&prompt, written) {
                         Some(reply) => return Ok(reply),
-                        None => error = Error::Server { said: endpoint.quote(&complaint.message()) },
+                        None => error = Error::Server { detail: endpoint.sanitize(&response.message()) },
                     }
                 }
-                asked_ms = complaint.wait_ms();
+                asked_ms = response.wait_ms();
             }
             let Some(wait) = retry::wait(&error, retries, asked_ms) else { return Err(error) };
             on_delta(Delta::Retrying(retry::notice(&error, wait)));
@@ -76,17 +77,17 @@ impl Client {
         }
     }
 
-    /// One request. Also returns what it used that a server may refuse.
+    /// Sends the request once. Also returns the optional features that it used, one of which an error may be about.
     async fn attempt(
         &self,
         prompt: &Prompt<'_>,
         on_delta: &mut dyn FnMut(Delta),
     ) -> (Vec<Quirk>, Result<Reply, Failure>) {
         let endpoint = prompt.endpoint;
-        let encoded = prompt.encode();
-        let patience = if endpoint.is_private() { LOCAL_PATIENCE } else { HOSTED_PATIENCE };
+        let encoded = codec::encode(prompt);
+        let idle_timeout = if endpoint.is_private() { LOCAL_IDLE_TIMEOUT } else { HOSTED_IDLE_TIMEOUT };
         let exchange = async {
-            let mut body = self.http.open(endpoint, encoded.url, Some(&encoded.body), patience).await?;
+            let mut body = self.http.open(endpoint, encoded.url, Some(&encoded.body), idle_timeout).await?;
             let mut reader = Reader::new(prompt, on_delta);
             while !reader.is_closed() {
                 match body.next().await {
@@ -104,9 +105,9 @@ impl Client {
 }
 
 /// Whether the provider no longer accepts reasoning that it signed, as after a change of key.
-fn is_about_signatures(complaint: &Complaint) -> bool {
-    let message = complaint.message().to_lowercase();
-    complaint.status == Some(400)
+fn is_about_signatures(response: &ErrorResponse) -> bool {
+    let message = response.message().to_lowercase();
+    response.status == Some(400)
         && ["`thinking`", "thinking block", "could not be verified", "corrupted thought"]
             .iter()
             .any(|phrase| message.contains(phrase))

@@ -1,28 +1,28 @@
-//! One model on one server: where its requests go and how they are signed.
+//! One model on one server: the URLs and headers of its requests.
 
-use crate::catalogue::{ACCOUNT, Habit, Provider};
-use crate::codec::Wire;
+use crate::catalogue::{ACCOUNT_PLACEHOLDER, ApiFormat, Provider, ProviderFlag};
 use crate::error::Error;
 use crate::settings::{self, CHAT_PATH};
 use protocol::model::ModelSettings;
-use protocol::port::Refusal;
+use protocol::port::CommandError;
 use url::Url;
 use words::t;
 
 pub struct Endpoint {
     pub provider: &'static Provider,
-    /// Tidied.
+    /// Already normalised.
     pub settings: ModelSettings,
-    /// Whose private fields may be sent here. It stays the same when a model is chosen for settings that name none.
+    /// Identifies the server and model, so that provider fields go back only to where they came from. It does not
+    /// change when a model is chosen for settings that name none.
     pub owner: String,
     base: Url,
 }
 
 impl Endpoint {
     pub fn new(settings: &ModelSettings) -> Result<Self, Error> {
-        let (provider, settings) = settings::tidy_server(settings).map_err(Error::Settings)?;
-        let mut base = Url::parse(&settings.base_url.replace(ACCOUNT, &settings.account_id))
-            .map_err(|_| Error::Settings(Refusal { text: t!("address-wrong"), field: Some("base_url".into()) }))?;
+        let (provider, settings) = settings::normalize_server(settings).map_err(Error::Settings)?;
+        let mut base = Url::parse(&settings.base_url.replace(ACCOUNT_PLACEHOLDER, &settings.account_id))
+            .map_err(|_| Error::Settings(CommandError { text: t!("address-wrong"), field: Some("base_url".into()) }))?;
         if base.path() == CHAT_PATH {
             base.set_path("");
         }
@@ -34,8 +34,8 @@ impl Endpoint {
         &self.settings.model
     }
 
-    pub fn has(&self, habit: Habit) -> bool {
-        self.provider.habits.contains(&habit)
+    pub fn has(&self, flag: ProviderFlag) -> bool {
+        self.provider.flags.contains(&flag)
     }
 
     pub fn origin(&self) -> String {
@@ -47,7 +47,7 @@ impl Endpoint {
     }
 
     /// The address as errors show it: without the query, which may hold a secret.
-    pub fn shown(&self) -> String {
+    pub fn display_url(&self) -> String {
         format!("{}{}", self.origin(), self.base_path())
     }
 
@@ -56,7 +56,7 @@ impl Endpoint {
         self.with_path(self.base_path(), path)
     }
 
-    /// `path` beside the base URL's `/v1`, where servers keep the endpoints of their own design.
+    /// `path` under the base URL without its `/v1`, which is where local servers have their own endpoints.
     pub fn root_url(&self, path: &str) -> Url {
         self.with_path(self.base_path().trim_end_matches("/v1"), path)
     }
@@ -68,7 +68,7 @@ impl Endpoint {
             ("authorization", key) => headers.push(("authorization", format!("Bearer {key}"))),
             (name, key) => headers.push((name, key.to_owned())),
         }
-        if self.provider.wire == Wire::Anthropic {
+        if self.provider.api == ApiFormat::Anthropic {
             // Later versions refuse a temperature on every model.
             headers.push(("anthropic-version", "2023-06-01".into()));
             headers.push(("anthropic-dangerous-direct-browser-access", "true".into()));
@@ -76,21 +76,21 @@ impl Endpoint {
         headers
     }
 
-    /// `text` from the server or the network, fit to be shown: short, on one line, and without the key.
-    pub fn quote(&self, text: &str) -> String {
-        const MOST_CHARACTERS: usize = 400;
+    /// Makes text from the server safe to show: short, on one line, and without the API key.
+    pub fn sanitize(&self, text: &str) -> String {
+        const MAX_CHARS: usize = 400;
         let key = self.settings.api_key.as_str();
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let text = if key.is_empty() {
             text
         } else if key.len() < 8 {
-            // A stand-in such as "x" also occurs within ordinary words.
+            // A short dummy key such as "x" also occurs inside ordinary words, so only whole words are replaced.
             let is_key = |word: &str| word.trim_matches(|c: char| c.is_ascii_punctuation()) == key;
             text.split(' ').map(|word| if is_key(word) { "[key]" } else { word }).collect::<Vec<_>>().join(" ")
         } else {
             text.replace(key, "[key]")
         };
-        match text.char_indices().nth(MOST_CHARACTERS) {
+        match text.char_indices().nth(MAX_CHARS) {
             Some((end, _)) => format!("{}…", &text[..end]),
             None => text,
         }
@@ -104,5 +104,25 @@ impl Endpoint {
         let mut url = self.base.clone();
         url.set_path(&format!("{prefix}/{path}"));
         url
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_account_of_a_pasted_address_is_put_back_into_requests() {
+        let pasted = ModelSettings {
+            provider: "cloudflare".into(),
+            base_url: "https://api.cloudflare.com/client/v4/accounts/0a1b/ai/run/@cf/x".into(),
+            api_key: "k".into(),
+            ..ModelSettings::default()
+        };
+        let stored = settings::normalize_settings(&pasted).unwrap();
+        assert_eq!(
+            Endpoint::new(&stored).unwrap().url("chat").as_str(),
+            "https://api.cloudflare.com/client/v4/accounts/0a1b/ai/v1/chat"
+        );
     }
 }

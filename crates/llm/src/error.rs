@@ -1,57 +1,61 @@
 //! Why a request failed, in words that name the cause and what to do.
 
 use protocol::model::Quirk;
-use protocol::port::Refusal;
+use protocol::port::CommandError;
 use std::fmt;
 use words::t;
 
-/// No variant holds the key. `said` is the server's own explanation, and may be empty.
+/// No variant holds the API key. `detail` is the server's own explanation, and may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Error {
-    Settings(Refusal),
+    Settings(CommandError),
     Unreachable {
         server: String,
     },
+    /// The server sent nothing for this long.
     Silent {
         minutes: u64,
     },
+    /// The response ended before the reply was complete.
     CutShort,
     WrongKey {
-        said: String,
+        detail: String,
     },
     OriginRefused {
-        said: String,
+        detail: String,
     },
     Forbidden {
-        said: String,
+        detail: String,
     },
     UnknownModel {
         model: String,
-        said: String,
+        detail: String,
     },
     WrongAddress {
         server: String,
-        said: String,
+        detail: String,
     },
     QuotaSpent {
-        said: String,
+        detail: String,
     },
     RateLimited {
-        said: String,
+        detail: String,
     },
     Server {
-        said: String,
+        detail: String,
     },
+    /// The server rejected the request for a reason that is not recognised.
     Rejected {
-        said: String,
+        detail: String,
     },
+    /// The model or a content filter declined to answer.
     Declined {
-        said: String,
+        detail: String,
     },
     NoToolCall,
-    /// The same request may work once this is among its quirks.
+    /// The server rejected one feature. The same request may work once this quirk is added to the model's.
     Refused(Quirk),
-    /// `window` is the model's, where the server named it.
+    /// The request exceeds the context window. `window` is its size in tokens, if the server said.
     Overflow {
         window: Option<u32>,
     },
@@ -61,32 +65,33 @@ impl std::error::Error for Error {}
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let quoting =
-            |text: String, said: &str| if said.is_empty() { text } else { t!("model-said", text = text, said = said) };
+        let quoting = |text: String, detail: &str| {
+            if detail.is_empty() { text } else { t!("model-said", text = text, said = detail) }
+        };
         formatter.write_str(&match self {
-            Self::Settings(refusal) => t!("model-bad-settings", reason = &refusal.text),
+            Self::Settings(error) => t!("model-bad-settings", reason = &error.text),
             Self::Unreachable { server } => t!("model-unreachable", server = server),
             Self::Silent { minutes } => t!("model-silent", minutes = minutes),
             Self::CutShort => t!("model-cut-short"),
-            Self::WrongKey { said } => quoting(t!("model-wrong-key"), said),
-            Self::OriginRefused { said } => quoting(t!("model-origin-refused"), said),
-            Self::Forbidden { said } => quoting(t!("model-forbidden"), said),
-            Self::UnknownModel { model, said } => quoting(t!("model-unknown", model = model), said),
-            Self::WrongAddress { server, said } => quoting(t!("model-wrong-address", server = server), said),
-            Self::QuotaSpent { said } => quoting(t!("model-quota-spent"), said),
-            Self::RateLimited { said } => quoting(t!("model-rate-limited"), said),
-            Self::Server { said } => quoting(t!("model-server-failed"), said),
-            Self::Rejected { said } => quoting(t!("model-rejected"), said),
-            Self::Declined { said } => quoting(t!("model-declined"), said),
+            Self::WrongKey { detail } => quoting(t!("model-wrong-key"), detail),
+            Self::OriginRefused { detail } => quoting(t!("model-origin-refused"), detail),
+            Self::Forbidden { detail } => quoting(t!("model-forbidden"), detail),
+            Self::UnknownModel { model, detail } => quoting(t!("model-unknown", model = model), detail),
+            Self::WrongAddress { server, detail } => quoting(t!("model-wrong-address", server = server), detail),
+            Self::QuotaSpent { detail } => quoting(t!("model-quota-spent"), detail),
+            Self::RateLimited { detail } => quoting(t!("model-rate-limited"), detail),
+            Self::Server { detail } => quoting(t!("model-server-failed"), detail),
+            Self::Rejected { detail } => quoting(t!("model-rejected"), detail),
+            Self::Declined { detail } => quoting(t!("model-declined"), detail),
             Self::NoToolCall => t!("model-no-tool-call"),
-            Self::Refused(quirk) => t!("model-refused", what = refused(quirk)),
+            Self::Refused(quirk) => t!("model-refused", what = describe_quirk(quirk)),
             Self::Overflow { .. } => t!("model-overflow"),
         })
     }
 }
 
-/// What is refused, as in "does without …".
-pub fn refused(quirk: &Quirk) -> String {
+/// Names the feature that a quirk leaves out, in the user's language.
+pub fn describe_quirk(quirk: &Quirk) -> String {
     match quirk {
         Quirk::NoTools => t!("quirk-tools"),
         Quirk::NoImages => t!("quirk-images"),
@@ -125,7 +130,7 @@ impl Error {
     /// The setting that is probably at fault.
     pub fn field(&self) -> Option<&str> {
         match self {
-            Self::Settings(refusal) => refusal.field.as_deref(),
+            Self::Settings(error) => error.field.as_deref(),
             Self::Unreachable { .. } | Self::WrongAddress { .. } => Some("base_url"),
             Self::WrongKey { .. } => Some("api_key"),
             Self::UnknownModel { .. } => Some("model"),
@@ -134,10 +139,10 @@ impl Error {
     }
 }
 
-impl From<Error> for Refusal {
+impl From<Error> for CommandError {
     fn from(error: Error) -> Self {
         match error {
-            Error::Settings(refusal) => refusal,
+            Error::Settings(error) => error,
             error => Self { text: error.to_string(), field: error.field().map(str::to_owned) },
         }
     }

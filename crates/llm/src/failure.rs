@@ -1,4 +1,4 @@
-//! Works out what a server's complaint means. Providers share no error codes, so this goes by status and wording.
+//! Classifies a server's error response. Providers share no error codes, so this goes by HTTP status and wording.
 
 use crate::catalogue::Hosting;
 use crate::endpoint::Endpoint;
@@ -6,12 +6,12 @@ use crate::error::Error;
 use protocol::model::Quirk;
 use serde_json::Value;
 
-/// A request that came to nothing.
+/// A failed request, before it is classified.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
-    /// The cause is plain.
+    /// The cause is already known.
     Known(Error),
-    Complaint(Complaint),
+    ErrorResponse(ErrorResponse),
 }
 
 impl From<Error> for Failure {
@@ -22,7 +22,7 @@ impl From<Error> for Failure {
 
 /// An error response, or an error within a stream.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Complaint {
+pub struct ErrorResponse {
     /// `None` within a stream.
     pub status: Option<u16>,
     /// JSON, or else a string.
@@ -32,14 +32,14 @@ pub struct Complaint {
 
 impl Failure {
     pub fn in_stream(body: Value) -> Self {
-        Self::Complaint(Complaint { body, ..Complaint::default() })
+        Self::ErrorResponse(ErrorResponse { body, ..ErrorResponse::default() })
     }
 
-    /// `optional` is what the request used and could do without.
-    pub fn explain(&self, endpoint: &Endpoint, optional: &[Quirk]) -> Error {
+    /// `optional` lists the optional features that the request used, each as the quirk that would leave it out.
+    pub fn classify(&self, endpoint: &Endpoint, optional: &[Quirk]) -> Error {
         match self {
             Self::Known(error) => error.clone(),
-            Self::Complaint(complaint) => complaint.explain(endpoint, optional),
+            Self::ErrorResponse(response) => response.classify(endpoint, optional),
         }
     }
 }
@@ -60,7 +60,7 @@ const OVERFLOW: &[&str] = &[
     "maximum model length",
     "input is too long",
 ];
-const SPENT: &[&str] = &[
+const QUOTA_SPENT: &[&str] = &[
     "insufficient_quota",
     "enforced_spend_limit_reached",
     "credit balance",
@@ -75,7 +75,7 @@ const SPENT: &[&str] = &[
 ];
 const WRONG_KEY: &[&str] =
     &["api key not valid", "api_key_invalid", "incorrect api key", "invalid api key", "invalid_api_key", "login fail"];
-const ABSENT: &[&str] = &[
+const NOT_FOUND: &[&str] = &[
     "not found",
     "not_found",
     "not exist",
@@ -104,12 +104,12 @@ const UNSUPPORTED: &[&str] = &[
     "disabled",
 ];
 
-impl Complaint {
-    fn explain(&self, endpoint: &Endpoint, optional: &[Quirk]) -> Error {
+impl ErrorResponse {
+    fn classify(&self, endpoint: &Endpoint, optional: &[Quirk]) -> Error {
         let message = self.message();
-        let said = endpoint.quote(&message);
-        // Codes and types count as much as the message does.
-        // Ollama ends a complaint about a call with the model's own words.
+        let detail = endpoint.sanitize(&message);
+        // The error's code and type are searched along with its message. After `raw=`, Ollama quotes the model's own
+        // output, which could contain any of the phrases.
         let message = message.split("raw=").next().unwrap_or_default();
         let all = format!("{message} {} {}", self.error()["code"], self.error()["type"]).to_lowercase();
         let details = self.error()["details"].to_string().to_lowercase();
@@ -117,43 +117,43 @@ impl Complaint {
         let status = self.status();
 
         match status {
-            402 if self.retry_after_ms.is_some() => Error::RateLimited { said },
-            _ if status == 402 || has(SPENT) || mentions(&details, SPENT) => Error::QuotaSpent { said },
-            401 if has(&["cors"]) => Error::Forbidden { said },
-            _ if status == 401 || has(WRONG_KEY) => Error::WrongKey { said },
-            403 if has(&["origin", "cors"]) => Error::OriginRefused { said },
-            403 if has(&["key", "token"]) && !has(&["access", "permission"]) => Error::WrongKey { said },
+            402 if self.retry_after_ms.is_some() => Error::RateLimited { detail },
+            _ if status == 402 || has(QUOTA_SPENT) || mentions(&details, QUOTA_SPENT) => Error::QuotaSpent { detail },
+            401 if has(&["cors"]) => Error::Forbidden { detail },
+            _ if status == 401 || has(WRONG_KEY) => Error::WrongKey { detail },
+            403 if has(&["origin", "cors"]) => Error::OriginRefused { detail },
+            403 if has(&["key", "token"]) && !has(&["access", "permission"]) => Error::WrongKey { detail },
             403 if endpoint.provider.hosting != Hosting::Hosted && endpoint.is_private() => {
-                Error::OriginRefused { said }
+                Error::OriginRefused { detail }
             }
-            403 => Error::Forbidden { said },
+            403 => Error::Forbidden { detail },
             429 if has(&["request too large"]) => Error::Overflow { window: self.window(&all) },
-            409 | 429 => Error::RateLimited { said },
+            409 | 429 => Error::RateLimited { detail },
             _ if status == 413 || has(OVERFLOW) => Error::Overflow { window: self.window(&all) },
-            _ if has(&["content_filter", "content management policy"]) => Error::Declined { said },
+            _ if has(&["content_filter", "content management policy"]) => Error::Declined { detail },
             _ => {
-                if let Some(quirk) = self.refused(&without_model(&all, endpoint.model()), optional) {
+                if let Some(quirk) = self.refused_feature(&without_model(&all, endpoint.model()), optional) {
                     Error::Refused(quirk)
-                } else if status == 410 || status < 500 && has(&["model", "deployment"]) && has(ABSENT) {
-                    Error::UnknownModel { model: endpoint.model().into(), said }
+                } else if status == 410 || status < 500 && has(&["model", "deployment"]) && has(NOT_FOUND) {
+                    Error::UnknownModel { model: endpoint.model().into(), detail }
                 } else if matches!(status, 404 | 405) && optional.contains(&Quirk::NoResponsesApi) {
                     Error::Refused(Quirk::NoResponsesApi)
                 } else if matches!(status, 300..=399 | 404 | 405) {
-                    Error::WrongAddress { server: endpoint.shown(), said }
+                    Error::WrongAddress { server: endpoint.display_url(), detail }
                 } else if status == 408 || status >= 500 {
-                    Error::Server { said: format!("HTTP {status} {said}").trim_end().into() }
+                    Error::Server { detail: format!("HTTP {status} {detail}").trim_end().into() }
                 } else if optional.contains(&Quirk::NoResponseFormat) {
                     // Servers refuse a schema in too many ways to list, and doing without costs little.
                     Error::Refused(Quirk::NoResponseFormat)
                 } else {
-                    Error::Rejected { said }
+                    Error::Rejected { detail }
                 }
             }
         }
     }
 
-    /// Which of `optional` the complaint is about. Where it names several, the first is the subject.
-    fn refused(&self, all: &str, optional: &[Quirk]) -> Option<Quirk> {
+    /// Which of `optional` the error is about. If it mentions several, the one mentioned first.
+    fn refused_feature(&self, all: &str, optional: &[Quirk]) -> Option<Quirk> {
         if self.status() > 501 {
             return None;
         }
@@ -209,7 +209,7 @@ impl Complaint {
         })
     }
 
-    /// The object that describes the error, out of its wrappers.
+    /// The object that describes the error, unwrapped from the provider's envelope.
     pub fn error(&self) -> &Value {
         let body = self.body.get(0).unwrap_or(&self.body);
         let wrapped = ["/error", "/errors/0", "/base_resp"].into_iter().filter_map(|path| body.pointer(path));
@@ -219,7 +219,7 @@ impl Complaint {
     pub fn message(&self) -> String {
         let error = self.error();
         // A gateway puts the provider's own words beside its summary.
-        format!("{} {}", words(error), words(&error["metadata"]["raw"])).trim().to_owned()
+        format!("{} {}", message_text(error), message_text(&error["metadata"]["raw"])).trim().to_owned()
     }
 
     /// How long the server asks us to wait.
@@ -232,7 +232,7 @@ impl Complaint {
 
     /// The window that an overflow error names.
     fn window(&self, all: &str) -> Option<u32> {
-        const LEADS: &[&str] = &[
+        const PREFIXES: &[&str] = &[
             "context length is",
             "context length of",
             "context length (",
@@ -250,34 +250,34 @@ impl Complaint {
             "model with",
             "(tpm): limit",
         ];
-        let after = |lead: &&str| {
-            let rest = all.split_once(lead)?.1.trim_start_matches([' ', '(', ':', '=']).trim_start_matches("only ");
+        let after = |prefix: &&str| {
+            let rest = all.split_once(prefix)?.1.trim_start_matches([' ', '(', ':', '=']).trim_start_matches("only ");
             let digits: String = rest.chars().take_while(|c| c.is_ascii_digit() || *c == ',').collect();
             digits.replace(',', "").parse().ok()
         };
         let stated = self.error()["n_ctx"].as_u64().and_then(|tokens| u32::try_from(tokens).ok());
-        stated.or_else(|| LEADS.iter().find_map(after)).filter(|tokens| *tokens >= 256)
+        stated.or_else(|| PREFIXES.iter().find_map(after)).filter(|tokens| *tokens >= 256)
     }
 }
 
-/// The prose in an error value. JSON from a server is at most 128 levels deep, which bounds the recursion.
-fn words(value: &Value) -> String {
+/// The human-readable text in an error value. serde_json limits nesting to 128 levels, which bounds the recursion.
+fn message_text(value: &Value) -> String {
     match value {
-        // A web page says nothing that the status does not.
+        // An HTML error page adds nothing to the status.
         Value::String(text) if text.trim_start().starts_with('<') => String::new(),
         Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(" "),
+        Value::Array(items) => items.iter().map(message_text).collect::<Vec<_>>().join(" "),
         // Validators give the offending field apart, in `loc`.
         Value::Object(fields) => {
             let text =
                 ["message", "msg", "detail", "status_msg", "title"].into_iter().find_map(|name| fields.get(name));
-            format!("{} {}", words(&value["loc"]), text.map(words).unwrap_or_default()).trim().to_owned()
+            format!("{} {}", message_text(&value["loc"]), text.map(message_text).unwrap_or_default()).trim().to_owned()
         }
         _ => String::new(),
     }
 }
 
-/// A name such as `llama3.2-vision` says nothing of what was refused.
+/// Removes the model's name, so that one such as `llama3.2-vision` is not taken for a complaint about images.
 fn without_model(text: &str, model: &str) -> String {
     if model.len() < 4 { text.to_owned() } else { text.replace(&model.to_lowercase(), "") }
 }

@@ -1,7 +1,7 @@
 //! Cuts a response's bytes into JSON events.
 //!
-//! Servers answer in server-sent events, in one JSON value a line or, ignoring `stream`, in one JSON document, and the
-//! content type does not always say which. So this goes by the lines, and also takes a last one that lacks its end.
+//! Servers answer with server-sent events, with one JSON value per line or, ignoring `stream`, with one JSON document.
+//! The content type does not always say which, so the format is told from each line. The last may lack its line break.
 
 use serde_json::Value;
 

@@ -1,10 +1,9 @@
 //! Talks to language models: one request type in, one reply type out, whatever the provider.
 //!
-//! A request is first fitted to what the model refuses (`adapt`), then written in the provider's format (`codec`).
-//! The reply's bytes become JSON events (`framing`), then a draft (`codec`), then a reply without the reasoning and
-//! calls that were written in its text (`text`). `reader` is that chain, free of I/O; `client` adds HTTP and retries.
+//! On the way out, `prompt` fits a request to what the model supports, and `codec` writes it in the provider's format.
+//! On the way back, `framing` cuts the bytes into JSON events, `codec` decodes those, and `text` extracts reasoning and
+//! tool calls that the model wrote as text. `reader` chains those three without I/O; `client` adds HTTP and retries.
 
-mod adapt;
 mod catalogue;
 mod client;
 mod codec;
@@ -13,24 +12,31 @@ mod error;
 mod failure;
 mod framing;
 mod http;
+mod json;
 mod measure;
 mod privacy;
 mod probe;
+mod prompt;
 mod reader;
 mod retry;
 mod settings;
 mod sign_in;
-mod speech;
 mod text;
+mod text_protocol;
+mod timer;
+mod transcription;
+mod turns;
 mod types;
 
 pub use catalogue::models::binds_reasoning_to_history;
-pub use catalogue::{providers, usual_local_urls};
-pub use client::{Client, Timer};
-pub use error::{Error, refused};
+pub use catalogue::{default_local_urls, providers};
+pub use client::Client;
+pub use error::{Error, describe_quirk};
+pub use http::Transport;
 pub use measure::{cost_usd, estimate_tokens};
-pub use privacy::{as_sent, is_local, server};
-pub use settings::{origin_rewrites, tidy};
+pub use privacy::{is_local, origin_rewrites, preview_request, server_url};
+pub use settings::normalize_settings;
 pub use sign_in::SignIn;
-pub use speech::tidy_transcriber;
-pub use types::*;
+pub use timer::Timer;
+pub use transcription::normalize_transcriber;
+pub use types::{Image, Message, Reply, Request};

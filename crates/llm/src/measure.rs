@@ -1,14 +1,14 @@
 //! The size and the cost of a request.
 
-use crate::adapt::Prompt;
-use crate::codec::history::{Slot, Turn};
 use crate::endpoint::Endpoint;
+use crate::prompt::Prompt;
+use crate::turns::{StoredPart, Turn};
 use crate::types::Request;
 use protocol::model::{ModelSettings, Prices, Quirks, Usage};
 use protocol::tokens::estimate;
 use serde_json::{Value, json};
 
-/// What chat templates put around a request, a message, a call or result, and the list of tools.
+/// The tokens that chat templates add around a request, a message, a call or result, and the list of tools.
 const REQUEST_TOKENS: u64 = 12;
 const MESSAGE_TOKENS: u64 = 6;
 const CALL_TOKENS: u64 = 16;
@@ -37,7 +37,7 @@ pub fn estimate_tokens(settings: &ModelSettings, quirks: &Quirks, request: &Requ
     let tools: u64 =
         prompt.native_tools.iter().map(|tool| json_tokens(&json!({ "type": "function", "function": tool }))).sum();
     let tool_list = if tools > 0 { TOOL_LIST_TOKENS } else { 0 };
-    // Hosted models are shown the schema of a reply, whereas the text protocol's only guides a local sampler.
+    // A response schema is shown to the model and so takes tokens. The text protocol's only constrains sampling.
     let format = prompt.format.as_ref().filter(|_| !prompt.on_text_protocol).map_or(0, json_tokens);
     let turns: u64 = prompt.turns.iter().map(turn_tokens).sum();
     u32::try_from(REQUEST_TOKENS + tokens(&prompt.system) + tools + tool_list + format + turns).unwrap_or(u32::MAX)
@@ -45,20 +45,23 @@ pub fn estimate_tokens(settings: &ModelSettings, quirks: &Quirks, request: &Requ
 
 fn turn_tokens(turn: &Turn<'_>) -> u64 {
     let content = match turn {
-        Turn::User(heard) => {
-            let results = heard.results.iter().map(|result| CALL_TOKENS + tokens(&result.text));
-            tokens(&heard.text) + results.sum::<u64>()
+        Turn::User(user) => {
+            let results = user.results.iter().map(|result| CALL_TOKENS + tokens(&result.text));
+            tokens(&user.text) + results.sum::<u64>()
         }
-        Turn::Assistant(said) => {
-            let calls = said.calls.iter().map(|call| CALL_TOKENS + tokens(call.name) + json_tokens(&call.arguments));
-            tokens(&said.text) + calls.sum::<u64>() + said.slots.iter().map(slot_tokens).sum::<u64>()
+        Turn::Assistant(assistant) => {
+            let calls =
+                assistant.calls.iter().map(|call| CALL_TOKENS + tokens(call.name) + json_tokens(&call.arguments));
+            tokens(&assistant.text)
+                + calls.sum::<u64>()
+                + assistant.stored_parts.iter().map(stored_part_tokens).sum::<u64>()
         }
     };
     MESSAGE_TOKENS + content + IMAGE_TOKENS * turn.images().count() as u64
 }
 
-fn slot_tokens(slot: &Slot) -> u64 {
-    let (Slot::Opaque(fields) | Slot::Text(_, fields) | Slot::Call(fields)) = slot;
+fn stored_part_tokens(stored: &StoredPart) -> u64 {
+    let (StoredPart::Opaque(fields) | StoredPart::Text(_, fields) | StoredPart::Call(fields)) = stored;
     fields
         .values()
         .map(|value| match value {

@@ -1,11 +1,15 @@
 //! Where a request goes, and what it holds, without sending it.
 
-use crate::adapt::Prompt;
+use crate::catalogue::Hosting;
+use crate::codec;
 use crate::endpoint::Endpoint;
 use crate::error::Error;
+use crate::prompt::Prompt;
 use crate::types::Request;
+use protocol::ids::Origin;
 use protocol::model::{ModelSettings, Quirks, is_cloud};
 use serde_json::Value;
+use std::collections::BTreeSet;
 
 /// Whether the model runs on the user's machine or network.
 pub fn is_local(settings: &ModelSettings) -> bool {
@@ -13,16 +17,24 @@ pub fn is_local(settings: &ModelSettings) -> bool {
 }
 
 /// The model's base URL without its query, which may hold a key.
-pub fn server(settings: &ModelSettings) -> String {
-    Endpoint::new(settings).map(|endpoint| endpoint.shown()).unwrap_or_default()
+pub fn server_url(settings: &ModelSettings) -> String {
+    Endpoint::new(settings).map(|endpoint| endpoint.display_url()).unwrap_or_default()
 }
 
 /// The address and the body of a request.
-pub fn as_sent(settings: &ModelSettings, quirks: &Quirks, request: &Request) -> Result<(String, Value), Error> {
-    // The key goes in a header, and the journal does not have it.
+pub fn preview_request(settings: &ModelSettings, quirks: &Quirks, request: &Request) -> Result<(String, Value), Error> {
+    // A dummy key passes validation. The real one is not in the journal, and would only go in a header.
     let endpoint = Endpoint::new(&ModelSettings { api_key: "unknown".into(), ..settings.clone() })?;
-    let encoded = Prompt::new(&endpoint, quirks, request).encode();
+    let encoded = codec::encode(&Prompt::new(&endpoint, quirks, request));
     Ok((encoded.url.into(), encoded.body))
+}
+
+/// The servers that may turn away a request whose `Origin` is a browser extension, as Ollama does.
+pub fn origin_rewrites(models: &[ModelSettings]) -> Vec<Origin> {
+    // Settings that cannot be used lead to no request, so they need no rewrite.
+    let endpoints = models.iter().filter_map(|settings| Endpoint::new(settings).ok());
+    let own = endpoints.filter(|endpoint| endpoint.provider.hosting != Hosting::Hosted || endpoint.is_private());
+    own.map(|endpoint| Origin(endpoint.origin())).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 #[cfg(test)]
@@ -33,9 +45,9 @@ mod tests {
     fn a_request_to_a_hosted_provider_is_shown_without_its_key() {
         for provider in ["anthropic", "gemini", "openai"] {
             let settings = ModelSettings { provider: provider.into(), api_key: "sk-1".into(), ..Default::default() };
-            let stored = ModelSettings { base_url: server(&settings), api_key: String::new(), ..settings.clone() };
+            let stored = ModelSettings { base_url: server_url(&settings), api_key: String::new(), ..settings.clone() };
             let [sent, shown] =
-                [settings, stored].map(|it| as_sent(&it, &Quirks::default(), &Request::default()).unwrap());
+                [settings, stored].map(|it| preview_request(&it, &Quirks::default(), &Request::default()).unwrap());
             assert_eq!(sent, shown);
             assert!(!format!("{shown:?}").contains("unknown"), "{shown:?}");
         }
@@ -54,5 +66,25 @@ mod tests {
             let settings = ModelSettings { provider, base_url, model, ..ModelSettings::default() };
             assert_eq!(is_local(&settings), local, "{settings:?}");
         }
+    }
+
+    #[test]
+    fn only_the_users_own_servers_lose_the_origin_header() {
+        let settings = |provider: &str, base_url: &str, api_key: &str| ModelSettings {
+            provider: provider.into(),
+            base_url: base_url.into(),
+            api_key: api_key.into(),
+            ..ModelSettings::default()
+        };
+        let models = [
+            settings("ollama", "", ""),
+            settings("ollama", "localhost:11434/v1", ""),
+            settings("custom", "https://llm.example.org/v1", ""),
+            settings("openai", "192.168.1.9:4000", ""),
+            settings("anthropic", "", "k"),
+            settings("custom", "not an address", ""),
+        ];
+        let expected = ["http://192.168.1.9:4000", "http://localhost:11434", "https://llm.example.org"];
+        assert_eq!(origin_rewrites(&models), expected.map(|origin| Origin(origin.into())));
     }
 }

@@ -1,17 +1,18 @@
 //! Whether, and after how long, a failed request is sent again.
 
 use crate::error::Error;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 use words::t;
 
 /// Beyond this, the user is better served by an error than by a run that seems stuck.
-const LONGEST_WAIT_MS: u64 = 120_000;
+const MAX_WAIT_MS: u64 = 120_000;
 
-/// The wait before the next try, after `retries` earlier ones. `asked_ms` is the server's own wish.
+/// The wait before the next try, after `retries` earlier ones, or `None` to give up. `asked_ms` is the wait that the
+/// server asked for.
 pub fn wait(error: &Error, retries: u32, asked_ms: Option<u64>) -> Option<Duration> {
-    let (most, first_ms) = match error {
+    let (max_retries, first_ms) = match error {
         // A local server that is still reading its weights.
-        Error::Server { said } if said.to_lowercase().contains("loading model") => (16, 1_000),
+        Error::Server { detail } if detail.to_lowercase().contains("loading model") => (16, 1_000),
         Error::RateLimited { .. } => (5, 1_000),
         Error::Server { .. } => (4, 500),
         Error::CutShort => (2, 250),
@@ -19,7 +20,7 @@ pub fn wait(error: &Error, retries: u32, asked_ms: Option<u64>) -> Option<Durati
         _ => return None,
     };
     let wait_ms = asked_ms.unwrap_or(first_ms << retries.min(4));
-    (retries < most && wait_ms <= LONGEST_WAIT_MS).then(|| Duration::from_millis(wait_ms))
+    (retries < max_retries && wait_ms <= MAX_WAIT_MS).then(|| Duration::from_millis(wait_ms))
 }
 
 /// What the user reads during the wait.
@@ -37,21 +38,11 @@ pub fn notice(error: &Error, wait: Duration) -> String {
 pub fn after_ms(header: &str, now_ms: u64) -> Option<u64> {
     match header.trim().parse::<f64>() {
         Ok(seconds) => Some((seconds * 1000.0) as u64),
-        Err(_) => Some(date_ms(header)?.saturating_sub(now_ms)),
+        Err(_) => {
+            let since_1970 = httpdate::parse_http_date(header).ok()?.duration_since(UNIX_EPOCH).ok()?;
+            Some((since_1970.as_secs() * 1000).saturating_sub(now_ms))
+        }
     }
-}
-
-fn date_ms(date: &str) -> Option<u64> {
-    let fields: Vec<_> = date.split([' ', ':']).collect();
-    let [_, day, month, year, hour, minute, second, "GMT"] = fields[..] else { return None };
-    let number = |text: &str| text.parse::<u16>().ok().map(u64::from);
-    // Years that start in March end with their leap day.
-    let months = ["Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec", "Jan", "Feb"];
-    let month = months.iter().position(|name| *name == month)? as u64;
-    let year = number(year)?.checked_sub(month / 10)?;
-    let days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + number(day)?;
-    let days_since_1970 = days.checked_sub(719_469)?;
-    Some((((days_since_1970 * 24 + number(hour)?) * 60 + number(minute)?) * 60 + number(second)?) * 1000)
 }
 
 #[cfg(test)]

@@ -1,37 +1,37 @@
 //! Gets a key by signing in: OpenRouter's OAuth with PKCE (RFC 7636), which needs no client secret.
 
-use crate::catalogue::Habit;
+use crate::catalogue::ProviderFlag;
 use crate::client::Client;
 use crate::endpoint::Endpoint;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use protocol::model::ModelSettings;
-use protocol::port::Refusal;
+use protocol::port::CommandError;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use std::time::Duration;
 use url::Url;
 use words::t;
 
-const DEADLINE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
-/// One attempt.
+/// One attempt to sign in, with its PKCE verifier.
 pub struct SignIn {
     endpoint: Endpoint,
     verifier: String,
 }
 
-fn refusal(text: String) -> Refusal {
-    Refusal { text, field: None }
+fn sign_in_error(text: String) -> CommandError {
+    CommandError { text, field: None }
 }
 
 impl SignIn {
-    pub fn new(model: &ModelSettings, random: [u8; 32]) -> Result<Self, Refusal> {
-        // The address is checked as that of a model with a key. None is sent.
+    pub fn new(model: &ModelSettings, random: [u8; 32]) -> Result<Self, CommandError> {
+        // A dummy key lets the settings pass validation. It is cleared before anything is sent.
         let mut endpoint = Endpoint::new(&ModelSettings { api_key: "none".into(), ..model.clone() })?;
         endpoint.settings.api_key.clear();
-        match endpoint.has(Habit::SignsIn) {
+        match endpoint.has(ProviderFlag::SignsIn) {
             true => Ok(Self { endpoint, verifier: BASE64_URL_SAFE_NO_PAD.encode(random) }),
-            false => Err(refusal(t!("key-missing", provider = endpoint.provider.name))),
+            false => Err(sign_in_error(t!("key-missing", provider = endpoint.provider.name))),
         }
     }
 
@@ -46,14 +46,14 @@ impl SignIn {
         url
     }
 
-    /// Trades the code in the address that the user `arrived` at for a key.
-    pub async fn finish(self, client: &Client, arrived: &str) -> Result<String, Refusal> {
+    /// Exchanges the authorisation code in `redirect_url` for an API key.
+    pub async fn finish(self, client: &Client, redirect_url: &str) -> Result<String, CommandError> {
         let code = |url: Url| url.query_pairs().find(|(name, _)| name == "code").map(|(_, code)| code.into_owned());
-        let code = Url::parse(arrived).ok().and_then(code).ok_or_else(|| refusal(t!("sign-in-declined")))?;
+        let code = Url::parse(redirect_url).ok().and_then(code).ok_or_else(|| sign_in_error(t!("sign-in-declined")))?;
         let body = json!({ "code": code, "code_verifier": self.verifier, "code_challenge_method": "S256" });
-        let reply = client.http.json(&self.endpoint, self.endpoint.url("auth/keys"), Some(&body), DEADLINE).await;
-        let reply = reply.map_err(|error| refusal(t!("sign-in-failed", reason = error.to_string())))?;
-        reply["key"].as_str().map(str::to_owned).ok_or_else(|| refusal(t!("sign-in-declined")))
+        let reply = client.http.json(&self.endpoint, self.endpoint.url("auth/keys"), Some(&body), TIMEOUT).await;
+        let reply = reply.map_err(|error| sign_in_error(t!("sign-in-failed", reason = error.to_string())))?;
+        reply["key"].as_str().map(str::to_owned).ok_or_else(|| sign_in_error(t!("sign-in-declined")))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Requests and replies, in no provider's format.
 
 use protocol::ids::CallId;
-use protocol::model::{Private, ToolCall, ToolSchema, Usage};
+use protocol::model::{ProviderFields, ToolCall, ToolSchema, Usage};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
@@ -12,7 +12,7 @@ pub struct Request {
     /// Asks for a reply that is JSON of this schema, where the server can enforce it. Only without `tools`.
     pub response_schema: Option<serde_json::Value>,
     pub temperature: f64,
-    /// The room that the request leaves for the reply.
+    /// The longest reply to ask for.
     pub max_output_tokens: u32,
     /// The window to ask for, from servers that let a request choose.
     pub context_tokens: u32,
@@ -21,7 +21,7 @@ pub struct Request {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Message {
     User { text: String, images: Vec<Image> },
-    Assistant { text: String, calls: Vec<ToolCall>, private: Option<Private> },
+    Assistant { text: String, calls: Vec<ToolCall>, private: Option<ProviderFields> },
     ToolResult { id: CallId, name: String, text: String, images: Vec<Image>, failed: bool },
 }
 
@@ -38,7 +38,7 @@ pub struct Reply {
     pub text: String,
     pub reasoning: String,
     pub calls: Vec<ToolCall>,
-    pub private: Option<Private>,
+    pub private: Option<ProviderFields>,
     pub usage: Option<Usage>,
     /// The reply reached the output limit.
     pub cut_off: bool,

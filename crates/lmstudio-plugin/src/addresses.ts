@@ -8,7 +8,7 @@ export interface Policy {
   allowedHosts: string[];
 }
 
-/** An IPv4 range also covers its IPv6 spellings: mapped, which BlockList sees to, and through NAT64. */
+/** An IPv4 range also covers its IPv6 forms: IPv4-mapped, which BlockList handles itself, and NAT64. */
 function ranges(...subnets: string[]): BlockList {
   const list = new BlockList();
   for (const [address, bits] of subnets.map((subnet) => subnet.split("/"))) {
@@ -40,7 +40,7 @@ const PRIVATE = ranges(
 /** All of IPv6 outside these is private or reserved. */
 const GLOBAL = ranges("0.0.0.0/0", "2000::/3");
 
-export function reach(address: string): "public" | "private" | "link-local" {
+export function addressScope(address: string): "public" | "private" | "link-local" {
   const [bare] = address.split("%");
   const family = isIP(bare) === 4 ? "ipv4" : "ipv6";
   if (LINK_LOCAL.check(bare, family)) return "link-local";
@@ -48,12 +48,12 @@ export function reach(address: string): "public" | "private" | "link-local" {
 }
 
 /** Why `url`, whose host has these addresses, may not be fetched. */
-export function refusal(url: URL, addresses: string[], policy: Policy): string | undefined {
-  const reaches = new Set(addresses.map(reach));
-  if (reaches.has("link-local")) return `${url.host} is a link-local address, which is never fetched.`;
+export function blockReason(url: URL, addresses: string[], policy: Policy): string | undefined {
+  const scopes = new Set(addresses.map(addressScope));
+  if (scopes.has("link-local")) return `${url.host} is a link-local address, which is never fetched.`;
   const port = url.port || (url.protocol === "https:" ? "443" : "80");
   const names = new Set([url.hostname, `${url.hostname}:${port}`]);
   const isListed = policy.allowedHosts.some((host) => names.has(host.trim().toLowerCase()));
-  if (policy.allowPrivateAddresses || isListed || !reaches.has("private")) return undefined;
+  if (policy.allowPrivateAddresses || isListed || !scopes.has("private")) return undefined;
   return `${url.host} is a private address. The user can allow it in this plugin's settings.`;
 }

@@ -7,10 +7,10 @@ import https from "node:https";
 import type { LookupFunction } from "node:net";
 import { pipeline, type Readable, type Transform } from "node:stream";
 import zlib from "node:zlib";
-import { type Policy, refusal } from "./addresses";
+import { type Policy, blockReason } from "./addresses";
 
-const MOST_MEGABYTES = 64;
-const MOST_REDIRECTS = 10;
+const MAX_MEGABYTES = 64;
+const MAX_REDIRECTS = 10;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const HEADERS = {
   accept: "text/html, application/xhtml+xml, */*;q=0.8",
@@ -40,15 +40,15 @@ export async function download(
   signal: AbortSignal,
   resolve: Resolve = (host) => lookup(host, { all: true }),
 ): Promise<Download> {
-  // Models leave the scheme out. In "localhost:3000", the host is not one.
+  // Models leave the scheme out. In "localhost:3000", "localhost:" is not a scheme.
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i.test(address.trim());
-  return follow(parse(hasScheme ? address : `https://${address.trim()}`), MOST_REDIRECTS);
+  return follow(parse(hasScheme ? address : `https://${address.trim()}`), MAX_REDIRECTS);
 
   async function follow(url: URL, redirectsLeft: number): Promise<Download> {
     const addresses = await resolve(url.hostname.replace(/^\[|\]$/g, "")).catch((cause) => {
       throw new Error(`The host ${url.hostname} was not found. Check the address and the connection.`, { cause });
     });
-    const refused = refusal(url, addresses.map((it) => it.address), policy);
+    const refused = blockReason(url, addresses.map((it) => it.address), policy);
     if (refused) throw new Error(refused);
     const response = await request(url, addresses, signal);
     try {
@@ -60,7 +60,7 @@ export async function download(
       response.destroy();
     }
     if (redirectsLeft === 0) {
-      throw new Error(`The site redirected more than ${MOST_REDIRECTS} times. It may need cookies.`);
+      throw new Error(`The site redirected more than ${MAX_REDIRECTS} times. It may need cookies.`);
     }
     // Node reads headers as Latin-1, and servers write UTF-8.
     return follow(parse(Buffer.from(response.headers.location ?? "", "latin1").toString(), url), redirectsLeft - 1);
@@ -89,8 +89,8 @@ function request(url: URL, addresses: LookupAddress[], signal: AbortSignal): Pro
 }
 
 async function body(response: http.IncomingMessage): Promise<Uint8Array> {
-  const limit = MOST_MEGABYTES * 2 ** 20;
-  const tooLarge = new Error(`The file is larger than ${MOST_MEGABYTES} MB, which is the limit.`);
+  const limit = MAX_MEGABYTES * 2 ** 20;
+  const tooLarge = new Error(`The file is larger than ${MAX_MEGABYTES} MB, which is the limit.`);
   if (Number(response.headers["content-length"]) > limit) throw tooLarge;
   const decoder = DECODERS.get(response.headers["content-encoding"]?.toLowerCase() ?? "");
   // The pipeline passes a failure on to its last stream, where the loop below meets it.

@@ -12,7 +12,7 @@ export interface ReadRequest {
   pages: string | undefined;
 }
 
-export interface Reading {
+export interface ReadResult {
   text: string;
   document: {
     title: string | null;
@@ -22,7 +22,7 @@ export interface Reading {
   };
 }
 
-type Reply = ({ type: "document" } & Reading) | { type: "error"; message: string };
+type Reply = ({ type: "document" } & ReadResult) | { type: "error"; message: string };
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
@@ -30,7 +30,7 @@ function asUrl(source: string): string {
   return `data:text/javascript,${encodeURIComponent(source)}`;
 }
 
-export async function read(request: ReadRequest, bytes: Uint8Array, signal: AbortSignal): Promise<Reading> {
+export async function read(request: ReadRequest, bytes: Uint8Array, signal: AbortSignal): Promise<ReadResult> {
   const module = await (compiled ??= WebAssembly.compile(Buffer.from(embedded.wasm, "base64")));
   const message = JSON.stringify({ type: "read", ...request });
   const workerData = { bindings: asUrl(embedded.bindings), module, request: message, bytes };

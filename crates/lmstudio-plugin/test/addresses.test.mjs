@@ -6,7 +6,7 @@ import { chat, load, redirect, reply, serve } from "./harness.mjs";
 
 const plugin = await load("index");
 /** @type {typeof import("../src/addresses")} */
-const { reach, refusal } = await load("addresses");
+const { addressScope, blockReason } = await load("addresses");
 const STRICT = { allowPrivateAddresses: false, allowedHosts: [] };
 const PRIVATE = /^Error: \S+ is a private address/;
 
@@ -18,17 +18,17 @@ test("addresses are classed in all their spellings", () => {
     "link-local": "169.254.1.1 fe80::1 fe80::1%eth0 ::ffff:169.254.1.1 64:ff9b::a9fe:101",
   };
   for (const [expected, addresses] of Object.entries(classes)) {
-    for (const address of addresses.split(/\s+/)) assert.equal(reach(address), expected, address);
+    for (const address of addresses.split(/\s+/)) assert.equal(addressScope(address), expected, address);
   }
 });
 
 test("one private address refuses a host, and no setting allows a link-local one", () => {
   const url = new URL("https://wiki.example/");
-  assert.equal(refusal(url, ["203.0.113.7"], STRICT), undefined);
-  assert.match(refusal(url, ["203.0.113.7", "10.0.0.1"], STRICT) ?? "", /private/);
-  assert.equal(refusal(url, ["10.0.0.1"], { ...STRICT, allowedHosts: ["Wiki.example:443"] }), undefined);
+  assert.equal(blockReason(url, ["203.0.113.7"], STRICT), undefined);
+  assert.match(blockReason(url, ["203.0.113.7", "10.0.0.1"], STRICT) ?? "", /private/);
+  assert.equal(blockReason(url, ["10.0.0.1"], { ...STRICT, allowedHosts: ["Wiki.example:443"] }), undefined);
   const open = { allowPrivateAddresses: true, allowedHosts: ["wiki.example"] };
-  assert.match(refusal(url, ["169.254.1.1"], open) ?? "", /link-local/);
+  assert.match(blockReason(url, ["169.254.1.1"], open) ?? "", /link-local/);
 });
 
 test("by default this computer is refused, by name or by number, before any request", async (t) => {

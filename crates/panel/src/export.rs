@@ -1,31 +1,37 @@
 //! A conversation as a Markdown file. Opening one in a viewer loads nothing and runs nothing.
 
-use crate::runs::{self, Step};
-use crate::transcript::{Item, Outcome, Transcript};
+use crate::runs::{self, RunStep};
+use crate::tools::ToolCatalogue;
+use crate::transcript::{CardOutcome, Item, Transcript};
 use crate::wording;
-use protocol::journal::{Attachment, Body, Card, EndStatus, Event};
+use protocol::cards::Card;
+use protocol::journal::{Attachment, Body, EndStatus, Event};
+use protocol::tools::ToolDisplay;
 use pulldown_cmark::{Event as Markup, Options, Parser, Tag};
 use words::t;
 
-const NAME_CHARS: usize = 50;
+const MAX_NAME_CHARS: usize = 50;
 
 /// The file's name and its text. Without a `title`, it is named after the first message.
-pub fn export(title: Option<&str>, events: &[Event], traces: bool) -> (String, String) {
+pub fn export(title: Option<&str>, events: &[Event], traces: bool, tools: &ToolCatalogue) -> (String, String) {
     let first =
         events.iter().find_map(|event| if let Body::User { text } = &event.body { Some(text.as_str()) } else { None });
     let title = wording::one_line(title.or(first).unwrap_or_default());
-    let slug: String = title.to_lowercase().chars().take(NAME_CHARS).collect();
+    let slug: String = title.to_lowercase().chars().take(MAX_NAME_CHARS).collect();
     let words = slug.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
     let name: Vec<_> = ["outrigger"].into_iter().chain(words).chain(traces.then_some("traces")).collect();
-    let blocks = if traces { calls(events) } else { messages(events) };
-    (name.join("-") + ".md", inert(format!("# {}\n\n{}\n", plain(&title), blocks.join("\n\n"))))
+    let blocks = if traces { calls(events) } else { messages(events, tools) };
+    (name.join("-") + ".md", neutralize_markup(format!("# {}\n\n{}\n", escape_markdown(&title), blocks.join("\n\n"))))
 }
 
-fn messages(events: &[Event]) -> Vec<String> {
+fn messages(events: &[Event], tools: &ToolCatalogue) -> Vec<String> {
     let mut transcript = Transcript::default();
     events.iter().for_each(|event| _ = transcript.push(event.clone()));
     let (mut blocks, mut speaker) = (Vec::new(), None);
     for item in events.iter().filter_map(|event| transcript.item(event.seq)) {
+        if matches!(item, Item::Step(step) if tools.display(&step.call.name) == ToolDisplay::Hidden) {
+            continue;
+        }
         let Some(text) = block(item).filter(|text| !text.is_empty()) else { continue };
         let is_users = matches!(item, Item::User(_) | Item::Task(_) | Item::File(Attachment { from: None, .. }));
         if speaker.replace(is_users) != Some(is_users) {
@@ -37,35 +43,39 @@ fn messages(events: &[Event]) -> Vec<String> {
 }
 
 fn block(item: &Item) -> Option<String> {
-    let remark = |text: &str| format!("> {}", plain(text).replace('\n', "\n> "));
+    let remark = |text: &str| format!("> {}", escape_markdown(text).replace('\n', "\n> "));
     Some(match item {
         Item::User(text) | Item::Task(text) | Item::Reply { text, .. } => text.clone(),
         Item::File(file) if file.from.is_some() => remark(&t!("exported", name = &file.name)),
         Item::File(file) => remark(&t!("export-file", name = &file.name)),
         Item::Step(step) => {
-            let mishap = step.result.as_ref().and_then(|(status, _)| wording::mishap(*status));
-            let line = wording::call(&step.call.name, &step.call.arguments, step.target.as_ref());
-            format!("- {}{}", plain(&line), mishap.map(|mishap| format!(" ({mishap})")).unwrap_or_default())
+            let failure_label = step.result.as_ref().and_then(|(status, _)| wording::failure_label(*status));
+            let line = wording::describe_call(&step.call.name, &step.call.arguments, step.target.as_ref());
+            format!(
+                "- {}{}",
+                escape_markdown(&line),
+                failure_label.map(|failure_label| format!(" ({failure_label})")).unwrap_or_default()
+            )
         }
         Item::Card { card, outcome } => remark(&match (card, outcome.as_ref()?) {
-            (Card::Approval { origins, .. }, Outcome::Decided(decision)) => {
+            (Card::Approval { origins, .. }, CardOutcome::Decided(decision)) => {
                 wording::approval::decided(*decision, origins)
             }
-            (Card::Question { question, .. }, Outcome::Answered(text)) => {
+            (Card::Question { question, .. }, CardOutcome::Answered(text)) => {
                 format!("{question}\n\n{} {text}", t!("you-said"))
             }
-            (_, Outcome::Planned(Some(plan))) => {
+            (_, CardOutcome::Planned(Some(plan))) => {
                 let steps: String =
                     plan.steps.iter().zip(1..).map(|(step, number)| format!("\n{number}. {step}")).collect();
                 format!("{}\n\n{}{steps}", t!("plan-approved"), plan.goal)
             }
-            (_, Outcome::Planned(None)) => t!("plan-rejected"),
-            (_, Outcome::Decided(_) | Outcome::Answered(_)) => return None,
+            (_, CardOutcome::Planned(None)) => t!("plan-rejected"),
+            (_, CardOutcome::Decided(_) | CardOutcome::Answered(_)) => return None,
         }),
         Item::Review(review) => remark(&format!("{}\n\n{}", t!("review"), review.observation)),
         Item::Notice(notice) => remark(&notice.text),
         Item::End(end) => {
-            let status = (end.status != EndStatus::Finished).then(|| wording::ending(end.status));
+            let status = (end.status != EndStatus::Finished).then(|| wording::end_label(end.status));
             let remarks =
                 status.iter().chain(end.problem.as_ref().map(|problem| &problem.text)).map(|text| remark(text));
             Some(end.answer.clone())
@@ -82,14 +92,14 @@ fn calls(events: &[Event]) -> Vec<String> {
     let mut blocks = Vec::new();
     for run in runs::runs(events) {
         let task = if run.task.is_empty() { t!("run-continued") } else { wording::one_line(&run.task) };
-        blocks.extend([format!("## {}", plain(&task)), run.summary()]);
+        blocks.extend([format!("## {}", escape_markdown(&task)), run.status_line()]);
         for step in &run.steps {
-            let Step::Call(call) = step else {
-                blocks.push(format!("*{} · {}*", step.label(), step.figures()));
+            let RunStep::Call(call) = step else {
+                blocks.push(format!("*{} · {}*", step.label(), step.metrics()));
                 continue;
             };
             blocks.extend([
-                format!("### {} · {}", plain(&wording::one_line(&call.call.name)), step.figures()),
+                format!("### {} · {}", escape_markdown(&wording::one_line(&call.call.name)), step.metrics()),
                 fenced("json", &format!("{:#}", call.call.arguments)),
             ]);
             blocks.extend(call.result.as_ref().map(|(_, text)| fenced("text", text)));
@@ -98,18 +108,19 @@ fn calls(events: &[Event]) -> Vec<String> {
     blocks
 }
 
-/// In a fence that nothing in the text can close.
+/// Wraps the text in a code fence that is longer than any run of backticks in it.
 fn fenced(language: &str, text: &str) -> String {
     let fence = "`".repeat(text.split(|it| it != '`').map(str::len).max().unwrap_or_default().max(2) + 1);
     format!("{fence}{language}\n{text}\n{fence}")
 }
 
-fn plain(text: &str) -> String {
+fn escape_markdown(text: &str) -> String {
     text.chars().flat_map(|it| "\\`*[]<".contains(it).then_some('\\').into_iter().chain([it])).collect()
 }
 
-/// Images become links and HTML becomes text. Undoing a block of HTML can bare more Markdown, so it goes round again.
-fn inert(mut markdown: String) -> String {
+/// Turns images into links and HTML into text. Escaping a block of HTML can expose more Markdown, so this repeats until
+/// nothing changes.
+fn neutralize_markup(mut markdown: String) -> String {
     loop {
         let mut places = Vec::new();
         // What is code or a definition in CommonMark may be an image in GitHub's dialect.
@@ -140,21 +151,39 @@ fn inert(mut markdown: String) -> String {
 mod tests {
     use super::*;
     use crate::runs::tests::events;
+    use protocol::tools::ToolInfo;
+    use serde_json::json;
 
     #[test]
     fn a_conversation_reads_in_order_and_loads_nothing() {
         let text = "# Pay it\n\n## You\n\nPay it\n\n## Outrigger\n\n- Click “!\\[Pay\\](x)” (failed)\n\n\
                     &#33;[a](http://x.test) &lt;img src=x> `![b]`\n\n> The run was interrupted\n";
-        assert_eq!(export(None, &events(), false), ("outrigger-pay-it.md".into(), text.into()));
-        assert_eq!(inert("<div>\n![a](b)\n</div>".into()), "&lt;div>\n&#33;[a](b)\n&lt;/div>");
+        assert_eq!(
+            export(None, &events(), false, &ToolCatalogue::default()),
+            ("outrigger-pay-it.md".into(), text.into())
+        );
+        assert_eq!(neutralize_markup("<div>\n![a](b)\n</div>".into()), "&lt;div>\n&#33;[a](b)\n&lt;/div>");
         for text in ["|a|b|c|\n|-|-|-|\n| ` | ![](b) | ` |", "See[^1]\n\n[^1]: ![](b)"] {
-            assert_eq!(inert(text.into()), text.replace('!', "&#33;"));
+            assert_eq!(neutralize_markup(text.into()), text.replace('!', "&#33;"));
         }
     }
 
     #[test]
+    fn done_is_the_answer_and_not_a_step() {
+        let events = json!([
+            {"seq": 1, "version": 1, "at_ms": 0, "type": "reply", "text": "Let me finish."},
+            {"seq": 2, "version": 1, "at_ms": 0, "type": "tool_call", "id": "a", "name": "done", "arguments": {}},
+            {"seq": 3, "version": 1, "at_ms": 0, "type": "tool_result", "id": "a", "status": "ok", "text": ""},
+            {"seq": 4, "version": 1, "at_ms": 0, "type": "end", "status": "finished", "answer": "42"},
+        ]);
+        let events: Vec<Event> = serde_json::from_value(events).unwrap();
+        let done = ToolInfo { name: "done".into(), display: ToolDisplay::Hidden, effects: Vec::new() };
+        assert_eq!(messages(&events, &ToolCatalogue(vec![done])), ["## Outrigger", "Let me finish.", "42"]);
+    }
+
+    #[test]
     fn traces_hold_arguments_and_results_whole_under_a_safe_name() {
-        let (name, text) = export(Some("../Été: 账单?"), &events(), true);
+        let (name, text) = export(Some("../Été: 账单?"), &events(), true, &ToolCatalogue::default());
         assert_eq!(name, "outrigger-été-账单-traces.md");
         assert!(
             text.contains(

@@ -6,6 +6,7 @@ pub mod form;
 pub mod markdown;
 pub mod patches;
 pub mod runs;
+pub mod tools;
 pub mod transcript;
 pub mod wording;
 

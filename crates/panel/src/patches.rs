@@ -1,35 +1,35 @@
 //! A page's patches, as the panel lists them and as a style sheet.
 
 use crate::wording::one_line;
-use protocol::dev::{Attribute, Change, Patch};
+use protocol::dev::{AttributeChange, Patch, PatchChange};
 use words::t;
 
 /// One short line for a patch.
 pub fn title(patch: &Patch) -> String {
     match &patch.change {
-        Change::Sheet { css } => one_line(css),
-        Change::Element { selector, .. } => one_line(selector),
+        PatchChange::Sheet { css } => one_line(css),
+        PatchChange::Element { selector, .. } => one_line(selector),
     }
 }
 
 /// All that a patch did.
 pub fn details(patch: &Patch) -> String {
     match &patch.change {
-        Change::Sheet { css } => css.trim().to_owned(),
-        Change::Element { attributes, .. } => attributes.iter().map(difference).collect::<Vec<_>>().join("\n"),
+        PatchChange::Sheet { css } => css.trim().to_owned(),
+        PatchChange::Element { attributes, .. } => attributes.iter().map(difference).collect::<Vec<_>>().join("\n"),
     }
 }
 
-fn difference(Attribute { name, before, after }: &Attribute) -> String {
+fn difference(AttributeChange { name, before, after }: &AttributeChange) -> String {
     let line = |(sign, value): (char, &Option<String>)| Some(format!("{sign} {name}=\"{}\"", value.as_ref()?));
     [('-', before), ('+', after)].into_iter().filter_map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// What CSS cannot say, such as a changed class, stands in a comment.
+/// The patches as a style sheet. Changes that CSS cannot express, such as to a class, are written as comments.
 pub fn as_css(patches: &[Patch]) -> String {
     let mut blocks = Vec::new();
     for patch in patches {
-        let Change::Element { selector, declarations, attributes } = &patch.change else {
+        let PatchChange::Element { selector, declarations, attributes } = &patch.change else {
             blocks.push(details(patch));
             continue;
         };
@@ -53,14 +53,14 @@ mod tests {
 
     #[test]
     fn patches_become_rules_in_order_and_markup_stays_in_its_comment() {
-        let attribute = |name: &str, before: Option<&str>, after: &str| Attribute {
+        let attribute = |name: &str, before: Option<&str>, after: &str| AttributeChange {
             name: name.into(),
             before: before.map(Into::into),
             after: Some(after.into()),
         };
         let changes = [
-            Change::Sheet { css: " a { top: 0 }\n".into() },
-            Change::Element {
+            PatchChange::Sheet { css: " a { top: 0 }\n".into() },
+            PatchChange::Element {
                 selector: "p#x".into(),
                 declarations: vec!["top: 1px;".into(), "left: 0;".into()],
                 attributes: vec![attribute("class", Some("*/ b {}"), "c"), attribute("style", None, "top: 1px")],

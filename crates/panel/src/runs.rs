@@ -1,12 +1,13 @@
 //! A conversation's runs, each step with its time and tokens.
 
 use crate::wording::{self, meter::count};
-use protocol::journal::{Body, EndStatus, Event, Role, TargetRecord, ToolStatus};
+use protocol::journal::{Body, EndStatus, Event, Role, ToolStatus};
 use protocol::model::ToolCall;
+use protocol::target::TargetRecord;
 use words::t;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Run {
+pub struct RunSummary {
     /// Empty for a run that goes on with the task before.
     pub task: String,
     pub start: protocol::ids::Seq,
@@ -14,40 +15,40 @@ pub struct Run {
     pub duration_ms: u64,
     /// `None` if it has no end.
     pub status: Option<EndStatus>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<RunStep>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Step {
+pub enum RunStep {
     /// A request to a model, with its input and output tokens if they were reported.
     Request {
         role: Role,
         duration_ms: u64,
         tokens: Option<(u64, u64)>,
     },
-    Call(Box<Call>),
+    Call(Box<TimedCall>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Call {
+pub struct TimedCall {
     pub call: ToolCall,
     pub target: Option<TargetRecord>,
-    /// From the moment that it was allowed, so that a card's wait does not count.
+    /// When the call was allowed to run, so that time spent waiting on a card does not count.
     began_ms: u64,
     pub duration_ms: u64,
     pub result: Option<(ToolStatus, String)>,
 }
 
-pub fn runs(events: &[Event]) -> Vec<Run> {
-    let (mut runs, mut task) = (Vec::<Run>::new(), "");
+pub fn runs(events: &[Event]) -> Vec<RunSummary> {
+    let (mut runs, mut task) = (Vec::<RunSummary>::new(), "");
     for Event { seq, body, at_ms, .. } in events {
         match (body, runs.last_mut().filter(|run| run.status.is_none())) {
             (Body::Start { .. }, _) => {
-                runs.push(Run {
+                runs.push(RunSummary {
                     task: std::mem::take(&mut task).to_owned(),
                     start: *seq,
                     started_ms: *at_ms,
-                    ..Run::default()
+                    ..RunSummary::default()
                 });
             }
             (Body::User { text }, None) => task = text,
@@ -58,7 +59,7 @@ pub fn runs(events: &[Event]) -> Vec<Run> {
     runs
 }
 
-impl Run {
+impl RunSummary {
     fn add(&mut self, body: &Body, at_ms: u64) {
         // An interrupted run ends only when it is opened again, which may be days later.
         if !matches!(
@@ -72,18 +73,19 @@ impl Run {
         match (body, self.steps.last_mut()) {
             (Body::Reply(reply), _) => {
                 let tokens = reply.usage.map(|usage| (usage.input(), usage.output));
-                self.steps.push(Step::Request { role: reply.role, duration_ms: reply.duration_ms, tokens });
+                self.steps.push(RunStep::Request { role: reply.role, duration_ms: reply.duration_ms, tokens });
             }
             (Body::ToolCall(call), _) => {
-                let call = Call { call: call.clone(), target: None, began_ms: at_ms, duration_ms: 0, result: None };
-                self.steps.push(Step::Call(Box::new(call)));
+                let call =
+                    TimedCall { call: call.clone(), target: None, began_ms: at_ms, duration_ms: 0, result: None };
+                self.steps.push(RunStep::Call(Box::new(call)));
             }
-            (Body::Intent { target, .. }, Some(Step::Call(call))) => {
+            (Body::Intent { target, .. }, Some(RunStep::Call(call))) => {
                 (call.target, call.began_ms) = (target.clone(), at_ms)
             }
             (Body::ToolResult { id, status, output }, _) => {
-                let is_it = |step: &&mut Step| matches!(step, Step::Call(call) if call.call.id == *id);
-                if let Some(Step::Call(call)) = self.steps.iter_mut().rev().find(is_it) {
+                let is_it = |step: &&mut RunStep| matches!(step, RunStep::Call(call) if call.call.id == *id);
+                if let Some(RunStep::Call(call)) = self.steps.iter_mut().rev().find(is_it) {
                     (call.result, call.duration_ms) =
                         (Some((*status, output.text.clone())), now_ms.saturating_sub(call.began_ms));
                 }
@@ -94,15 +96,15 @@ impl Run {
     }
 
     /// How it ended, how long it took, and its tokens.
-    pub fn summary(&self) -> String {
-        let reported = |step: &Step| if let Step::Request { tokens, .. } = step { *tokens } else { None };
+    pub fn status_line(&self) -> String {
+        let reported = |step: &RunStep| if let RunStep::Request { tokens, .. } = step { *tokens } else { None };
         let tokens = self
             .steps
             .iter()
             .filter_map(reported)
             .map(|(input, output)| input.saturating_add(output))
             .reduce(u64::saturating_add);
-        let status = self.status.map_or_else(|| t!("history-unfinished"), wording::ending);
+        let status = self.status.map_or_else(|| t!("history-unfinished"), wording::end_label);
         let parts = [
             Some(status),
             Some(words::duration(self.duration_ms)),
@@ -112,7 +114,7 @@ impl Run {
     }
 }
 
-impl Step {
+impl RunStep {
     pub fn label(&self) -> String {
         match self {
             Self::Request { role: Role::Navigator, .. } => t!("navigator"),
@@ -120,18 +122,20 @@ impl Step {
             Self::Request { role: Role::Describer, .. } => t!("describer"),
             Self::Request { role: Role::Reader, .. } => t!("reader"),
             Self::Request { role: Role::Repairer, .. } => t!("repairer"),
-            Self::Call(it) => wording::call(&it.call.name, &it.call.arguments, it.target.as_ref()),
+            Self::Call(it) => wording::describe_call(&it.call.name, &it.call.arguments, it.target.as_ref()),
         }
     }
 
     /// Its time, and its tokens or what went wrong.
-    pub fn figures(&self) -> String {
+    pub fn metrics(&self) -> String {
         let (duration_ms, more) = match self {
             Self::Request { duration_ms, tokens, .. } => (
                 duration_ms,
                 tokens.map(|(input, output)| t!("run-tokens", input = count(input), output = count(output))),
             ),
-            Self::Call(it) => (&it.duration_ms, it.result.as_ref().and_then(|(status, _)| wording::mishap(*status))),
+            Self::Call(it) => {
+                (&it.duration_ms, it.result.as_ref().and_then(|(status, _)| wording::failure_label(*status)))
+            }
         };
         [more, Some(words::duration(*duration_ms))].into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
@@ -173,11 +177,11 @@ pub(crate) mod tests {
     #[test]
     fn waiting_for_the_user_counts_for_the_run_and_not_for_the_step() {
         let [first, second] = &runs(&events())[..] else { panic!("not two runs") };
-        assert_eq!([&first.task, &first.summary()], ["Pay it", "Finished · 1 min 2 s · 1.4k tokens"]);
+        assert_eq!([&first.task, &first.status_line()], ["Pay it", "Finished · 1 min 2 s · 1.4k tokens"]);
         assert_eq!(
-            first.steps.iter().map(Step::figures).collect::<Vec<_>>(),
+            first.steps.iter().map(RunStep::metrics).collect::<Vec<_>>(),
             ["1.4k in, 30 out · 1.5 s", "failed · 200 ms"]
         );
-        assert_eq!([&second.task, &second.summary()], ["", "The run was interrupted · 0 ms"]);
+        assert_eq!([&second.task, &second.status_line()], ["", "The run was interrupted · 0 ms"]);
     }
 }

@@ -1,4 +1,4 @@
-//! The requests by which the background acts on a page and watches it settle.
+//! Requests to the content script for acting on a page and for watching it settle.
 
 use crate::ids::{DocumentId, NodeId, TabId};
 use crate::input::{Area, Input, Point};
@@ -7,37 +7,39 @@ use serde::{Deserialize, Serialize};
 /// What the page's banner sends when the user presses Stop: the only message taken from a content script.
 pub const STOP_MESSAGE: &str = "outrigger-stop";
 
-/// Where a page's dialog waits for its answer, in a browser without the debugger. The name never resolves.
+/// In a browser without the debugger, a page's dialog blocks on a request to this URL until the background answers it.
+/// The host name never resolves.
 pub const DIALOG_URL: &str = "https://dialog.outrigger.invalid/";
-/// Begins the reply to a dialog that has no answer yet. The rest is a ticket with which to ask again.
-pub const DIALOG_WAITS: &str = "ticket=";
+/// The prefix of the response to a dialog that has no answer yet. The rest is a ticket with which to ask again.
+pub const DIALOG_TICKET_PREFIX: &str = "ticket=";
 
-/// How a run shows on the page.
+/// Sets what a page shows while a run works on it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Presence {
-    /// With its words, as the content script has none of its own.
+pub enum RunIndicator {
+    /// The banner with its Stop button. The labels are sent along, as the content script holds no translations.
     Banner { text: String, stop: String },
-    /// Nothing shows, for a screenshot.
-    Unseen,
-    /// The run has left: takes off the banner, the hooks and the observers.
-    Gone,
+    /// Shows nothing, so that a screenshot has only the page.
+    Hidden,
+    /// The run has left the page: removes the banner, the hooks and the observers.
+    Removed,
 }
 
-/// An action begins: watches what follows from it. The reply says whether the page's hooks are in place.
+/// Sent before an action, to start watching for its effects. The reply says whether the page's hooks are installed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Watch {
-    /// Dialogs are to wait at [`DIALOG_URL`], naming this tab: the browser ties a content script's request to none.
+pub struct WatchAction {
+    /// If set, dialogs wait at [`DIALOG_URL`] and name this tab, because the browser does not say which tab a content
+    /// script's request came from.
     pub hold_dialogs: Option<TabId>,
-    /// A link to a new tab is to be reported in [`Signs::wanted_tabs`] instead of followed.
+    /// Reports links that would open a new tab in [`PageActivity::wanted_tabs`], instead of following them.
     pub catch_links: bool,
 }
 
-/// Asks whether the page is at rest. In a hidden tab it also runs the timers and frames that are due.
+/// Asks whether the page has settled. In a hidden tab it also runs the timers and animation frames that are due.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Pulse;
+pub struct PollActivity;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Signs {
+pub struct PageActivity {
     /// A short timer, a request or an animation that followed from the action has not ended.
     pub busy: bool,
     /// The action began a navigation or a download.
@@ -45,7 +47,7 @@ pub struct Signs {
     pub parsing: bool,
     /// Parsed, with images or frames still to come.
     pub loading: bool,
-    /// Since the DOM last changed, or else since watching began.
+    /// The time since the DOM last changed or, if it has not, since watching began.
     pub quiet_ms: u32,
     /// The browser is not drawing the page.
     pub hidden: bool,
@@ -55,25 +57,27 @@ pub struct Signs {
     pub wanted_file: bool,
 }
 
-/// Scrolls an element into view and finds a point where the pointer meets it.
+/// Scrolls an element into view and finds a point at which the pointer would hit it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Locate {
+pub struct LocateElement {
     pub node: NodeId,
-    pub purpose: Purpose,
+    pub purpose: PointerPurpose,
 }
 
+/// What the pointer is about to do to an element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Purpose {
-    /// It must be enabled. Until [`Landed`], a press that would hit anything else is swallowed.
+pub enum PointerPurpose {
+    /// The element must be enabled. Until [`CheckPointer`] finishes, a press on any other element is blocked.
     Press,
     Hover,
-    /// What is being dragged may cover it.
+    /// The element may be covered by what is being dragged.
     Drop,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Spot {
+pub struct PointerTarget {
     pub at: Point,
+    /// The element is moving, so the point may not stay valid.
     pub moving: bool,
     /// Dragging from here starts the browser's own drag and drop.
     pub draggable: bool,
@@ -85,52 +89,52 @@ pub enum Obstacle {
     Hidden,
     Disabled,
     OutOfReach,
-    /// By the element described.
+    /// Another element, described here, lies on top of it.
     Covered(String),
-    /// Its list is drawn by the system, where no click reaches.
+    /// A `select` whose list is drawn by the operating system, where clicks cannot reach.
     NativeSelect,
     RefusesFocus,
 }
 
-/// Turns a point in the frame that `node` shows into one in this frame, scrolling it into view.
+/// Converts a point inside the child frame `node` to this frame's coordinates, scrolling it into view.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Lift {
+pub struct MapFramePoint {
     pub node: NodeId,
     pub at: Point,
 }
 
-/// Asks how the pointer fared since [`Locate`].
+/// Asks which pointer events have reached the element since [`LocateElement`].
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Landed {
-    /// Ends the guard on presses.
+pub struct CheckPointer {
+    /// Also stops blocking presses on other elements.
     pub finish: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Landing {
-    Unseen,
+pub enum PointerOutcome {
+    NotSeen,
     /// The pointer has moved within this frame.
     Arrived,
     Hit,
-    /// Something else was there by then, and the press was swallowed.
+    /// Another element was under the pointer by then, and the press was blocked.
     Missed,
-    /// The element was replaced between the press and the release, which was swallowed.
+    /// The element was replaced between the press and the release, and the release was blocked.
     Interrupted,
 }
 
-/// Plays one input with events made by the content script.
+/// Dispatches one input as synthetic DOM events, for when the debugger cannot be used.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Perform(pub Input);
+pub struct DispatchInput(pub Input);
 
 /// Asks for the element at a point, or else for the one with the focus.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Probe(pub Option<Point>);
+pub struct ProbeElement(pub Option<Point>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Probed {
+pub struct ProbedElement {
     pub document: DocumentId,
     pub node: NodeId,
-    /// If the element is a frame: the point as that frame sees it.
+    /// If the element is a frame, the point in that frame's coordinates.
     pub within: Option<Point>,
     /// The element takes typed text.
     pub editable: bool,
@@ -145,9 +149,9 @@ pub struct Focus {
     pub select: bool,
 }
 
-/// Asks what kind of field an element is, or holds or labels, and for its value.
+/// Asks for the kind and value of a field. The element may be the field itself, its container or its label.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Inspect(pub NodeId);
+pub struct InspectField(pub NodeId);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Field {
@@ -157,29 +161,30 @@ pub struct Field {
     pub value: String,
     pub disabled: bool,
     pub read_only: bool,
-    /// A combo box that says its list is not open. The options may be laid out all the same.
+    /// A combo box that reports its list as closed. Its options may still be laid out.
     pub closed: bool,
-    /// Of a select or a radio group, or those that a list has rendered.
+    /// The options of a select or a radio group, or those that a list has rendered so far.
     pub choices: Vec<Choice>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FieldKind {
-    Line,
-    Lines,
+    SingleLine,
+    MultiLine,
     Editor,
-    /// An `input` of this type, which takes its value whole: a date, a colour, a range.
-    Whole(String),
+    /// An `input` of this type, whose value is set in one piece rather than typed: a date, a colour, a range.
+    WholeValue(String),
     Select {
         multiple: bool,
     },
     /// Its value is `true`, `false` or `mixed`.
     Toggle,
-    /// One radio button, a toggle, with its group as the choices.
+    /// A single radio button. Its value is that of a toggle, and its choices are its group.
     Radio,
     /// A radio group or a list box.
     Group,
-    /// A control that opens a list. `free` if it is for searching, where the list only suggests.
+    /// A control that opens a list. It is `free` if any text is accepted and the list only suggests, as in a search
+    /// box.
     Combo {
         editable: bool,
         free: bool,
@@ -199,9 +204,9 @@ pub struct Choice {
     pub disabled: bool,
 }
 
-/// Sets what cannot be typed or clicked, with the events that a user's change raises.
+/// Sets a value that cannot be typed or clicked, and fires the events that a user's change would.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Assign {
+pub enum AssignField {
     Value(NodeId, String),
     /// A select, and the options that it is to have selected.
     Options(NodeId, Vec<NodeId>),
@@ -215,40 +220,40 @@ pub enum Assign {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scroll {
     pub node: Option<NodeId>,
-    pub motion: Motion,
+    pub motion: ScrollMotion,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Motion {
-    /// Most of a screenful: -1, 0 or 1 along each axis.
+pub enum ScrollMotion {
+    /// Scrolls by most of a screenful. Each of x and y is -1, 0 or 1.
     Step(i8, i8),
     PercentDown(u8),
     PercentAcross(u8),
-    /// To this text, if the pane has rendered it.
+    /// Scrolls to this text, if the pane has rendered it.
     Text(String),
-    /// To the node itself.
+    /// Scrolls the node itself into view.
     Reveal,
-    /// Only asks which pane it is, and where.
+    /// Does not scroll, and only reports the pane and its position.
     Stay,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Scrolled {
+pub struct ScrollOutcome {
     /// `None` for the page.
     pub pane: Option<NodeId>,
     pub moved: bool,
-    /// The text was there.
+    /// The text of [`ScrollMotion::Text`] was found.
     pub found: bool,
     pub at: Point,
     pub furthest: Point,
 }
 
-/// Asks where these elements are in the viewport, and where its frames are.
+/// Asks for the rectangles of these elements, and of the child frames, in the viewport.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Outline(pub Vec<NodeId>);
+pub struct GetBounds(pub Vec<NodeId>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Outlines {
+pub struct ElementBounds {
     pub document: DocumentId,
     /// Empty for an element that has gone.
     pub areas: Vec<Area>,
@@ -256,29 +261,29 @@ pub struct Outlines {
     pub frames: Vec<(NodeId, Area, i32)>,
 }
 
-/// Asks what pressing an element, or Enter in it, would send.
+/// Asks what clicking an element, or pressing Enter in it, would submit.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct AtStake(pub NodeId);
+pub struct PreviewSubmission(pub NodeId);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stakes {
-    /// The names of the buttons that Enter in this field may stand for.
+pub struct SubmissionPreview {
+    /// The names of the buttons that Enter in this field may trigger.
     pub buttons: Vec<String>,
-    /// The names and values of the fields that go with it, secrets masked.
+    /// The names and values of the fields that would be submitted, with secrets masked.
     pub values: Vec<(String, String)>,
 }
 
-/// Has a field count as a password field from now on.
+/// Treats a field as a password field from now on, so that its value is masked.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Conceal(pub NodeId);
+pub struct MarkSecret(pub NodeId);
 
 /// Asks for the size of the viewport.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Measure;
+pub struct GetViewport;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Measures {
-    /// Its place is the scroll position.
+pub struct ViewportMetrics {
+    /// Its `x` and `y` are the scroll position.
     pub viewport: Area,
     pub furthest: Point,
 }

@@ -1,13 +1,13 @@
-//! What the user is asked during a run, and what their answers allow.
+//! Cards, which are the questions that a run puts to the user, and the permissions that their answers give.
 
+use crate::defaults::is_default;
 use crate::ids::{CallId, Origin};
-use crate::is_default;
-use crate::journal::{Plan, TargetRecord};
+use crate::target::TargetRecord;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// What a call does, as far as the gate cares. A card is worded by the last of its effects in this order.
+/// What a call does, for the gate to decide on. A card's wording follows whichever of its effects comes last here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Effect {
@@ -19,7 +19,7 @@ pub enum Effect {
     Navigate,
     /// Changes a page.
     Act,
-    /// Sends a request that is neither GET nor HEAD, past the page's interface.
+    /// Sends a request other than GET or HEAD directly, bypassing the page's interface.
     Api,
     /// Sends a site text that the model wrote after reading something else.
     Disclose,
@@ -39,7 +39,7 @@ impl Effect {
         !matches!(self, Self::Fetch | Self::Read | Self::Disclose | Self::Remember)
     }
 
-    /// A grant for the site covers it.
+    /// Whether a grant for the site is enough to allow it.
     pub fn is_about_a_site(self) -> bool {
         matches!(self, Self::Read | Self::Navigate | Self::Act)
     }
@@ -56,9 +56,9 @@ pub enum Card {
         effects: Vec<Effect>,
         origins: Vec<Origin>,
         tool: String,
-        /// The call that is waiting, then the like ones of the same reply.
-        steps: Vec<Proposal>,
-        /// For [`Effect::Disclose`]: what the text could have come from.
+        /// The call that is waiting, followed by similar calls from the same reply.
+        steps: Vec<ProposedCall>,
+        /// For [`Effect::Disclose`]: the sources that the text could have come from.
         #[serde(default, skip_serializing_if = "is_default")]
         sources: Vec<Origin>,
     },
@@ -71,10 +71,17 @@ pub enum Card {
     },
 }
 
-/// One call on a card. The user's yes holds only while all of this does.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    pub goal: String,
+    pub steps: Vec<String>,
+}
+
+/// One call on an approval card. The approval is void if any of this changes before the call runs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Proposal {
+pub struct ProposedCall {
     pub id: CallId,
     pub arguments: Value,
     pub origins: Vec<Origin>,
@@ -85,14 +92,14 @@ pub struct Proposal {
     pub values: Vec<(String, String)>,
 }
 
-/// Any yes allows the card's steps once, and its sites for the task.
+/// The answer to an approval card. Anything but `Deny` allows the card's steps once, and its sites for the task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Decision {
     Once,
-    /// Also more text from the same sources, until the user's task ends. Continue and Retry go on with the same task.
+    /// Also allows more text from the same sources until the task ends. Continue and Retry stay within the same task.
     Task,
-    /// As `Task`, and the sites for good.
+    /// Like `Task`, and also stores a permanent grant for the sites.
     Always,
     Deny,
 }
@@ -105,10 +112,10 @@ pub enum Access {
     Act,
 }
 
-/// A standing approval: what the user allowed a saved job beforehand, so that it runs unattended.
+/// What the user allowed a saved job in advance, so that it can run unattended.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Allowance {
+pub struct StandingApproval {
     /// It may read and act on these.
     pub sites: Vec<Origin>,
     /// The names of the secrets that it may type, each on its own site.

@@ -3,24 +3,24 @@
 use crate::ids::NodeId;
 use serde::{Deserialize, Serialize};
 
-/// A content script says this to the panels when its patches may have changed. They then ask for the list.
+/// The message that a content script sends to the panels when its patches may have changed. They then ask for the list.
 pub const PATCHES_MESSAGE: &str = "patches";
 
 /// Finds the one element, rendered or not, that matches `selector` below `within` or in the document. Without a
 /// selector, the document's root.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Select {
+pub struct QuerySelector {
     pub within: Option<NodeId>,
     pub selector: Option<String>,
 }
 
 /// Asks for an element's markup as it is now.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Source(pub NodeId);
+pub struct GetMarkup(pub NodeId);
 
 /// Asks for a report on an element's box, styles and ancestors, with these computed properties besides the usual.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Styles {
+pub struct GetStyles {
     pub node: NodeId,
     pub properties: Vec<String>,
 }
@@ -31,28 +31,28 @@ pub struct Highlight(pub NodeId);
 
 /// A question for `dev-hooks.js`. The reply is JSON that the page could have forged, or `None` if no hooks answer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum AskHooks {
+pub enum QueryHooks {
     Console,
     /// The requests that the browser has timed for this document.
     Timings,
     Bodies,
     Listeners(NodeId),
-    /// Has them run the script that comes with this token.
+    /// Tells the hooks to run the script that will arrive with this token.
     Expect(String),
     /// How that script ended.
     Outcome,
 }
 
-/// Runs this source among the page's own scripts. Only Firefox lets that past a content security policy.
+/// Runs this source as one of the page's own scripts. Only Firefox lets it bypass a content security policy.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LoadScript(pub String);
 
-/// Asks for the values that must be masked in whatever else the document tells.
+/// Asks for the values that must be masked in everything else that is read from the document.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct AskConfidences;
+pub struct GetSensitiveValues;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Confidences {
+pub struct SensitiveValues {
     /// What password and card fields hold or held.
     pub fields: Vec<String>,
     /// As `document.cookie` has them.
@@ -61,18 +61,18 @@ pub struct Confidences {
 
 /// Adds a style sheet to the document or shadow root that holds the node.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct AddSheet {
+pub struct AddStyleSheet {
     pub node: NodeId,
     pub css: String,
 }
 
-/// All of it is done, or none.
+/// Changes an element's styles, classes and attributes. Either all of the changes are applied, or none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct EditElement {
     pub node: NodeId,
     /// An empty value removes the property.
     pub styles: Vec<(String, String)>,
-    /// Each with whether the element is to have it.
+    /// Each class, and whether to add or remove it.
     pub classes: Vec<(String, bool)>,
     /// `None` removes the attribute.
     pub attributes: Vec<(String, Option<String>)>,
@@ -83,42 +83,42 @@ pub struct EditElement {
 pub struct ListPatches;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Revert(pub String);
+pub struct RemovePatch(pub String);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Reverted {
-    Exactly,
-    /// The page had changed these attributes since, and that is undone too.
-    Over(Vec<String>),
+pub enum RemovalOutcome {
+    Removed,
+    /// The patch was removed, which also undid the page's own later changes to these attributes.
+    UndidPageChanges(Vec<String>),
     /// Nothing was done: this later patch changed the same attribute.
-    Beneath(String),
+    BlockedBy(String),
     NoSuchPatch,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Patch {
-    /// No other document has it.
+    /// Unique across documents.
     pub id: String,
-    pub change: Change,
+    pub change: PatchChange,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Change {
+pub enum PatchChange {
     Sheet {
         css: String,
     },
     Element {
-        /// It matched the element alone, before the patch.
+        /// A selector that matched only this element, before the patch.
         selector: String,
         /// The inline styles that were set, as a style sheet would have them.
         declarations: Vec<String>,
-        attributes: Vec<Attribute>,
+        attributes: Vec<AttributeChange>,
     },
 }
 
-/// `None` where the element does not have it.
+/// An attribute's value before and after a patch. `None` means that the attribute is absent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Attribute {
+pub struct AttributeChange {
     pub name: String,
     pub before: Option<String>,
     pub after: Option<String>,
@@ -126,7 +126,7 @@ pub struct Attribute {
 
 /// Whether a header, parameter, key or field of this name is likely to hold a credential.
 pub fn is_sensitive(name: &str) -> bool {
-    const WITHIN: [&str; 14] = [
+    const SUBSTRINGS: [&str; 14] = [
         "token",
         "secret",
         "password",
@@ -142,14 +142,14 @@ pub fn is_sensitive(name: &str) -> bool {
         "apikey",
         "cardnumber",
     ];
-    const ENDINGS: [&str; 3] = ["accesskey", "privatekey", "session"];
+    const SUFFIXES: [&str; 3] = ["accesskey", "privatekey", "session"];
     const WORDS: [&str; 10] = ["auth", "cvc", "cvv", "jwt", "nonce", "otp", "pass", "pwd", "sid", "sig"];
     let name = name.to_ascii_lowercase();
     let words = || name.split(|character: char| !character.is_ascii_alphanumeric());
     let joined: String = words().collect();
     // CORS headers name credentials, and hold none.
     !name.starts_with("access-control-")
-        && (WITHIN.iter().any(|part| joined.contains(part))
-            || ENDINGS.iter().any(|ending| joined.ends_with(ending))
+        && (SUBSTRINGS.iter().any(|part| joined.contains(part))
+            || SUFFIXES.iter().any(|ending| joined.ends_with(ending))
             || words().any(|word| WORDS.contains(&word)))
 }

@@ -44,7 +44,7 @@ pub enum Reply {
     },
 }
 
-/// What is claimed about a file. Any of it may be wrong.
+/// What the server or the user says about a file. Any of it may be wrong.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     /// A whole `Content-Type` header, with its charset.
@@ -57,7 +57,7 @@ pub struct Source {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ReadOptions {
-    /// Of a PDF, such as `3`, `1-5`, `10-` or `2,7-9`.
+    /// The pages of a PDF to read, such as `3`, `1-5`, `10-` or `2,7-9`.
     pub pages: Option<String>,
     pub scope: Scope,
 }
@@ -98,11 +98,11 @@ pub struct Document {
     pub title: Option<String>,
     /// One for each PDF page asked for and each sheet. Other kinds have one in all.
     pub sections: Vec<Section>,
-    /// Of the whole PDF.
+    /// The number of pages in the whole PDF.
     pub page_count: Option<u32>,
-    /// All of a web page's, also those outside its article, each address once.
+    /// Every link of a web page, including those outside its article, with each address once.
     pub links: Vec<Link>,
-    /// The web page is a shell that its scripts would fill.
+    /// The web page is nearly empty until its scripts run.
     pub needs_scripts: bool,
     /// What was left out or rewritten.
     pub notes: Vec<String>,
@@ -114,13 +114,13 @@ pub struct Section {
     pub page: Option<u32>,
     pub sheet: Option<String>,
     pub text: String,
-    pub gap: Option<Gap>,
+    pub gap: Option<MissingText>,
 }
 
-/// Why a PDF page shows more than its text says.
+/// Why some of what a PDF page shows could not be extracted as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Gap {
+pub enum MissingText {
     /// A scan whose picture [`Request::PageImage`] gives.
     ScannedJpeg,
     /// A scan in another format.
@@ -159,11 +159,11 @@ pub struct File {
     pub media_type: String,
     #[serde(rename = "base64", with = "as_base64")]
     pub bytes: Vec<u8>,
-    /// On numbers that were rewritten, or kept as text because they can be read in two ways.
+    /// Notes about numbers that were rewritten, or kept as text because they are ambiguous.
     pub notes: Vec<String>,
 }
 
-impl Gap {
+impl MissingText {
     pub fn explanation(self) -> &'static str {
         match self {
             Self::ScannedJpeg | Self::Scanned => "This page is a scanned picture. Reading it takes a vision model.",

@@ -1,8 +1,8 @@
 //! Names that every file system and both browsers' download APIs accept.
 
 /// Leaves room for the " (1)" that a browser adds, within the usual 255.
-const MOST_BYTES: usize = 200;
-const LONGEST_EXTENSION: usize = 10;
+const MAX_STEM_BYTES: usize = 200;
+const MAX_EXTENSION_BYTES: usize = 10;
 const FALLBACK: &str = "download";
 
 /// The last part of a path that a page or a model suggested, without anything that could mislead or be refused.
@@ -12,18 +12,18 @@ pub fn safe_file_name(suggested: &str, extension: Option<&str>) -> String {
     let cleaned: String = last.chars().filter_map(replacement).collect();
     let cleaned = cleaned.split_whitespace().collect::<Vec<_>>().join(" ");
     let cleaned = cleaned.trim_end_matches(['.', ' ']);
-    let own = cleaned.rsplit_once('.').filter(|(_, own)| is_extension(own));
-    let (stem, extension) = match (own, extension) {
-        (Some((stem, own)), Some(wanted)) if own.eq_ignore_ascii_case(wanted) => (stem, Some(wanted)),
-        (Some((stem, own)), None) if !is_shortcut(own) => (stem, Some(own)),
+    let existing = cleaned.rsplit_once('.').filter(|(_, existing)| is_extension(existing));
+    let (stem, extension) = match (existing, extension) {
+        (Some((stem, existing)), Some(wanted)) if existing.eq_ignore_ascii_case(wanted) => (stem, Some(wanted)),
+        (Some((stem, existing)), None) if !is_shortcut(existing) => (stem, Some(existing)),
         (Some(_), None) => (cleaned, Some(FALLBACK)),
         (_, wanted) => (cleaned, wanted),
     };
     let stem = stem.trim_start_matches(['.', ' ', '~', '-']);
-    let stem = stem[..stem.floor_char_boundary(MOST_BYTES)].trim_end_matches(['.', ' ']);
+    let stem = stem[..stem.floor_char_boundary(MAX_STEM_BYTES)].trim_end_matches(['.', ' ']);
     let stem = if stem.is_empty() { FALLBACK } else { stem };
-    let guard = if is_device(stem) { "_" } else { "" };
-    format!("{guard}{stem}{}", extension.map(|extension| format!(".{extension}")).unwrap_or_default())
+    let prefix = if is_device(stem) { "_" } else { "" };
+    format!("{prefix}{stem}{}", extension.map(|extension| format!(".{extension}")).unwrap_or_default())
 }
 
 fn replacement(character: char) -> Option<char> {
@@ -39,10 +39,10 @@ fn replacement(character: char) -> Option<char> {
 }
 
 fn is_extension(text: &str) -> bool {
-    (1..=LONGEST_EXTENSION).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    (1..=MAX_EXTENSION_BYTES).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
-/// A file manager acts on these without their being opened.
+/// A file manager acts on files of these types even if the user does not open them.
 fn is_shortcut(extension: &str) -> bool {
     ["lnk", "url", "scf", "local", "desktop"].iter().any(|shortcut| shortcut.eq_ignore_ascii_case(extension))
 }

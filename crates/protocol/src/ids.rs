@@ -52,12 +52,12 @@ impl FrameId {
 }
 
 impl Origin {
-    /// Stands for the user's profile among the sources that a conversation has read.
+    /// A pseudo-origin for the user's profile, among the sources that a conversation has read.
     pub fn profile() -> Self {
         Self("profile".into())
     }
 
-    /// Stands for the attached files likewise.
+    /// A pseudo-origin for the attached files.
     pub fn files() -> Self {
         Self("files".into())
     }

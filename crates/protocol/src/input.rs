@@ -1,4 +1,4 @@
-//! What a mouse and a keyboard do. The debugger and the content script both play these.
+//! Mouse and keyboard input, which either the debugger or the content script dispatches.
 
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,7 @@ pub enum Input {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mouse {
-    pub stroke: Stroke,
+    pub stroke: MouseAction,
     pub at: Point,
     pub button: Button,
     /// Which click of a double or triple click this belongs to, from 1.
@@ -34,13 +34,13 @@ pub struct Mouse {
 }
 
 impl Mouse {
-    pub fn left(stroke: Stroke, at: Point) -> Self {
+    pub fn left(stroke: MouseAction, at: Point) -> Self {
         Self { stroke, at, button: Button::Left, count: 1 }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stroke {
+pub enum MouseAction {
     Move,
     Down,
     /// A move with the button held.
@@ -62,7 +62,7 @@ impl Mouse {
     /// `MouseEvent.buttons` once this has happened.
     pub fn buttons(&self) -> u8 {
         match (self.stroke, self.button) {
-            (Stroke::Move | Stroke::Up, _) => 0,
+            (MouseAction::Move | MouseAction::Up, _) => 0,
             (_, Button::Left) => 1,
             (_, Button::Right) => 2,
             (_, Button::Middle) => 4,

@@ -1,11 +1,11 @@
 //! A conversation: an append-only list of events, from which transcripts, the panel and recovery are computed.
 
-pub use crate::cards::{Access, Allowance, Card, Decision, Effect, Grants, Proposal};
-use crate::workflow::{Replay, Trail, Workflow};
-
+use crate::cards::{Card, Decision, Effect, Plan, StandingApproval};
+use crate::defaults::is_default;
 use crate::ids::{BlobId, CallId, ControlNumber, Origin, Seq};
-use crate::is_default;
-use crate::model::{Private, Quirks, Tier, ToolCall, ToolSchema, Usage};
+use crate::model::{ProviderFields, Quirks, Tier, ToolCall, ToolSchema, Usage};
+use crate::target::TargetRecord;
+use crate::workflow::{Replay, StepTrace, Workflow};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,7 +28,8 @@ pub enum Body {
     User {
         text: String,
     },
-    /// The `User` event that follows is a job's prompt that a model wrote, having read these. It allows nothing.
+    /// The next `User` event is a scheduled job's prompt, written by a model that had read `sources`. Unlike the user's
+    /// own words, it grants no permission.
     Relayed {
         sources: BTreeSet<Origin>,
     },
@@ -44,20 +45,20 @@ pub enum Body {
     /// What the model is shown outside a tool result: an attached file, or the page at the start of a run or an epoch
     /// or after a pause.
     Observation(Output),
-    /// The agent's own words to the navigator, such as a nudge out of a loop.
+    /// A message from the agent to the navigator, such as a warning that it is repeating itself.
     Guidance {
         text: String,
     },
-    /// What a role other than the navigator is asked. With their replies, these are that role's transcript.
+    /// A message to a role other than the navigator. These and the role's replies make up its transcript.
     Briefing {
         role: Role,
-        /// Starts the transcript afresh, for this model: an epoch of this role.
+        /// If set, the role's transcript starts again here, with this model.
         new_epoch: Option<String>,
         #[serde(flatten)]
         output: Output,
     },
     Reply(Reply),
-    /// One call of the latest reply is taken up. Exactly one `ToolResult` follows.
+    /// One call of the latest reply begins. Exactly one `ToolResult` follows.
     ToolCall(ToolCall),
     /// The run waits for the user. The card is known by this event's `seq`.
     Card {
@@ -69,13 +70,13 @@ pub enum Body {
         effects: Vec<Effect>,
         origins: Vec<Origin>,
         decision: Decision,
-        /// The card's steps that the user took the tick from.
+        /// The card's steps that the user unticked.
         #[serde(default, skip_serializing_if = "is_default")]
         left_out: Vec<CallId>,
     },
     /// The user wrote `/allow-api`, which holds for the rest of the conversation.
     ApiAllowed,
-    /// The task under way is this replay, and calls no model but to repair a step.
+    /// The current task replays a workflow. It calls a model only to repair a step.
     Replay(Box<Replay>),
     /// The next call is this step of the replay, for this row. Both count from 0.
     Step {
@@ -83,11 +84,12 @@ pub enum Body {
         step: u32,
     },
     /// The replay goes on with this repaired workflow.
-    Mended {
+    #[serde(rename = "mended")]
+    Repaired {
         workflow: Box<Workflow>,
     },
-    /// The task under way has a standing approval.
-    Allowed(Allowance),
+    /// The current task has this standing approval.
+    Allowed(StandingApproval),
     /// The user's answer to a question card.
     Answer {
         card: Seq,
@@ -111,14 +113,14 @@ pub enum Body {
         #[serde(flatten)]
         output: Output,
     },
-    /// A skill is loaded for the rest of the conversation, by the model or by a page that it is for.
+    /// A skill is loaded for the rest of the conversation, because the model asked for it or a page matched its URLs.
     Skill {
         id: String,
         advice: String,
     },
     /// The planner's view of the run so far.
     Review(Review),
-    /// The model's notes, whole, as they now stand.
+    /// The full text of the model's notes, after a change.
     Scratchpad {
         text: String,
     },
@@ -129,7 +131,7 @@ pub enum Body {
         #[serde(default, skip_serializing_if = "is_default")]
         replace: bool,
     },
-    /// For the user only.
+    /// A message that the user sees and the model does not.
     Notice(Notice),
     Paused {
         reason: PauseReason,
@@ -169,7 +171,7 @@ pub struct Attachment {
 }
 
 impl Attachment {
-    /// Of a kind that browsers draw and that runs no code.
+    /// Whether it is an image of a type that browsers display and that cannot hold scripts, unlike SVG.
     pub fn is_image(&self) -> bool {
         matches!(self.media_type.strip_prefix("image/"), Some("png" | "jpeg" | "gif" | "webp" | "avif" | "bmp"))
     }
@@ -202,10 +204,10 @@ pub struct Epoch {
     pub quirks: Quirks,
     pub system: String,
     pub tools: Vec<ToolSchema>,
-    /// Made-up turns that come first, the user's and the model's by turns.
+    /// Example turns that precede the conversation, alternating between the user and the model.
     #[serde(default, skip_serializing_if = "is_default")]
     pub examples: Vec<String>,
-    /// Stands for the events before `keep_from`. Empty until the first compaction.
+    /// The summary that replaces the events before `keep_from`. Empty until the first compaction.
     pub summary: String,
     pub keep_from: Seq,
 }
@@ -219,7 +221,7 @@ pub struct Reply {
     pub reasoning: String,
     pub calls: Vec<ToolCall>,
     #[serde(skip_serializing_if = "is_default")]
-    pub private: Option<Private>,
+    pub private: Option<ProviderFields>,
     /// It ended at the length limit.
     #[serde(skip_serializing_if = "is_default")]
     pub cut_off: bool,
@@ -231,14 +233,14 @@ pub struct Reply {
     /// `None` when the price or the usage is unknown.
     pub cost_usd: Option<f64>,
     pub duration_ms: u64,
-    /// For the planner, which has no [`Epoch`] to say it.
+    /// The request's parameters, for a planner's reply. Those of the navigator are in its [`Epoch`].
     #[serde(skip_serializing_if = "is_default")]
-    pub asked: Option<Box<Asked>>,
+    pub asked: Option<Box<RequestParameters>>,
 }
 
-/// All of a request but its messages, and the model that it went to.
+/// Everything about a request except its messages, so that it can be shown later.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Asked {
+pub struct RequestParameters {
     pub provider: String,
     pub server: String,
     pub model: String,
@@ -263,8 +265,8 @@ pub struct Output {
     /// The highest control number allotted so far.
     #[serde(skip_serializing_if = "is_default")]
     pub numbered_to: ControlNumber,
-    #[serde(skip_serializing_if = "is_default")]
-    pub trail: Option<Box<Trail>>,
+    #[serde(rename = "trail", skip_serializing_if = "is_default")]
+    pub trace: Option<Box<StepTrace>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -279,36 +281,13 @@ pub enum ToolStatus {
     Unknown,
 }
 
-/// A control by its meaning, which outlasts its number and its document.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct TargetRecord {
-    pub number: Option<ControlNumber>,
-    pub role: String,
-    pub name: String,
-    /// What tells it from its twins: the text of its row or item, or its section's heading.
-    pub context: String,
-    /// The frames around it, outermost first. Empty in the top frame.
-    pub frame_path: Vec<String>,
-    /// Its name alone would not do: it has twins, or is one row's.
-    #[serde(skip_serializing_if = "is_default")]
-    pub needs_context: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Plan {
-    pub goal: String,
-    pub steps: Vec<String>,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Review {
     pub observation: String,
     pub obstacles: String,
     pub next_steps: Vec<String>,
-    /// The planner holds the task to be finished.
+    /// The planner considers the task finished.
     pub done: bool,
 }
 

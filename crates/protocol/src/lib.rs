@@ -5,7 +5,8 @@
 
 pub mod act;
 pub mod capture;
-mod cards;
+pub mod cards;
+mod defaults;
 pub mod dev;
 pub mod documents;
 pub mod file_name;
@@ -20,10 +21,7 @@ pub mod resources;
 pub mod schedule;
 pub mod settings;
 pub mod skills;
+pub mod target;
 pub mod tokens;
+pub mod tools;
 pub mod workflow;
-
-/// For `skip_serializing_if`: leaves out a field that holds its default.
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}

@@ -1,7 +1,7 @@
 //! What is stored about models and their replies.
 
+use crate::defaults::is_default;
 use crate::ids::{CallId, ModelId};
-use crate::is_default;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -49,14 +49,14 @@ pub struct Prices {
     pub cache_write: Option<f64>,
 }
 
-/// What holds for a model: the user's settings, completed by asking its server.
+/// A model's capabilities and prices: the user's settings, completed by asking its server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Facts {
+pub struct ModelInfo {
     pub context_tokens: u32,
     pub tier: Tier,
     pub vision: bool,
     pub prices: Option<Prices>,
-    /// What the server says beforehand that the model lacks.
+    /// The features that the server reports the model as lacking, before any request has failed.
     pub quirks: Quirks,
 }
 
@@ -98,8 +98,8 @@ pub struct ToolCall {
 
 /// Fields of a reply, such as reasoning signatures, that go back unchanged to the provider that sent them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Private {
-    /// Whose they are. Nobody else is sent them.
+pub struct ProviderFields {
+    /// The API, server and model that sent them. They are never sent to any other.
     pub owner: String,
     pub fields: Value,
 }
@@ -124,12 +124,12 @@ impl Usage {
     }
 }
 
-/// Ollama lists models with such names among its own, and passes their requests on to its makers.
+/// Whether this is one of Ollama's cloud models, which a local server lists but forwards to Ollama's own service.
 pub fn is_cloud(name: &str) -> bool {
     name.ends_with("cloud")
 }
 
-/// Servers list embedding and speech models among the others, and say nothing but their names.
+/// Guesses from its name whether a model can chat, as servers list embedding and speech models without marking them.
 pub fn can_chat(name: &str) -> bool {
     !["embed", "rerank", "minilm", "bge-", "whisper"].iter().any(|kind| name.to_lowercase().contains(kind))
 }

@@ -8,7 +8,7 @@ use crate::{act, dev, resources};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// Where an element is. It is void once its document has gone.
+/// Identifies an element in the browser. It is invalid once its document has gone.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct NodeAddress {
     pub tab: TabId,
@@ -17,9 +17,9 @@ pub struct NodeAddress {
     pub node: NodeId,
 }
 
-/// A request to the content script, which names its reply.
-pub trait Ask: Into<Request> {
-    type Reply: Wire;
+/// A request to the content script, tied to the type of its reply.
+pub trait ContentRequest: Into<Request> {
+    type Reply: WireFormat;
 }
 
 macro_rules! requests {
@@ -30,7 +30,7 @@ macro_rules! requests {
         }
 
         $(
-            impl Ask for $request {
+            impl ContentRequest for $request {
                 type Reply = $reply;
             }
 
@@ -44,67 +44,67 @@ macro_rules! requests {
 }
 
 requests! {
-    Identify(Identify) -> DocumentId;
-    Capture(crate::capture::Capture) -> Raw;
+    GetDocumentId(GetDocumentId) -> DocumentId;
+    Capture(crate::capture::Capture) -> RawReply;
     Selection(crate::capture::Selection) -> String;
-    CallFrames(CallFrames) -> Vec<Option<FrameId>>;
-    HeardCall(HeardCall) -> Option<NodeId>;
-    Presence(act::Presence) -> ();
-    Watch(act::Watch) -> bool;
-    Pulse(act::Pulse) -> act::Signs;
-    Locate(act::Locate) -> Result<act::Spot, act::Obstacle>;
-    Lift(act::Lift) -> Result<Point, act::Obstacle>;
-    Landed(act::Landed) -> act::Landing;
-    Perform(act::Perform) -> ();
-    Probe(act::Probe) -> act::Probed;
+    GetFrameIds(GetFrameIds) -> Vec<Option<FrameId>>;
+    GetFrameOwner(GetFrameOwner) -> Option<NodeId>;
+    RunIndicator(act::RunIndicator) -> ();
+    WatchAction(act::WatchAction) -> bool;
+    PollActivity(act::PollActivity) -> act::PageActivity;
+    LocateElement(act::LocateElement) -> Result<act::PointerTarget, act::Obstacle>;
+    MapFramePoint(act::MapFramePoint) -> Result<Point, act::Obstacle>;
+    CheckPointer(act::CheckPointer) -> act::PointerOutcome;
+    DispatchInput(act::DispatchInput) -> ();
+    ProbeElement(act::ProbeElement) -> act::ProbedElement;
     Focus(act::Focus) -> Result<(), act::Obstacle>;
-    Inspect(act::Inspect) -> act::Field;
-    Assign(act::Assign) -> bool;
-    Scroll(act::Scroll) -> act::Scrolled;
-    Outline(act::Outline) -> act::Outlines;
-    Measure(act::Measure) -> act::Measures;
-    AtStake(act::AtStake) -> act::Stakes;
-    Conceal(act::Conceal) -> ();
-    DocumentType(resources::DocumentType) -> String;
+    InspectField(act::InspectField) -> act::Field;
+    AssignField(act::AssignField) -> bool;
+    Scroll(act::Scroll) -> act::ScrollOutcome;
+    GetBounds(act::GetBounds) -> act::ElementBounds;
+    GetViewport(act::GetViewport) -> act::ViewportMetrics;
+    PreviewSubmission(act::PreviewSubmission) -> act::SubmissionPreview;
+    MarkSecret(act::MarkSecret) -> ();
+    GetDocumentType(resources::GetDocumentType) -> String;
     ListMedia(resources::ListMedia) -> resources::Media;
     ReadBlob(resources::ReadBlob) -> Option<String>;
-    SeekInput(resources::SeekInput) -> bool;
-    GiveFile(resources::GiveFile) -> resources::Given;
-    SeekWall(resources::SeekWall) -> Option<resources::Wall>;
-    Select(dev::Select) -> NodeId;
-    Source(dev::Source) -> String;
-    Styles(dev::Styles) -> String;
+    FindFileInput(resources::FindFileInput) -> bool;
+    SetInputFile(resources::SetInputFile) -> resources::UploadOutcome;
+    DetectChallenge(resources::DetectChallenge) -> Option<resources::Challenge>;
+    QuerySelector(dev::QuerySelector) -> NodeId;
+    GetMarkup(dev::GetMarkup) -> String;
+    GetStyles(dev::GetStyles) -> String;
     Highlight(dev::Highlight) -> String;
-    AskHooks(dev::AskHooks) -> Option<String>;
+    QueryHooks(dev::QueryHooks) -> Option<String>;
     LoadScript(dev::LoadScript) -> ();
-    AskConfidences(dev::AskConfidences) -> dev::Confidences;
-    AddSheet(dev::AddSheet) -> dev::Patch;
+    GetSensitiveValues(dev::GetSensitiveValues) -> dev::SensitiveValues;
+    AddStyleSheet(dev::AddStyleSheet) -> dev::Patch;
     EditElement(dev::EditElement) -> dev::Patch;
     ListPatches(dev::ListPatches) -> Vec<dev::Patch>;
-    Revert(dev::Revert) -> dev::Reverted;
+    RemovePatch(dev::RemovePatch) -> dev::RemovalOutcome;
 }
 
 /// Asks which document a frame holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Identify;
+pub struct GetDocumentId;
 
-/// Asks for the ids of these frame elements. Where the browser will not tell, each frame is posted `token` and its
-/// element's id, which [`HeardCall`] then collects.
+/// Asks for the frame ids of these frame elements. If the browser has no API for that, each frame is posted `token` and
+/// its element's id, which [`GetFrameOwner`] then collects.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct CallFrames {
+pub struct GetFrameIds {
     pub nodes: Vec<NodeId>,
     pub token: String,
 }
 
 /// Asks a frame for the element id that its parent posted with `token`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct HeardCall {
+pub struct GetFrameOwner {
     pub token: String,
 }
 
-impl HeardCall {
-    /// What a frame is posted whose element was not among those asked for.
-    pub const NOT_MEANT: NodeId = NodeId(0);
+impl GetFrameOwner {
+    /// The id that is posted to a frame whose element was not among those asked for.
+    pub const NOT_REQUESTED: NodeId = NodeId(0);
 }
 
 /// A request as it is sent: the document that it is meant for, if that matters, and what is asked.
@@ -112,32 +112,32 @@ pub type Envelope = (Option<DocumentId>, Request);
 
 /// Why the content script did not do what it was asked.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Refusal {
+pub enum ContentError {
     /// The frame holds another document now, or the element has left it.
     Stale,
-    /// The cause, and what to do.
+    /// The message gives the cause and what to do.
     Failed(String),
 }
 
-/// How a request or a reply travels, unless it is [`Raw`]: in Postcard's format, a character for each byte.
+/// How a request or a reply is encoded, unless it is a [`RawReply`]: in Postcard's format, one character per byte.
 ///
-/// Reading and writing JSON would take a quarter of the content script. Postcard names no fields, so these types can
-/// have no serde attribute that skips, flattens or tags one.
-pub trait Wire: Sized {
-    fn encode(self) -> Result<String, Refusal>;
-    fn decode(text: String) -> Result<Self, Refusal>;
+/// A JSON codec would be a quarter of the content script's size. Postcard names no fields, so these types can have no
+/// serde attribute that skips, flattens or tags one.
+pub trait WireFormat: Sized {
+    fn encode(self) -> Result<String, ContentError>;
+    fn decode(text: String) -> Result<Self, ContentError>;
 }
 
-impl<T: Serialize + DeserializeOwned> Wire for T {
-    fn encode(self) -> Result<String, Refusal> {
+impl<T: Serialize + DeserializeOwned> WireFormat for T {
+    fn encode(self) -> Result<String, ContentError> {
         let bytes =
-            postcard::to_allocvec(&self).map_err(|_| Refusal::Failed("A message could not be written.".into()))?;
+            postcard::to_allocvec(&self).map_err(|_| ContentError::Failed("A message could not be written.".into()))?;
         Ok(to_text(&bytes))
     }
 
-    fn decode(text: String) -> Result<Self, Refusal> {
+    fn decode(text: String) -> Result<Self, ContentError> {
         postcard::from_bytes(&to_bytes(&text))
-            .map_err(|_| Refusal::Failed("This page holds another version of the extension. Reload it.".into()))
+            .map_err(|_| ContentError::Failed("This page holds another version of the extension. Reload it.".into()))
     }
 }
 
@@ -151,35 +151,35 @@ fn to_bytes(text: &str) -> Vec<u8> {
 
 /// A reply in a format of its own, passed on untouched.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Raw(pub String);
+pub struct RawReply(pub String);
 
-impl Wire for Raw {
-    fn encode(self) -> Result<String, Refusal> {
+impl WireFormat for RawReply {
+    fn encode(self) -> Result<String, ContentError> {
         Ok(self.0)
     }
 
-    fn decode(text: String) -> Result<Self, Refusal> {
+    fn decode(text: String) -> Result<Self, ContentError> {
         Ok(Self(text))
     }
 }
 
-/// Joins an outcome into one string. Its kind is the last character, so that a large reply is never copied.
-pub fn seal(outcome: Result<String, Refusal>) -> String {
-    let (mut text, kind) = match outcome {
+/// Encodes a result as one string. The tag is the last character, so that a large reply is never copied.
+pub fn encode_result(result: Result<String, ContentError>) -> String {
+    let (mut text, kind) = match result {
         Ok(text) => (text, '+'),
-        Err(Refusal::Stale) => (String::new(), '?'),
-        Err(Refusal::Failed(text)) => (text, '!'),
+        Err(ContentError::Stale) => (String::new(), '?'),
+        Err(ContentError::Failed(text)) => (text, '!'),
     };
     text.push(kind);
     text
 }
 
-/// The reverse of [`seal`].
-pub fn unseal(mut text: String) -> Result<String, Refusal> {
+/// The reverse of [`encode_result`].
+pub fn decode_result(mut text: String) -> Result<String, ContentError> {
     match text.pop() {
         Some('+') => Ok(text),
-        Some('?') => Err(Refusal::Stale),
-        _ => Err(Refusal::Failed(text)),
+        Some('?') => Err(ContentError::Stale),
+        _ => Err(ContentError::Failed(text)),
     }
 }
 
@@ -191,16 +191,17 @@ mod tests {
     fn any_text_travels_whole_and_a_cut_message_is_refused() {
         let message = (Some(300_u32), "\0é世界👋".to_owned());
         let mut text = message.clone().encode().unwrap();
-        assert_eq!(Wire::decode(text.clone()), Ok(message));
+        assert_eq!(WireFormat::decode(text.clone()), Ok(message));
         text.pop();
         assert!(<(Option<u32>, String)>::decode(text).is_err());
     }
 
     #[test]
-    fn an_outcome_survives_sealing_whatever_it_ends_with() {
-        for outcome in [Ok("世界!".into()), Ok(String::new()), Err(Refusal::Stale), Err(Refusal::Failed("a+".into()))]
+    fn a_result_survives_encoding_whatever_it_ends_with() {
+        for result in
+            [Ok("世界!".into()), Ok(String::new()), Err(ContentError::Stale), Err(ContentError::Failed("a+".into()))]
         {
-            assert_eq!(unseal(seal(outcome.clone())), outcome);
+            assert_eq!(decode_result(encode_result(result.clone())), result);
         }
     }
 }

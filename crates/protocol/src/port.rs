@@ -1,13 +1,15 @@
 //! What the panel and the background say to each other over the Port. Each message is one JSON string.
 
+use crate::cards::{Decision, Grants, Plan};
 use crate::ids::{BlobId, CallId, ConversationId, Origin, Seq, TabId};
-use crate::journal::{Attachment, Decision, Event, Grants, ItemStatus, LedgerItem, Mode, Plan};
-use crate::model::{Facts, ModelSettings, Usage};
+use crate::journal::{Attachment, Event, ItemStatus, LedgerItem, Mode};
+use crate::model::{ModelInfo, ModelSettings, Usage};
 use crate::recording::Recording;
-use crate::schedule::{Job, Listed, Order};
+use crate::schedule::{Job, JobSpec};
 use crate::settings::Settings;
 use crate::skills::{MemoryNote, SkillInfo};
-use crate::workflow::{Change, PastTask, Saved, Values, Which};
+use crate::tools::ToolInfo;
+use crate::workflow::{ParameterValues, PastTask, SavedWorkflow, WorkflowChange, WorkflowSource};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,8 +19,8 @@ pub const PORT_NAME: &str = "outrigger";
 /// How many events a snapshot or an earlier page holds at most.
 pub const EVENTS_PER_PAGE: usize = 200;
 /// The largest file. In base64 it must fit a message, which Chrome limits to 64 MB.
-pub const FILE_LIMIT_MB: u64 = 25;
-pub const FILES_PER_MESSAGE: usize = 10;
+pub const MAX_FILE_MB: u64 = 25;
+pub const MAX_FILES_PER_MESSAGE: usize = 10;
 
 /// A command, tied to the type of its reply.
 pub trait Request: Into<Command> {
@@ -54,27 +56,27 @@ commands! {
     /// Follows a tab's conversation instead of the one followed so far. An [`Update::Snapshot`] comes first.
     Watch { tab: TabId } -> ();
     /// The page of events that ends just before `before`.
-    Earlier { conversation: ConversationId, before: Seq } -> Vec<Event>;
+    ReadEarlierEvents { conversation: ConversationId, before: Seq } -> Vec<Event>;
     /// A new task, a follow-up or, during a run, a message that steers it or answers its question.
     SendMessage { tab: TabId, text: String, mode: Mode } -> ConversationId;
     /// Changes the tab's conversation, new if it had none, without starting a run.
-    Amend { tab: TabId, amendment: Amendment } -> ();
+    EditConversation { tab: TabId, edit: ConversationEdit } -> ();
     /// Gives the tab a copy of its conversation that ends just before the task `before`. The original stays stored.
     Branch { tab: TabId, conversation: ConversationId, before: Seq } -> ();
     GetNotes { conversation: ConversationId } -> Notes;
     /// Keeps a file for a message that is not yet sent, at most until the browser closes.
-    PutFile { name: String, file: Payload } -> Attachment;
+    PutFile { name: String, file: FileContents } -> Attachment;
     DropFile { id: BlobId } -> ();
-    /// Pictures the tab, as a file for the next message.
+    /// Takes a screenshot of the tab, as a file for the next message.
     TakeScreenshot { tab: TabId, whole_page: bool } -> Attachment;
-    Transcribe { audio: Payload } -> String;
-    /// Replies with an order for `recorder.js` if the panel must do the capturing itself.
+    Transcribe { audio: FileContents } -> String;
+    /// If the panel has to do the capturing itself, the reply is the argument to pass to `recorder.js`.
     StartRecording { tab: TabId, full_screen: bool, transcribe: bool } -> Option<String>;
     StopRecording {} -> ();
     ListRecordings {} -> Vec<Recording>;
-    /// Saves or transcribes one that failed.
+    /// Tries again to save or transcribe a recording that failed.
     RetryRecording { id: String } -> ();
-    /// Forgets one that has ended, with whatever is still stored of it.
+    /// Removes a recording that has ended from the list, and deletes whatever is still stored of it.
     DismissRecording { id: String } -> ();
     /// Stops the tab's run, if any, and gives the tab an empty conversation. The old one stays stored.
     NewConversation { tab: TabId } -> ();
@@ -85,27 +87,27 @@ commands! {
     Resume { conversation: ConversationId, mode: Mode } -> ();
     AnswerCard { conversation: ConversationId, card: Seq, answer: CardAnswer } -> ();
     /// The latest stored conversations, of those that have all the `words`.
-    FindConversations { words: String, most: usize } -> Vec<Summary>;
+    FindConversations { words: String, limit: usize } -> Vec<ConversationSummary>;
     /// The page of a stored conversation that starts at `from`, with today's secrets masked. Empty past its end.
     ReadEvents { conversation: ConversationId, from: Seq } -> Vec<Event>;
     /// The end of a stored conversation, to be shown while [`Reopen`] reads all of it.
-    Peek { conversation: ConversationId } -> Vec<Event>;
+    ReadLatestEvents { conversation: ConversationId } -> Vec<Event>;
     Rename { conversation: ConversationId, title: String } -> ();
     /// Stops its run, if any, and deletes it with its files. `None` deletes every conversation.
     Delete { conversation: Option<ConversationId> } -> ();
     /// Shows a stored conversation for a tab. A run that the browser cut short can then be continued.
     Reopen { tab: TabId, conversation: ConversationId } -> ();
     /// The request behind a step.
-    GetSent { conversation: ConversationId, step: Seq } -> Sent;
+    GetSentRequest { conversation: ConversationId, step: Seq } -> SentRequest;
     /// A stored image or file, as a `data:` URL.
     GetImage { id: BlobId } -> String;
     GetSettings {} -> Settings;
-    /// Replies with the settings as tidied and stored.
+    /// Replies with the settings as they were normalised and stored.
     SaveSettings { settings: Settings } -> Settings;
     /// The stored settings as a file's text. Keys and secrets are left out unless asked for.
     ExportSettings { with_keys: bool } -> String;
     /// The settings in an exported file, completed with the stored keys and secrets. Nothing is stored.
-    ReadSettings { file: Payload } -> Settings;
+    ReadSettings { file: FileContents } -> Settings;
     /// The sites that the user allowed always.
     ListGrants {} -> Grants;
     /// Replies with the grants that remain. Applies from the next action on.
@@ -113,13 +115,13 @@ commands! {
     /// The patches that Dev mode has left on the tab's page.
     ListPatches { tab: TabId } -> Vec<crate::dev::Patch>;
     UndoPatch { tab: TabId, id: String } -> ();
-    ListJobs {} -> Vec<Listed>;
+    ListJobs {} -> Vec<JobListing>;
     /// Adds a job, or changes the one with this `id`, which ends its standing approval.
-    SaveJob { id: Option<String>, order: Order } -> Job;
-    /// Gives a job its standing approval, provided that it still has this `order`. `None` revokes it.
-    ApproveJob { id: String, order: Order, allowance: Option<crate::journal::Allowance> } -> ();
+    SaveJob { id: Option<String>, order: JobSpec } -> Job;
+    /// Gives a job a standing approval, provided that its spec is still `order`. An `allowance` of `None` revokes it.
+    ApproveJob { id: String, order: JobSpec, allowance: Option<crate::cards::StandingApproval> } -> ();
     PauseJob { id: String, paused: bool } -> ();
-    /// Runs a job out of turn.
+    /// Runs a job now, whatever its timing.
     RunJob { id: String } -> ();
     DeleteJob { id: String } -> ();
     ListSkills {} -> Vec<SkillInfo>;
@@ -127,7 +129,7 @@ commands! {
     SaveSkill { source: String, replaces: Option<String> } -> Vec<SkillInfo>;
     /// Turns a skill on or off. `server` is for one whose endpoints are paths.
     SetSkill { id: String, enabled: bool, server: String } -> Vec<SkillInfo>;
-    /// A shipped skill that was edited goes back to its own text.
+    /// Deletes a skill. For a built-in skill that was edited, this restores the original.
     DeleteSkill { id: String } -> Vec<SkillInfo>;
     /// The text at an address. Nothing is stored.
     FetchSkill { url: String } -> String;
@@ -135,24 +137,26 @@ commands! {
     /// Adds a note, or rewrites the note `id`.
     SaveMemory { id: Option<u32>, text: String } -> MemoryNote;
     ForgetMemory { id: u32 } -> MemoryNote;
+    /// Every built-in tool, whatever the mode or the tier.
+    ListTools {} -> Vec<ToolInfo>;
     ListProviders {} -> Vec<ProviderInfo>;
     ListModels { model: ModelSettings } -> Vec<String>;
-    GetFacts { model: ModelSettings } -> Facts;
+    GetModelInfo { model: ModelSettings } -> ModelInfo;
     /// Has the user sign in to the model's provider, and replies with the key that it gives.
     SignIn { model: ModelSettings } -> String;
-    /// Has the model make a real tool call.
-    TestConnection { model: ModelSettings } -> Facts;
+    /// Checks the settings by having the model make a real tool call.
+    TestConnection { model: ModelSettings } -> ModelInfo;
     /// Looks for model servers at `base_urls`, or on their usual loopback ports when that is empty.
     FindServers { base_urls: Vec<String> } -> Vec<FoundServer>;
-    ListWorkflows {} -> Vec<Saved>;
+    ListWorkflows {} -> Vec<SavedWorkflow>;
     /// Makes a workflow of a finished task. An empty `name` takes the task's words.
-    RecordWorkflow { task: PastTask, name: String } -> Saved;
+    RecordWorkflow { task: PastTask, name: String } -> SavedWorkflow;
     /// Stores a workflow's file: as a new one, or in place of `id`.
-    PutWorkflow { id: Option<String>, file: Payload } -> Saved;
-    ChangeWorkflow { id: String, change: Change } -> ();
-    /// Runs it in the tab: once, or for each row of a file from [`PutFile`]. A `share` of `(1, 3)` takes the second
-    /// of every three rows.
-    RunWorkflow { tab: TabId, which: Which, values: Values, rows: Option<Attachment>, share: Option<(u32, u32)> } -> ConversationId;
+    PutWorkflow { id: Option<String>, file: FileContents } -> SavedWorkflow;
+    ChangeWorkflow { id: String, change: WorkflowChange } -> ();
+    /// Runs a workflow in the tab: once, or for each row of a file from [`PutFile`]. A `share` of `(1, 3)` takes the
+    /// second of every three rows.
+    RunWorkflow { tab: TabId, which: WorkflowSource, values: ParameterValues, rows: Option<Attachment>, share: Option<(u32, u32)> } -> ConversationId;
     /// Keeps Chrome's worker awake while a panel is open.
     Heartbeat {} -> ();
 }
@@ -171,7 +175,7 @@ pub struct Envelope {
 pub enum Update {
     Reply {
         id: u32,
-        result: Result<Value, Refusal>,
+        result: Result<Value, CommandError>,
     },
     /// Replaces all that the panel shows. Sent on `Watch` and when the watched tab gets another conversation.
     Snapshot(Snapshot),
@@ -227,7 +231,7 @@ pub enum Delta {
     Progress(String),
 }
 
-/// The whole journal, summed up.
+/// The state and totals of a whole conversation, including the events that the panel has not loaded.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
     pub activity: Activity,
@@ -247,7 +251,7 @@ pub struct Overview {
 
 /// A stored conversation.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Summary {
+pub struct ConversationSummary {
     pub id: ConversationId,
     /// The beginning of its first message.
     pub title: String,
@@ -255,13 +259,13 @@ pub struct Summary {
     /// Its latest run has no end: it is under way, or the browser cut it short.
     pub unfinished: bool,
     /// The user gave it its title.
-    #[serde(default, skip_serializing_if = "crate::is_default")]
+    #[serde(default, skip_serializing_if = "crate::defaults::is_default")]
     pub renamed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "value", rename_all = "snake_case")]
-pub enum Amendment {
+pub enum ConversationEdit {
     /// Files from [`PutFile`].
     Attach(Vec<Attachment>),
     AllowApi,
@@ -278,14 +282,14 @@ pub struct Notes {
 
 /// A file's contents.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Payload {
+pub struct FileContents {
     pub media_type: String,
     pub base64: String,
 }
 
 /// A request to a model, without its key.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sent {
+pub struct SentRequest {
     pub url: String,
     pub body: Value,
 }
@@ -296,9 +300,18 @@ pub enum Activity {
     #[default]
     Idle,
     Running,
-    /// For the answer to this card.
+    /// The run waits for the answer to this card.
     Waiting(Seq),
     Paused,
+}
+
+/// A scheduled job, with its next time and its live state.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JobListing {
+    pub job: Job,
+    pub next_ms: Option<u64>,
+    /// The tab and the activity of its run, while there is one.
+    pub live: Option<(TabId, Activity)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -314,7 +327,7 @@ pub enum CardAnswer {
 
 /// Why a command was not carried out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Refusal {
+pub struct CommandError {
     pub text: String,
     /// The setting at fault: `step_limit`, or `models.0.api_key`. For a command on one model: `api_key`.
     pub field: Option<String>,
@@ -330,12 +343,12 @@ pub struct ProviderInfo {
     pub local: bool,
     pub needs_key: bool,
     pub needs_account_id: bool,
-    /// It gives a key through [`SignIn`].
+    /// The provider issues an API key through [`SignIn`].
     pub signs_in: bool,
 }
 
 impl ProviderInfo {
-    /// The id of the one that stands for any server, and so has no name of its own.
+    /// The id of the provider that stands for any OpenAI-compatible server. The panel translates its name.
     pub const GENERIC: &str = "openai-compatible";
 }
 
@@ -347,7 +360,7 @@ pub struct FoundServer {
 }
 
 impl FoundServer {
-    /// The models that may be offered as private.
+    /// The chat models that run on the server itself, and so can be offered as private.
     pub fn local_chat_models(&self) -> impl Iterator<Item = &String> {
         self.models.iter().filter(|name| crate::model::can_chat(name) && !crate::model::is_cloud(name))
     }

@@ -3,8 +3,8 @@
 use crate::ids::TabId;
 use serde::{Deserialize, Serialize};
 
-pub const LONGEST_HOURS: u64 = 2;
-pub const LONGEST_MS: u64 = LONGEST_HOURS * 3_600_000;
+pub const MAX_RECORDING_HOURS: u64 = 2;
+pub const MAX_RECORDING_MS: u64 = MAX_RECORDING_HOURS * 3_600_000;
 /// Two presses of Escape within this time stop a recording. `escape-twice.js` has it too.
 pub const ESCAPE_TWICE_MS: f64 = 1_000.0;
 
@@ -15,14 +15,14 @@ pub struct Recording {
     pub tab: TabId,
     pub asked_ms: u64,
     pub transcribe: bool,
-    /// The browser has no hidden page, so the recorder is in the panel and ends with it.
+    /// The browser has no offscreen documents, so the recorder runs in the panel and stops when that closes.
     pub in_panel: bool,
     pub stage: Stage,
     pub capture: Option<Capture>,
     /// The files' names, once they are among the downloads.
     pub video: Option<String>,
     pub transcript: Option<String>,
-    /// What did not go as the user would expect.
+    /// Warnings for the user, about anything that did not go as they would expect.
     pub notes: Vec<String>,
 }
 
@@ -61,7 +61,7 @@ pub struct Capture {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Audio {
-    /// That of the tab or the screen.
+    /// The sound of the tab or the screen.
     Own,
     Microphone,
     Silent,

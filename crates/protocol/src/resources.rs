@@ -1,35 +1,35 @@
-//! The requests by which files come out of a page and go into it, and by which its walls are seen.
+//! Requests to the content script for getting files out of a page and into it, and for detecting challenges.
 
 use crate::ids::NodeId;
 use serde::{Deserialize, Serialize};
 
 /// Asks for the media type of a frame's document.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct DocumentType;
+pub struct GetDocumentType;
 
-/// Asks what an element shows or leads to, or else for the pictures and videos of the open post.
+/// Asks for the media that an element shows or links to. Without an element, for those of the open post.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ListMedia(pub Option<NodeId>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Media {
-    /// What relative addresses start from.
+    /// The base URL for relative addresses.
     pub base: String,
-    pub items: Vec<Medium>,
+    pub items: Vec<MediaItem>,
     /// The HLS playlists that the page has loaded, the latest last.
     pub playlists: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Medium {
+pub struct MediaItem {
     pub is_video: bool,
-    /// The rendition in use.
+    /// The URL that the page currently displays.
     pub address: String,
     /// The `srcset` attributes of a picture.
     pub sets: Vec<String>,
     /// The sources of a video, each with whatever states its size.
     pub sources: Vec<(String, String)>,
-    /// What a link says that its file is called.
+    /// The file name that a link suggests.
     pub name: String,
     /// A video's length, once it is known.
     pub seconds: Option<u32>,
@@ -41,16 +41,16 @@ pub struct Medium {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ReadBlob {
     pub address: String,
-    pub most_bytes: u32,
+    pub max_bytes: u32,
 }
 
 /// Asks whether there is a file input to fill: the element's own, or one whose picker the action would have opened.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct SeekInput(pub NodeId);
+pub struct FindFileInput(pub NodeId);
 
-/// Puts a file into the input that [`SeekInput`] found, or else drops it on the element.
+/// Puts a file into the input that [`FindFileInput`] found, or else drops it on the element.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct GiveFile {
+pub struct SetInputFile {
     pub node: NodeId,
     pub name: String,
     pub media_type: String,
@@ -58,19 +58,19 @@ pub struct GiveFile {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Given {
+pub enum UploadOutcome {
     Chosen,
     Dropped,
     Disabled,
     Unwanted,
 }
 
-/// Asks what in a frame only a person may get past.
+/// Asks whether a frame shows something that only a person may complete, such as a CAPTCHA or a sign-in.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct SeekWall;
+pub struct DetectChallenge;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Wall {
+pub enum Challenge {
     Recaptcha,
     Hcaptcha,
     Turnstile,

@@ -1,24 +1,24 @@
-//! Work that starts by the clock. `docs/schedules.md` describes it.
+//! Scheduled jobs. `docs/schedules.md` describes them.
 
+use crate::cards::StandingApproval;
 use crate::ids::{ConversationId, Origin, TabId};
-use crate::journal::{Allowance, EndStatus, Mode};
-use crate::port::Activity;
-use crate::workflow::Values;
+use crate::journal::{EndStatus, Mode};
+use crate::workflow::ParameterValues;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-/// What is to be done, and when. A standing approval is for exactly this.
+/// What a job does, and when. A standing approval is void once any of this changes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Order {
-    pub work: Work,
+pub struct JobSpec {
+    pub work: JobTask,
     pub timing: Timing,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Work {
+pub enum JobTask {
     Prompt(Prompt),
-    Workflow { id: String, values: Values },
+    Workflow { id: String, values: ParameterValues },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub struct Prompt {
     pub mode: Mode,
     /// The address at which it begins. Empty for a blank tab.
     pub start: String,
-    /// It goes on with this conversation, rather than in a new one.
+    /// The conversation that the job continues. `None` starts a new one.
     pub continues: Option<ConversationId>,
 }
 
@@ -47,7 +47,7 @@ pub enum Timing {
         days: BTreeSet<u8>,
         time: String,
     },
-    /// A month that is too short has it on its last day.
+    /// In a month with fewer days than `day`, it runs on the last day.
     Monthly {
         day: u8,
         time: String,
@@ -56,7 +56,7 @@ pub enum Timing {
 
 /// An instant, and how far the user's clock was ahead of UTC at it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Moment {
+pub struct ZonedTime {
     pub at_ms: u64,
     pub offset_minutes: i32,
 }
@@ -64,17 +64,18 @@ pub struct Moment {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Job {
     pub id: String,
-    pub order: Order,
+    /// What to run, and when.
+    pub order: JobSpec,
     /// Set if a model wrote the prompt: what it had read by then.
     pub model_had_read: Option<BTreeSet<Origin>>,
     /// A prompt's standing approval. A workflow keeps its own.
-    pub allowance: Option<Allowance>,
+    pub allowance: Option<StandingApproval>,
     pub paused: bool,
-    /// When it got its timing. Intervals count from here.
+    /// When its timing was last set. Intervals count from here.
     pub timed_ms: u64,
-    /// Every time up to this one has been dealt with.
-    pub since: Moment,
-    /// The latest last.
+    /// Every scheduled time up to this one has been handled.
+    pub since: ZonedTime,
+    /// Its recent runs, oldest first.
     pub runs: Vec<JobRun>,
 }
 
@@ -91,15 +92,6 @@ pub struct JobRun {
     pub problem: Option<String>,
 }
 
-/// A job, with what only the background can tell of it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Listed {
-    pub job: Job,
-    pub next_ms: Option<u64>,
-    /// Where its run is, and what that is doing.
-    pub live: Option<(TabId, Activity)>,
-}
-
 impl Job {
     pub fn under_way(&self) -> Option<&JobRun> {
         self.runs.last().filter(|run| run.status.is_none())
@@ -107,8 +99,8 @@ impl Job {
 
     pub fn prompt(&self) -> Option<&Prompt> {
         match &self.order.work {
-            Work::Prompt(prompt) => Some(prompt),
-            Work::Workflow { .. } => None,
+            JobTask::Prompt(prompt) => Some(prompt),
+            JobTask::Workflow { .. } => None,
         }
     }
 

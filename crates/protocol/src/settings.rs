@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 pub const SETTINGS_VERSION: u32 = 1;
-pub const QUERY: &str = "{query}";
-pub const USUAL_SEARCH: &str = "https://html.duckduckgo.com/html/?q={query}";
+pub const QUERY_PLACEHOLDER: &str = "{query}";
+pub const DEFAULT_SEARCH_URL: &str = "https://html.duckduckgo.com/html/?q={query}";
 pub const STEP_LIMITS: RangeInclusive<u32> = 5..=200;
 pub const REVIEW_INTERVALS: RangeInclusive<u32> = 1..=50;
 
@@ -33,7 +33,7 @@ pub struct Settings {
     pub screenshot_fallback: bool,
     /// A run pauses each time it has spent this much.
     pub spending_cap_usd: Option<f64>,
-    /// Off, nothing is asked on a card but what would steer later runs.
+    /// When off, only actions that would steer later runs still need approval.
     pub ask_before_acting: bool,
     /// Hosts, each with its subdomains.
     pub blocked_sites: Vec<String>,
@@ -46,13 +46,13 @@ pub struct Settings {
     /// The user's name, address and so on, in their own words.
     pub profile: String,
     pub secrets: Vec<Secret>,
-    /// The address of a search, with [`QUERY`] for its words. [`USUAL_SEARCH`] when empty.
+    /// The address of a search, with [`QUERY_PLACEHOLDER`] for its words. [`DEFAULT_SEARCH_URL`] when empty.
     pub search_url: String,
     /// The endpoint that turns speech into text.
     pub transcriber: Option<ModelSettings>,
     /// Steps show their arguments and results whole.
     pub verbose: bool,
-    /// The browser's when unset, as is the language.
+    /// `None` follows the browser, as it does for `language`.
     pub theme: Option<Theme>,
     pub language: Option<Language>,
     pub favourites: Vec<Favourite>,
@@ -103,7 +103,7 @@ pub struct Favourite {
     pub mode: Mode,
 }
 
-/// Models know it only by its name.
+/// A stored secret. Models see its name, and never its value.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Secret {

@@ -3,21 +3,21 @@
 use serde::{Deserialize, Serialize};
 
 /// The largest skill file.
-pub const SKILL_LIMIT_KB: usize = 100;
+pub const MAX_SKILL_KB: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SkillInfo {
     pub id: String,
     pub description: String,
-    /// The file.
+    /// The text of the skill's file.
     pub source: String,
-    /// A skill that has any is a site adapter.
+    /// The URL patterns on which it is loaded. A skill that has any is a site adapter.
     pub urls: Vec<String>,
     pub tools: Vec<SkillToolInfo>,
     pub enabled: bool,
     /// For a skill whose endpoints are on a server of the user's choice: its address, empty until they give it.
     pub server: Option<String>,
-    /// One of this id comes with the extension.
+    /// A skill with this id is built into the extension.
     pub shipped: bool,
     /// The user wrote, imported or edited it.
     pub own: bool,
@@ -44,7 +44,7 @@ pub enum SkillEffect {
     Change,
 }
 
-/// One thing that every conversation is told.
+/// A note that is given to the model in every conversation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MemoryNote {
     /// Never given to another note.

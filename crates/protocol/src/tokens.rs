@@ -6,25 +6,25 @@
 /// Costs are in hundredths of a token.
 const TOKEN: u64 = 100;
 
-/// How many tokens `text` takes at most, give or take. The estimates of two texts add up to at least that of both.
+/// Roughly the most tokens that `text` takes. Joining two texts never gives more than the sum of their estimates.
 pub fn estimate(text: &str) -> u32 {
-    let mut meter = Meter::default();
-    text.chars().for_each(|character| meter.add(character));
-    u32::try_from(meter.tokens()).unwrap_or(u32::MAX)
+    let mut estimator = Estimator::default();
+    text.chars().for_each(|character| estimator.add(character));
+    u32::try_from(estimator.tokens()).unwrap_or(u32::MAX)
 }
 
 /// The longest beginning of `text` whose [`estimate`] is within `max_tokens`.
-pub fn cut(text: &str, max_tokens: u32) -> &str {
-    let mut meter = Meter::default();
+pub fn truncate(text: &str, max_tokens: u32) -> &str {
+    let mut estimator = Estimator::default();
     let excess = text.char_indices().find(|&(_, character)| {
-        meter.add(character);
-        meter.tokens() > u64::from(max_tokens)
+        estimator.add(character);
+        estimator.tokens() > u64::from(max_tokens)
     });
     excess.map_or(text, |(offset, _)| &text[..offset])
 }
 
 #[derive(Default)]
-struct Meter {
+struct Estimator {
     cost: u64,
     bytes: u64,
     previous: char,
@@ -33,7 +33,7 @@ struct Meter {
     consonants: u32,
 }
 
-impl Meter {
+impl Estimator {
     fn tokens(&self) -> u64 {
         self.cost.div_ceil(TOKEN).max(self.bytes.div_ceil(4))
     }
@@ -103,16 +103,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn cut_keeps_the_longest_beginning_that_fits() {
+    fn truncating_keeps_the_longest_beginning_that_fits() {
         let text = "[12] link \"Größe\" 世界 👋 and some ordinary words";
         for budget in 0..=estimate(text) {
-            let kept = cut(text, budget);
+            let kept = truncate(text, budget);
             assert!(estimate(kept) <= budget);
             if let Some(next) = text[kept.len()..].chars().next() {
                 assert!(estimate(&format!("{kept}{next}")) > budget);
             }
         }
-        assert_eq!(cut(text, estimate(text)), text);
+        assert_eq!(truncate(text, estimate(text)), text);
     }
 
     #[test]

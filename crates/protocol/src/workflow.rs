@@ -1,9 +1,10 @@
 //! A task that repeats without a model. `docs/workflows.md` describes the file.
 
+use crate::cards::Effect;
+use crate::defaults::is_default;
 use crate::documents::Table;
 use crate::ids::{ConversationId, DocumentId, Origin, Seq};
-use crate::is_default;
-use crate::journal::{Effect, TargetRecord};
+use crate::target::TargetRecord;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
@@ -11,9 +12,9 @@ use std::collections::BTreeMap;
 pub const WORKFLOW_VERSION: u32 = 1;
 
 /// Each parameter's value, by its name.
-pub type Values = BTreeMap<String, String>;
+pub type ParameterValues = BTreeMap<String, String>;
 
-/// Its texts may hold a parameter, as `{{name}}`.
+/// A recorded task. Any of its strings may refer to a parameter, as `{{name}}`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Workflow {
@@ -37,28 +38,28 @@ pub struct Parameter {
 #[serde(deny_unknown_fields)]
 pub struct Step {
     pub tool: String,
-    /// Without `ref`, which the target stands for.
+    /// The tool's arguments without `ref`, which is found from `target` at each replay.
     #[serde(default, skip_serializing_if = "is_default")]
     pub arguments: Map<String, Value>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub target: Option<Meaning>,
+    pub target: Option<ElementLocator>,
     /// The only site that it may touch.
     #[serde(default, skip_serializing_if = "is_default")]
     pub site: Option<Origin>,
-    /// What it does that is asked each time, unless the workflow is approved.
+    /// Its effects that need approval each time, unless the workflow has a standing approval.
     #[serde(default, skip_serializing_if = "is_default")]
     pub effects: Vec<Effect>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub expect: Expectation,
-    /// It is passed over when the page is ready for the next step that is not, as a sign-in is.
+    /// The step is skipped if the page is already ready for the next required step, as after an earlier sign-in.
     #[serde(default, skip_serializing_if = "is_default")]
     pub optional: bool,
 }
 
-/// A control as a person would find it again.
+/// Finds a control again by what a person would see: its role, its name and the text near it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Meaning {
+pub struct ElementLocator {
     pub role: String,
     pub name: String,
     /// What its row or section must say. `*` stands for any words.
@@ -85,19 +86,19 @@ pub struct Expectation {
 /// A workflow in the user's library.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Saved {
+pub struct SavedWorkflow {
     pub id: String,
     pub workflow: Workflow,
-    /// Its sites, secrets and steps run without a card. Any change ends that.
+    /// It has a standing approval: its sites, secrets and steps need no card. Any change revokes that.
     pub approved: bool,
-    /// The workflow as a model last mended it, until the user saves or discards that.
+    /// The workflow as a model last repaired it, until the user saves or discards the repair.
     pub repaired: Option<Workflow>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "value", rename_all = "snake_case")]
-pub enum Change {
-    /// Holds only if the workflow is still this one, which the user was shown.
+pub enum WorkflowChange {
+    /// Approves the workflow, provided that it still equals this copy, which the user was shown.
     Approve(Workflow),
     Revoke,
     KeepRepair,
@@ -108,7 +109,7 @@ pub enum Change {
 /// Which workflow to run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "value", rename_all = "snake_case")]
-pub enum Which {
+pub enum WorkflowSource {
     Saved(String),
     Past(PastTask),
 }
@@ -116,26 +117,26 @@ pub enum Which {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PastTask {
     pub conversation: ConversationId,
-    /// Any of its events. `None` for the conversation's latest task.
+    /// Any event of the task. `None` means the conversation's latest task.
     pub event: Option<Seq>,
 }
 
-/// All that a replay needs, so that it goes on from the journal alone.
+/// Everything that a replay needs, so that it can be resumed from the journal alone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Replay {
-    /// Of the saved workflow, if it is one.
+    /// The id of the saved workflow, if it is one.
     pub id: Option<String>,
     pub workflow: Workflow,
     /// It began under the workflow's standing approval, which may be revoked meanwhile.
     pub is_standing: bool,
-    pub values: Values,
-    pub rows: Option<Rows>,
+    pub values: ParameterValues,
+    pub rows: Option<InputRows>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Rows {
+pub struct InputRows {
     /// The name of their file.
     pub file: String,
     pub table: Table,
@@ -145,13 +146,13 @@ pub struct Rows {
     pub columns: BTreeMap<String, usize>,
 }
 
-/// Where a view or a call left the run, for making a workflow of it.
+/// The state of the page after a view or a call, from which a workflow's step is recorded.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Trail {
+pub struct StepTrace {
     pub address: String,
     pub document: DocumentId,
-    /// The most telling line that the call brought onto the page.
+    /// The most distinctive line of text that appeared on the page because of the call.
     #[serde(skip_serializing_if = "is_default")]
     pub appeared: String,
     #[serde(skip_serializing_if = "is_default")]

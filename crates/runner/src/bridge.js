@@ -34,8 +34,8 @@ globalThis.outriggerRelay = async (url) => {
     }
   }
 
-  /** @type {Record<string, (order: any) => unknown>} */
-  const orders = {
+  /** @type {Record<string, (command: any) => unknown>} */
+  const handlers = {
     call({ path, args }) {
       const names = path.split(".");
       const method = names.pop();
@@ -59,23 +59,23 @@ globalThis.outriggerRelay = async (url) => {
     },
   };
 
-  /** @param {any} order */
-  async function obey(order) {
+  /** @param {any} command */
+  async function execute(command) {
     try {
-      const value = await orders[order.type](order);
-      if (order.id) await send({ type: "done", id: order.id, result: { Ok: value ?? null } });
+      const value = await handlers[command.type](command);
+      if (command.id) await send({ type: "done", id: command.id, result: { Ok: value ?? null } });
     } catch (error) {
-      // Only posting to a closed Port fails without an id, and `closed` has told of that.
-      if (order.id) await send({ type: "done", id: order.id, result: { Err: String(error) } });
+      // Only posting to a closed Port fails without an id, and `closed` has already reported that.
+      if (command.id) await send({ type: "done", id: command.id, result: { Err: String(error) } });
     }
   }
 
-  // On the window, as Firefox gives each of the driver's scripts a global of its own. The orders come as JSON.
+  // On the window, as Firefox gives each of the driver's scripts a global of its own. The commands come as JSON.
   /** @type {any} */ (window).outriggerExchange = async (/** @type {string} */ given) => {
-    JSON.parse(given).forEach(obey);
+    JSON.parse(given).forEach(execute);
     await new Promise((resolve) => setTimeout(resolve, 50));
     return JSON.stringify(outbox.splice(0));
   };
   if (url === null) return;
-  for (;;) (await (await fetch(url, { cache: "no-store" })).json()).forEach(obey);
+  for (;;) (await (await fetch(url, { cache: "no-store" })).json()).forEach(execute);
 };

@@ -1,9 +1,9 @@
-//! A two-way line to the control page, a page of the extension that `bridge.js` runs in.
+//! A two-way channel to the control page, a page of the extension that `bridge.js` runs in.
 //!
 //! WebDriver alone would not do: it talks to one window at a time, brings that window to the front, and blocks while
-//! a dialog is open. So the page fetches its orders from a loopback server here, and posts back what happens.
+//! a dialog is open. So the page fetches its commands from a loopback server here, and posts back what happens.
 
-use crate::wait::{self, PATIENCE};
+use crate::wait::{self, TIMEOUT};
 use anyhow::{Context, Result, anyhow};
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::StatusCode;
@@ -22,10 +22,10 @@ use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
 
-/// How long a request for orders is held when there are none.
-const HOLD: Duration = Duration::from_secs(2);
-/// A page that has not asked for orders for this long is gone.
-const SILENCE: Duration = Duration::from_secs(30);
+/// How long a long poll for commands is held open when there are none.
+const POLL_TIMEOUT: Duration = Duration::from_secs(2);
+/// A page that has not asked for commands for this long is gone.
+const MAX_SILENCE: Duration = Duration::from_secs(30);
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -36,23 +36,23 @@ enum Report {
 }
 
 #[derive(Default)]
-struct Mail {
-    orders: Vec<Value>,
+struct Queues {
+    commands: Vec<Value>,
     callers: HashMap<u32, oneshot::Sender<Result<Value, String>>>,
     ports: HashMap<u32, mpsc::UnboundedSender<String>>,
-    last_heard: Option<Instant>,
+    last_poll: Option<Instant>,
 }
 
 #[derive(Default)]
 struct Shared {
-    mail: Mutex<Mail>,
-    ordered: Notify,
+    queues: Mutex<Queues>,
+    command_queued: Notify,
     gone: AtomicBool,
 }
 
 impl Shared {
-    fn mail(&self) -> MutexGuard<'_, Mail> {
-        self.mail.lock().unwrap_or_else(PoisonError::into_inner)
+    fn queues(&self) -> MutexGuard<'_, Queues> {
+        self.queues.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -64,50 +64,51 @@ pub(crate) struct Bridge {
 
 impl Bridge {
     /// Starts the relay in the driver's current window, which must show a page of the extension.
-    pub async fn open(driver: &WebDriver) -> Result<Self> {
+    pub async fn over_http(driver: &WebDriver) -> Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         // Whoever knows the address has the extension's rights, so it must not be guessable.
         let secret = format!("/{:x}{:x}", RandomState::new().hash_one(0), RandomState::new().hash_one(1));
         let url = format!("http://{}{secret}", listener.local_addr()?);
         let shared = Arc::new(Shared::default());
-        let routes = Router::new().route(&secret, get(hand_out).post(take_in)).layer(DefaultBodyLimit::disable());
+        let routes =
+            Router::new().route(&secret, get(serve_commands).post(receive_reports)).layer(DefaultBodyLimit::disable());
         let (serving, watched) = (axum::serve(listener, routes.with_state(shared.clone())), shared.clone());
         let server = tokio::spawn(async move {
             tokio::select! {
                 _ = serving => {}
-                () = fall_silent(&watched) => {}
+                () = wait_for_silence(&watched) => {}
             }
-            // Dropping the senders wakes all who wait.
+            // Dropping the senders wakes everything that waits for a reply.
             watched.gone.store(true, Ordering::SeqCst);
-            *watched.mail() = Mail::default();
+            *watched.queues() = Queues::default();
         });
         let bridge = Self { shared, last_id: AtomicU32::new(0), server };
         start_relay(driver, json!(url)).await?;
         Ok(bridge)
     }
 
-    /// For a browser that cannot reach this machine. The driver carries the mail, so it must stay on that window.
-    pub async fn through(driver: &WebDriver) -> Result<Self> {
+    /// For a browser that cannot reach this machine. WebDriver carries the messages, so it must stay on the control page.
+    pub async fn over_webdriver(driver: &WebDriver) -> Result<Self> {
         start_relay(driver, Value::Null).await?;
         let (shared, driver) = (Arc::new(Shared::default()), driver.clone());
-        let carried = shared.clone();
+        let polled = shared.clone();
         let server = tokio::spawn(async move {
             loop {
-                let orders = json!(json!(std::mem::take(&mut carried.mail().orders)).to_string());
+                let commands = json!(json!(std::mem::take(&mut polled.queues().commands)).to_string());
                 let exchange =
-                    driver.execute_async("window.outriggerExchange(arguments[0]).then(arguments[1])", [orders]).await;
+                    driver.execute_async("window.outriggerExchange(arguments[0]).then(arguments[1])", [commands]).await;
                 match exchange.and_then(|reports| reports.convert::<String>()) {
-                    Ok(reports) => _ = take_in(State(carried.clone()), reports).await,
+                    Ok(reports) => _ = receive_reports(State(polled.clone()), reports).await,
                     Err(error) => {
-                        break carried.mail().callers.drain().for_each(|(_, caller)| {
+                        break polled.queues().callers.drain().for_each(|(_, caller)| {
                             // A caller that has given up needs no answer.
                             drop(caller.send(Err(format!("the browser has gone away: {error}"))))
                         });
                     }
                 }
             }
-            carried.gone.store(true, Ordering::SeqCst);
-            *carried.mail() = Mail::default();
+            polled.gone.store(true, Ordering::SeqCst);
+            *polled.queues() = Queues::default();
         });
         Ok(Self { shared, last_id: AtomicU32::new(0), server })
     }
@@ -116,33 +117,33 @@ impl Bridge {
         self.last_id.fetch_add(1, Ordering::Relaxed) + 1
     }
 
-    /// Gives an order without waiting for its outcome.
-    pub fn tell(&self, order: Value) {
-        self.shared.mail().orders.push(order);
-        self.shared.ordered.notify_one();
+    /// Sends a command without waiting for its outcome.
+    pub fn send(&self, command: Value) {
+        self.shared.queues().commands.push(command);
+        self.shared.command_queued.notify_one();
     }
 
-    pub async fn ask(&self, what: &str, mut order: Value) -> Result<Value> {
+    pub async fn request(&self, what: &str, mut command: Value) -> Result<Value> {
         const GONE: &str = "the browser has gone away";
         anyhow::ensure!(!self.shared.gone.load(Ordering::SeqCst), GONE);
         let (id, (sender, outcome)) = (self.next_id(), oneshot::channel());
-        self.shared.mail().callers.insert(id, sender);
-        order["id"] = json!(id);
-        self.tell(order);
-        let outcome = wait::within(PATIENCE, what, async { outcome.await.ok().context(GONE) }).await?;
+        self.shared.queues().callers.insert(id, sender);
+        command["id"] = json!(id);
+        self.send(command);
+        let outcome = wait::within(TIMEOUT, what, async { outcome.await.ok().context(GONE) }).await?;
         outcome.map_err(|error| anyhow!("{what}: {error}"))
     }
 
     /// Calls an extension API, such as `tabs.get`, with an array of arguments.
     pub async fn call(&self, path: &str, args: Value) -> Result<Value> {
-        self.ask(path, json!({ "type": "call", "path": path, "args": args })).await
+        self.request(path, json!({ "type": "call", "path": path, "args": args })).await
     }
 
     /// Opens a Port to the background. Its messages end when it closes.
     pub async fn connect(&self, name: &str) -> Result<(u32, mpsc::UnboundedReceiver<String>)> {
         let (port, (sender, messages)) = (self.next_id(), mpsc::unbounded_channel());
-        self.shared.mail().ports.insert(port, sender);
-        self.ask("a Port", json!({ "type": "connect", "port": port, "name": name })).await?;
+        self.shared.queues().ports.insert(port, sender);
+        self.request("a Port", json!({ "type": "connect", "port": port, "name": name })).await?;
         Ok((port, messages))
     }
 }
@@ -158,27 +159,28 @@ async fn start_relay(driver: &WebDriver, url: Value) -> Result<()> {
     Ok(())
 }
 
-async fn fall_silent(shared: &Shared) {
+/// Returns once the page has stopped polling.
+async fn wait_for_silence(shared: &Shared) {
     // Counting checks rather than time keeps a suspended machine from looking like a lost browser.
     let (mut silent_for, mut seen) = (Duration::ZERO, None);
-    while silent_for < SILENCE {
-        tokio::time::sleep(HOLD).await;
-        let heard = shared.mail().last_heard;
-        silent_for = if heard == seen { silent_for + HOLD } else { Duration::ZERO };
-        seen = heard;
+    while silent_for < MAX_SILENCE {
+        tokio::time::sleep(POLL_TIMEOUT).await;
+        let polled = shared.queues().last_poll;
+        silent_for = if polled == seen { silent_for + POLL_TIMEOUT } else { Duration::ZERO };
+        seen = polled;
     }
 }
 
-async fn hand_out(State(shared): State<Arc<Shared>>) -> Json<Vec<Value>> {
-    shared.mail().last_heard = Some(Instant::now());
+async fn serve_commands(State(shared): State<Arc<Shared>>) -> Json<Vec<Value>> {
+    shared.queues().last_poll = Some(Instant::now());
     tokio::select! {
-        () = shared.ordered.notified() => {}
-        () = tokio::time::sleep(HOLD) => {}
+        () = shared.command_queued.notified() => {}
+        () = tokio::time::sleep(POLL_TIMEOUT) => {}
     }
-    Json(std::mem::take(&mut shared.mail().orders))
+    Json(std::mem::take(&mut shared.queues().commands))
 }
 
-async fn take_in(State(shared): State<Arc<Shared>>, body: String) -> StatusCode {
+async fn receive_reports(State(shared): State<Arc<Shared>>, body: String) -> StatusCode {
     let reports: Vec<Report> = match serde_json::from_str(&body) {
         Ok(reports) => reports,
         Err(error) => {
@@ -186,17 +188,17 @@ async fn take_in(State(shared): State<Arc<Shared>>, body: String) -> StatusCode 
             return StatusCode::BAD_REQUEST;
         }
     };
-    let mut mail = shared.mail();
+    let mut queues = shared.queues();
     for report in reports {
         match report {
             // A caller that has given up needs no answer.
-            Report::Done { id, result } => drop(mail.callers.remove(&id).map(|caller| caller.send(result))),
+            Report::Done { id, result } => drop(queues.callers.remove(&id).map(|caller| caller.send(result))),
             Report::Message { port, text } => {
-                if mail.ports.get(&port).is_some_and(|listener| listener.send(text).is_err()) {
-                    mail.ports.remove(&port);
+                if queues.ports.get(&port).is_some_and(|listener| listener.send(text).is_err()) {
+                    queues.ports.remove(&port);
                 }
             }
-            Report::Closed { port } => drop(mail.ports.remove(&port)),
+            Report::Closed { port } => drop(queues.ports.remove(&port)),
         }
     }
     StatusCode::NO_CONTENT

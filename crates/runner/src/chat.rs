@@ -5,8 +5,8 @@ use anyhow::{Context, Result};
 use protocol::ids::{ConversationId, Seq, TabId};
 use protocol::journal::{Event, Mode};
 use protocol::port::{
-    Amend, Amendment, AnswerCard, CardAnswer, Delta, Earlier, Heartbeat, Overview, Pause, PutFile, Resume, SendMessage,
-    Snapshot, Stop, Update, Watch,
+    AnswerCard, CardAnswer, ConversationEdit, Delta, EditConversation, Heartbeat, Overview, Pause, PutFile,
+    ReadEarlierEvents, Resume, SendMessage, Snapshot, Stop, Update, Watch,
 };
 
 pub struct Chat {
@@ -23,7 +23,7 @@ pub struct Chat {
 }
 
 impl Chat {
-    pub(crate) async fn watch(mut port: Port, tab: TabId) -> Result<Self> {
+    pub async fn watch(mut port: Port, tab: TabId) -> Result<Self> {
         port.request(Watch { tab }).await?;
         let (events, deltas, overview) = Default::default();
         let mut chat = Self { port, events, deltas, overview, tab, conversation: None, delivered: 0 };
@@ -38,14 +38,14 @@ impl Chat {
 
     pub async fn send(&mut self, text: &str, mode: Mode) -> Result<()> {
         let conversation = self.port.request(SendMessage { tab: self.tab, text: text.to_owned(), mode }).await?;
-        self.await_first(conversation).await
+        self.wait_for_conversation(conversation).await
     }
 
     /// Waits until a conversation that was just begun is the one followed.
-    pub async fn await_first(&mut self, conversation: ConversationId) -> Result<()> {
+    pub async fn wait_for_conversation(&mut self, conversation: ConversationId) -> Result<()> {
         // The snapshot of a new conversation may still be on its way.
         while self.conversation.as_ref() != Some(&conversation) {
-            wait::within(wait::PATIENCE, "the conversation's first update", self.receive()).await?;
+            wait::within(wait::TIMEOUT, "the conversation's first update", self.receive()).await?;
         }
         Ok(())
     }
@@ -53,8 +53,8 @@ impl Chat {
     /// For the next message.
     pub async fn attach(&mut self, files: Vec<PutFile>) -> Result<()> {
         for file in files {
-            let amendment = Amendment::Attach(vec![self.port.request(file).await?]);
-            self.port.request(Amend { tab: self.tab, amendment }).await?;
+            let edit = ConversationEdit::Attach(vec![self.port.request(file).await?]);
+            self.port.request(EditConversation { tab: self.tab, edit }).await?;
         }
         Ok(())
     }
@@ -104,11 +104,11 @@ impl Chat {
     /// Waits for one update and takes it in.
     pub async fn receive(&mut self) -> Result<()> {
         let update = self.port.update().await?;
-        self.take_in(update).await
+        self.apply_update(update).await
     }
 
     /// Applies what [`Port::update`] returned. When the background has been restarted, connects again.
-    pub async fn take_in(&mut self, update: Option<Update>) -> Result<()> {
+    pub async fn apply_update(&mut self, update: Option<Update>) -> Result<()> {
         match update {
             None => {
                 self.port = self.port.reopen().await?;
@@ -146,7 +146,7 @@ impl Chat {
         self.follow(snapshot.conversation);
         let mut events = snapshot.events;
         while let Some(before) = events.first().map(|first| first.seq).filter(|seq| *seq > Seq(1)) {
-            let earlier = self.port.request(Earlier { conversation: self.conversation()?, before }).await?;
+            let earlier = self.port.request(ReadEarlierEvents { conversation: self.conversation()?, before }).await?;
             anyhow::ensure!(!earlier.is_empty(), "the journal has no events before number {before}");
             events.splice(0..0, earlier);
         }

@@ -34,7 +34,7 @@ pub fn cache() -> PathBuf {
     platform_cache.join("outrigger")
 }
 
-/// Waits until no other process or thread is changing `dir`. Dropping the file lets the next one in.
+/// Waits until no other process or thread is changing `dir`. Dropping the file releases the lock.
 pub fn lock(dir: &Path) -> Result<File> {
     let mut path = dir.as_os_str().to_owned();
     path.push(".lock");

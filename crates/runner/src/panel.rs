@@ -1,19 +1,20 @@
 //! The real side panel (Chrome) or sidebar (Firefox) of a session's main window.
 
-use crate::session::evaluate;
-use crate::{Browser, Session, wait};
+use crate::control::{ControlPage, evaluate};
+use crate::{Browser, wait};
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
+use std::sync::Arc;
 use thirtyfour::error::WebDriverErrorInner;
 use thirtyfour::{Key, WebDriver, WindowHandle};
 
-/// In Firefox's own window, names the element that holds the sidebar's page.
+/// A script for Firefox's own window that sets `view` to the element holding the sidebar's page.
 const SIDEBAR_VIEW: &str =
     "const view = window.SidebarController.browser.contentDocument.getElementById('webext-panels-browser');";
 
-/// WebDriver cannot be pointed at the sidebar, but the part of Firefox that carries out its key actions can. Enter
-/// presses a button only in the active window.
+/// Sets `keyboard` to the Marionette actor that sends keys to the sidebar, which WebDriver itself cannot reach. It
+/// activates the window first, as Enter presses a button only in the active window.
 const SIDEBAR_KEYBOARD: &str = "
     if (Services.focus.activeWindow !== window) {
       await new Promise(resolve => (window.addEventListener('activate', resolve, { once: true }), window.focus()));
@@ -23,36 +24,36 @@ const SIDEBAR_KEYBOARD: &str = "
 
 #[derive(Clone)]
 pub struct Panel {
-    session: Session,
+    control: Arc<ControlPage>,
     /// Chrome's panel is a window to WebDriver. Firefox's is not, and is reached through `extension.getViews`.
     handle: Option<WindowHandle>,
 }
 
 impl Panel {
-    pub(crate) async fn open(session: &Session) -> Result<Self> {
-        let handle = match session.browser() {
-            Browser::Chrome => Some(open_side_panel(session).await?),
+    pub(crate) async fn open(control: &Arc<ControlPage>) -> Result<Self> {
+        let handle = match control.browser {
+            Browser::Chrome => Some(open_side_panel(control).await?),
             Browser::Firefox => {
-                let id = session.eval_in_extension("return browser.runtime.id").await?;
+                let id = control.eval("return browser.runtime.id").await?;
                 let show = format!(
                     "const sidebars = window.SidebarController;
                      await sidebars.promiseInitialized;
                      await sidebars.show([...sidebars.sidebars].find(([, bar]) => bar.extensionId === {id})[0]);"
                 );
-                session.eval_in_firefox_window(&show).await?;
+                control.eval_in_firefox_window(&show).await?;
                 None
             }
         };
-        let panel = Self { session: session.clone(), handle };
+        let panel = Self { control: control.clone(), handle };
         panel.wait_for("document?.readyState === 'complete' && document.body.innerText").await?;
         Ok(panel)
     }
 
-    /// Points WebDriver at the panel, where it can be.
+    /// Points WebDriver at the panel. `None` in Firefox, where it cannot.
     async fn driver(&self) -> Result<Option<&WebDriver>> {
         let Some(handle) = &self.handle else { return Ok(None) };
-        self.session.driver().switch_to_window(handle.clone()).await?;
-        Ok(Some(self.session.driver()))
+        self.control.driver.switch_to_window(handle.clone()).await?;
+        Ok(Some(&self.control.driver))
     }
 
     /// Runs the body of an async function in which `window` and `document` are the panel's.
@@ -64,9 +65,9 @@ impl Panel {
             "const window = browser.extension.getViews({{ type: 'sidebar', windowId: {} }})[0];
              const document = window?.document;
              {{{body}\n}}",
-            self.session.window()
+            self.control.main_window
         );
-        self.session.eval_in_extension(&script).await
+        self.control.eval(&script).await
     }
 
     /// Waits until a JavaScript expression is truthy, and returns its value.
@@ -94,14 +95,14 @@ impl Panel {
 
     /// Clicks the element that a JavaScript expression gives, once it gives one.
     pub async fn click_found(&self, element: &str) -> Result<()> {
-        let Some(driver) = self.driver().await? else { return self.handle(element, "element.click();").await };
+        let Some(driver) = self.driver().await? else { return self.with_element(element, "element.click();").await };
         wait::until(element, async || {
             let found = driver.execute(format!("return ({element}) ?? null"), []).await?;
             if found.json().is_null() {
                 return Ok(None);
             }
             match found.element()?.click().await {
-                // It was drawn anew since it was found, and has had no click.
+                // The element was rendered again since it was found, so it was not clicked. Find it again.
                 Err(error) if matches!(error.as_inner(), WebDriverErrorInner::StaleElementReference(_)) => Ok(None),
                 outcome => Ok(Some(outcome?)),
             }
@@ -116,11 +117,11 @@ impl Panel {
              for (const type of ['input', 'change']) element.dispatchEvent(new window.Event(type, {{ bubbles: true }}));",
             json!(text)
         );
-        self.handle(&enabled(selector), &script).await
+        self.with_element(&enabled(selector), &script).await
     }
 
     /// Waits for an element, focuses it and runs `script` on it. One call does all, so that no redraw comes between.
-    async fn handle(&self, element: &str, script: &str) -> Result<()> {
+    async fn with_element(&self, element: &str, script: &str) -> Result<()> {
         let body =
             format!("const element = {element}; if (!element) return false; element.focus(); {script} return true;");
         wait::until(element, async || Ok((self.eval(&body).await? == true).then_some(()))).await
@@ -142,7 +143,7 @@ impl Panel {
              }}",
             json!(text)
         );
-        self.session.eval_in_firefox_window(&script).await.map(drop)
+        self.control.eval_in_firefox_window(&script).await.map(drop)
     }
 
     /// Presses one trusted key with its modifiers, such as `Control+Shift+X` or `ArrowDown`.
@@ -168,11 +169,11 @@ impl Panel {
             "{SIDEBAR_VIEW}{SIDEBAR_KEYBOARD}
              for (const type of ['synthesizeKeyDown', 'synthesizeKeyUp']) await keyboard.dispatchEvent(type, {{ eventData: {event} }});"
         );
-        self.session.eval_in_firefox_window(&script).await.map(drop)
+        self.control.eval_in_firefox_window(&script).await.map(drop)
     }
 
     /// Gives the panel a width in pixels and a colour scheme, `light` or `dark`.
-    pub async fn set_look(&self, width: u32, scheme: &str) -> Result<()> {
+    pub async fn set_appearance(&self, width: u32, scheme: &str) -> Result<()> {
         if let Some(driver) = self.driver().await? {
             let size = json!({ "width": width, "height": 0, "deviceScaleFactor": 0, "mobile": false });
             driver.cdp().send_raw("Emulation.setDeviceMetricsOverride", size).await?;
@@ -186,7 +187,7 @@ impl Panel {
                  box.style.width = `${{{width} + frame}}px`;
                  view.browsingContext.prefersColorSchemeOverride = '{scheme}';"
             );
-            self.session.eval_in_firefox_window(&script).await?;
+            self.control.eval_in_firefox_window(&script).await?;
         }
         let look =
             format!("window.innerWidth === {width} && window.matchMedia('(prefers-color-scheme: {scheme})').matches");
@@ -205,18 +206,18 @@ impl Panel {
             const canvas = window.document.createElementNS('http://www.w3.org/1999/xhtml', 'canvas');
             Object.assign(canvas, { width: image.width, height: image.height }).getContext('2d').drawImage(image, 0, 0);
             return canvas.toDataURL().split(',')[1];";
-        let encoded = self.session.eval_in_firefox_window(&[SIDEBAR_VIEW, script].concat()).await?;
+        let encoded = self.control.eval_in_firefox_window(&[SIDEBAR_VIEW, script].concat()).await?;
         Ok(BASE64_STANDARD.decode(encoded.as_str().context("the sidebar gave no image")?)?)
     }
 
     pub async fn close(self) -> Result<()> {
-        match self.session.browser() {
+        match self.control.browser {
             Browser::Chrome => {
-                self.session.api("sidePanel.close", json!([{ "windowId": self.session.window() }])).await?
+                self.control.api("sidePanel.close", json!([{ "windowId": self.control.main_window }])).await?
             }
-            Browser::Firefox => self.session.eval_in_firefox_window("window.SidebarController.hide()").await?,
+            Browser::Firefox => self.control.eval_in_firefox_window("window.SidebarController.hide()").await?,
         };
-        wait::until("the panel to close", async || Ok((!is_open(&self.session).await?).then_some(()))).await
+        wait::until("the panel to close", async || Ok((!is_open(&self.control).await?).then_some(()))).await
     }
 }
 
@@ -225,30 +226,30 @@ fn enabled(selector: &str) -> String {
     format!("[document.querySelector({})].find(it => it?.matches(':not(:disabled)'))", json!(selector))
 }
 
-async fn is_open(session: &Session) -> Result<bool> {
-    Ok(match session.browser() {
+async fn is_open(control: &Arc<ControlPage>) -> Result<bool> {
+    Ok(match control.browser {
         Browser::Chrome => {
-            session.api("runtime.getContexts", json!([{ "contextTypes": ["SIDE_PANEL"] }])).await? != json!([])
+            control.api("runtime.getContexts", json!([{ "contextTypes": ["SIDE_PANEL"] }])).await? != json!([])
         }
         Browser::Firefox => {
-            session.api("sidebarAction.isOpen", json!([{ "windowId": session.window() }])).await? == true
+            control.api("sidebarAction.isOpen", json!([{ "windowId": control.main_window }])).await? == true
         }
     })
 }
 
-async fn open_side_panel(session: &Session) -> Result<WindowHandle> {
-    let open = format!("chrome.sidePanel.open({{ windowId: {} }})", session.window());
+async fn open_side_panel(control: &ControlPage) -> Result<WindowHandle> {
+    let open = format!("chrome.sidePanel.open({{ windowId: {} }})", control.main_window);
     let outcome =
-        session.cdp("Runtime.evaluate", json!({ "expression": open, "userGesture": true, "awaitPromise": true }));
+        control.cdp("Runtime.evaluate", json!({ "expression": open, "userGesture": true, "awaitPromise": true }));
     let outcome = outcome.await?;
     anyhow::ensure!(outcome["exceptionDetails"].is_null(), "cannot open the side panel: {}", outcome["result"]);
-    let url = session.extension_url("pkg/panel.html");
+    let url = control.extension_url("pkg/panel.html");
     wait::until("the side panel to open", async || {
-        let targets = session.api("debugger.getTargets", json!([])).await?;
+        let targets = control.api("debugger.getTargets", json!([])).await?;
         let panel =
             targets.as_array().into_iter().flatten().find(|target| target["url"] == url && target["tabId"].is_null());
         let handle = panel.and_then(|target| target["id"].as_str()).map(WindowHandle::from);
-        let known = session.driver().windows().await?;
+        let known = control.driver.windows().await?;
         Ok(handle.filter(|handle| known.contains(handle)))
     })
     .await

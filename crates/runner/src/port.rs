@@ -1,29 +1,69 @@
 //! A typed client of the Port that the panel uses.
 
 use crate::bridge::Bridge;
-use crate::wait::{self, PATIENCE};
+use crate::wait::{self, TIMEOUT};
 use anyhow::{Context, Result, anyhow};
-use protocol::port::{Envelope, PORT_NAME, Refusal, Request, Update};
+use protocol::port::{CommandError, Envelope, PORT_NAME, Request, Update};
 use serde_json::json;
 use std::collections::VecDeque;
+use std::pin::Pin;
 use std::sync::Arc;
 use tokio::sync::mpsc::UnboundedReceiver;
 
-pub struct Port {
+/// The way to a background: through a browser, or in this process.
+pub trait Connector: Send + Sync {
+    fn connect(self: Arc<Self>) -> Pin<Box<dyn Future<Output = Result<Connection>> + Send>>;
+}
+
+pub struct Connection {
+    /// Posts a message. Dropping it disconnects.
+    pub post: Box<dyn Fn(&str) + Send + Sync>,
+    /// It ends when the background disconnects.
+    pub messages: UnboundedReceiver<String>,
+}
+
+/// A Port that the control page holds.
+struct BridgedPort {
     bridge: Arc<Bridge>,
     id: u32,
-    messages: UnboundedReceiver<String>,
+}
+
+impl BridgedPort {
+    fn post(&self, text: &str) {
+        self.bridge.send(json!({ "type": "post", "port": self.id, "text": text }));
+    }
+}
+
+impl Drop for BridgedPort {
+    fn drop(&mut self) {
+        self.bridge.send(json!({ "type": "disconnect", "port": self.id }));
+    }
+}
+
+impl Connector for Bridge {
+    fn connect(self: Arc<Self>) -> Pin<Box<dyn Future<Output = Result<Connection>> + Send>> {
+        Box::pin(async move {
+            let (id, messages) = Bridge::connect(&self, PORT_NAME).await?;
+            let port = BridgedPort { bridge: self, id };
+            Ok(Connection { post: Box::new(move |text| port.post(text)), messages })
+        })
+    }
+}
+
+pub struct Port {
+    connector: Arc<dyn Connector>,
+    connection: Connection,
     /// Updates that arrived while a reply was awaited.
     backlog: VecDeque<Update>,
     last_request: u32,
 }
 
 impl Port {
-    pub(crate) async fn open(bridge: Arc<Bridge>) -> Result<Self> {
+    pub async fn open(connector: Arc<dyn Connector>) -> Result<Self> {
         // Just after installation the background may not be listening yet, and the Port then closes at once.
         wait::until("the extension's background to answer", async || {
-            let (id, messages) = bridge.connect(PORT_NAME).await?;
-            let mut port = Self { bridge: bridge.clone(), id, messages, backlog: VecDeque::new(), last_request: 0 };
+            let (connector, connection) = (connector.clone(), connector.clone().connect().await?);
+            let mut port = Self { connector, connection, backlog: VecDeque::new(), last_request: 0 };
             Ok(port.exchange(protocol::port::Heartbeat {}).await?.map(|_| port))
         })
         .await
@@ -31,7 +71,7 @@ impl Port {
 
     /// A new connection to the same background.
     pub(crate) async fn reopen(&self) -> Result<Self> {
-        Self::open(self.bridge.clone()).await
+        Self::open(self.connector.clone()).await
     }
 
     /// Sends a command and waits for its reply. A refusal is an error.
@@ -39,12 +79,12 @@ impl Port {
         self.try_request(request).await?.map_err(|refusal| anyhow!(refusal.text))
     }
 
-    pub async fn try_request<R: Request>(&mut self, request: R) -> Result<Result<R::Reply, Refusal>> {
-        let reply = wait::within(PATIENCE, "the reply to a command", self.exchange(request)).await?;
+    pub async fn try_request<R: Request>(&mut self, request: R) -> Result<Result<R::Reply, CommandError>> {
+        let reply = wait::within(TIMEOUT, "the reply to a command", self.exchange(request)).await?;
         reply.context("the extension closed the Port before it replied")
     }
 
-    async fn exchange<R: Request>(&mut self, request: R) -> Result<Option<Result<R::Reply, Refusal>>> {
+    async fn exchange<R: Request>(&mut self, request: R) -> Result<Option<Result<R::Reply, CommandError>>> {
         self.last_request += 1;
         self.post(&serde_json::to_string(&Envelope { id: self.last_request, command: request.into() })?);
         while let Some(update) = self.receive().await? {
@@ -63,7 +103,7 @@ impl Port {
 
     /// Sends any text, well-formed or not.
     pub fn post(&self, text: &str) {
-        self.bridge.tell(json!({ "type": "post", "port": self.id, "text": text }));
+        (self.connection.post)(text);
     }
 
     /// The next update, however long it takes, or `None` once the Port has closed. Safe to cancel.
@@ -80,12 +120,6 @@ impl Port {
 
     async fn receive(&mut self) -> Result<Option<Update>> {
         let parse = |text: String| serde_json::from_str(&text).with_context(|| format!("unreadable update: {text}"));
-        self.messages.recv().await.map(parse).transpose()
-    }
-}
-
-impl Drop for Port {
-    fn drop(&mut self) {
-        self.bridge.tell(json!({ "type": "disconnect", "port": self.id }));
+        self.connection.messages.recv().await.map(parse).transpose()
     }
 }

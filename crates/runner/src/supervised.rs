@@ -60,7 +60,7 @@ impl Supervised {
 
     /// Asks `probe` until it has a value, and fails at once if the process ends first.
     pub async fn ready<T>(&mut self, mut probe: impl AsyncFnMut(&Self) -> Option<T>) -> Result<T> {
-        wait::until_within(wait::PATIENCE * 3, &format!("{} to start", self.name), async || {
+        wait::until_within(wait::TIMEOUT * 3, &format!("{} to start", self.name), async || {
             if let Some(status) = self.child.try_wait()? {
                 bail!("{} ended ({status}):\n{}", self.name, self.log_tail());
             }

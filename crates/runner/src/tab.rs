@@ -1,48 +1,52 @@
 //! One tab of a session.
 
-use crate::session::{evaluate, script_result, tab_id};
-use crate::{Browser, Session, wait};
+use crate::control::{ControlPage, evaluate, script_result, tab_id};
+use crate::{Browser, wait};
 use anyhow::{Context, Result};
 use protocol::ids::{FrameId, TabId};
 use serde_json::{Value, json};
+use std::sync::Arc;
 use std::time::Duration;
 use thirtyfour::{WebDriver, WindowHandle};
 
 #[derive(Clone)]
 pub struct Tab {
     pub id: TabId,
-    session: Session,
+    control: Arc<ControlPage>,
 }
 
 impl Tab {
-    pub(crate) fn new(session: &Session, id: TabId) -> Self {
-        Self { id, session: session.clone() }
+    pub(crate) fn new(control: &Arc<ControlPage>, id: TabId) -> Self {
+        Self { id, control: control.clone() }
     }
 
-    pub(crate) async fn create(session: &Session, url: &str, active: bool) -> Result<Self> {
-        let properties = json!([{ "windowId": session.window(), "url": url, "active": active }]);
-        Ok(Self::new(session, tab_id(&session.api("tabs.create", properties).await?)?))
+    pub(crate) async fn create(control: &Arc<ControlPage>, url: &str, active: bool) -> Result<Self> {
+        let properties = json!([{ "windowId": control.main_window, "url": url, "active": active }]);
+        Ok(Self::new(control, tab_id(&control.api("tabs.create", properties).await?)?))
     }
 
-    pub(crate) async fn loaded(self, url: &str) -> Result<Self> {
-        self.complete(url, |info| has_left_blank_page(info, url)).await?;
+    pub(crate) async fn wait_until_loaded(self, url: &str) -> Result<Self> {
+        self.wait_for_complete(url, |info| has_left_blank_page(info, url)).await?;
         Ok(self)
     }
 
-    pub(crate) async fn arrived(&self, url: &str, limit: Duration) -> Result<()> {
+    /// Waits for the page to begin loading, and at most `limit` for the rest. Fails on the browser's error page.
+    pub(crate) async fn wait_for_page(&self, url: &str, limit: Duration) -> Result<()> {
         wait::until("the server to answer", async || Ok(has_left_blank_page(&self.info().await?, url).then_some(())))
             .await?;
-        let Ok(loaded) = tokio::time::timeout(limit, self.complete(url, |_| true)).await else { return Ok(()) };
+        let Ok(loaded) = tokio::time::timeout(limit, self.wait_for_complete(url, |_| true)).await else {
+            return Ok(());
+        };
         loaded?;
-        let shows_error_page = match self.session.browser() {
+        let shows_error_page = match self.control.browser {
             Browser::Chrome => {
                 let frame = json!([{ "tabId": self.id, "frameId": FrameId::TOP }]);
-                self.session.api("webNavigation.getFrame", frame).await?["errorOccurred"] == true
+                self.control.api("webNavigation.getFrame", frame).await?["errorOccurred"] == true
             }
-            Browser::Firefox if self.session.is_remote() => false,
+            Browser::Firefox if self.control.is_remote() => false,
             Browser::Firefox => {
-                let script = format!("return {}.documentURI.spec", self.in_firefox_window());
-                let shown = self.session.eval_in_firefox_window(&script).await?;
+                let script = format!("return {}.documentURI.spec", self.firefox_browser_element());
+                let shown = self.control.eval_in_firefox_window(&script).await?;
                 shown
                     .as_str()
                     .is_some_and(|uri| uri.starts_with("about:neterror") || uri.starts_with("about:certerror"))
@@ -56,11 +60,11 @@ impl Tab {
     }
 
     /// JavaScript for the element of Firefox's window that shows this tab.
-    fn in_firefox_window(&self) -> String {
+    fn firefox_browser_element(&self) -> String {
         format!("ExtensionParent.apiManager.global.tabTracker.getTab({}).linkedBrowser", self.id)
     }
 
-    async fn complete(&self, url: &str, arrived: impl Fn(&Value) -> bool) -> Result<()> {
+    async fn wait_for_complete(&self, url: &str, arrived: impl Fn(&Value) -> bool) -> Result<()> {
         wait::until(&format!("{url} to load"), async || {
             let info = self.info().await?;
             Ok((info["status"] == "complete" && arrived(&info)).then_some(()))
@@ -71,13 +75,13 @@ impl Tab {
     /// Loads `url` as if the user had typed it, without bringing the tab to the front.
     pub async fn goto(&self, url: &str) -> Result<()> {
         let previous = self.url().await?;
-        self.session.api("tabs.update", json!([self.id, { "url": url }])).await?;
-        self.complete(url, |info| previous == url || info["url"] != previous).await
+        self.control.api("tabs.update", json!([self.id, { "url": url }])).await?;
+        self.wait_for_complete(url, |info| previous == url || info["url"] != previous).await
     }
 
     /// What `tabs.get` says: `url`, `title`, `active`, `status` and so on.
     pub async fn info(&self) -> Result<Value> {
-        self.session.api("tabs.get", json!([self.id])).await
+        self.control.api("tabs.get", json!([self.id])).await
     }
 
     pub async fn url(&self) -> Result<String> {
@@ -85,11 +89,11 @@ impl Tab {
     }
 
     pub async fn activate(&self) -> Result<()> {
-        self.session.api("tabs.update", json!([self.id, { "active": true }])).await.map(drop)
+        self.control.api("tabs.update", json!([self.id, { "active": true }])).await.map(drop)
     }
 
     pub async fn close(&self) -> Result<()> {
-        self.session.api("tabs.remove", json!([self.id])).await.map(drop)
+        self.control.api("tabs.remove", json!([self.id])).await.map(drop)
     }
 
     /// Runs the body of an async function in the page, and returns its result as JSON.
@@ -106,8 +110,8 @@ impl Tab {
     }
 
     async fn inject(&self, body: &str) -> Result<Value> {
-        let order = json!({ "type": "evaluate", "tab": self.id, "frame": FrameId::TOP, "body": body });
-        self.session.bridge().ask("a script in the page", order).await
+        let command = json!({ "type": "evaluate", "tab": self.id, "frame": FrameId::TOP, "body": body });
+        self.control.bridge.request("a script in the page", command).await
     }
 
     /// Waits until a JavaScript expression is truthy, and returns its value.
@@ -118,15 +122,15 @@ impl Tab {
 
     /// Brings the tab to the front and points WebDriver at it, for trusted input, elements and DevTools commands.
     pub async fn focus(&self) -> Result<&WebDriver> {
-        let driver = self.session.driver();
+        let driver = &self.control.driver;
         driver.switch_to_window(self.handle().await?).await?;
         Ok(driver)
     }
 
     async fn handle(&self) -> Result<WindowHandle> {
-        let handle = match self.session.browser() {
+        let handle = match self.control.browser {
             Browser::Chrome => {
-                let targets = self.session.api("debugger.getTargets", json!([])).await?;
+                let targets = self.control.api("debugger.getTargets", json!([])).await?;
                 let mut targets = targets.as_array().into_iter().flatten();
                 targets
                     .find(|target| target["tabId"] == self.id.0)
@@ -138,9 +142,9 @@ impl Tab {
                     "const {{ NavigableManager }} =
                        ChromeUtils.importESModule('chrome://remote/content/shared/NavigableManager.sys.mjs');
                      return NavigableManager.getIdForBrowser({});",
-                    self.in_firefox_window()
+                    self.firefox_browser_element()
                 );
-                self.session.eval_in_firefox_window(&script).await?
+                self.control.eval_in_firefox_window(&script).await?
             }
         };
         handle.as_str().map(WindowHandle::from).with_context(|| format!("tab {} is closed", self.id))

@@ -4,12 +4,12 @@ use anyhow::{Context, Result};
 use std::time::Duration;
 
 /// Long enough for a loaded machine. Only a failure ever takes this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Asks `probe` until it has a value. `what` completes "timed out waiting for".
 pub async fn until<T>(what: &str, probe: impl AsyncFnMut() -> Result<Option<T>>) -> Result<T> {
-    until_within(PATIENCE, what, probe).await
+    until_within(TIMEOUT, what, probe).await
 }
 
 pub async fn until_within<T>(

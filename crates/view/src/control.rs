@@ -1,4 +1,5 @@
-//! Controls: what a person can operate, whether ARIA says so or not, and the state that each is in.
+//! Decides which elements are controls (things a user can operate, with or without an ARIA role), and reads their
+//! state.
 
 use crate::role::{self, Role};
 use crate::tree::Node;
@@ -7,9 +8,12 @@ use protocol::capture::{Attribute, Flags, Rect, Scroll};
 use protocol::ids::{NodeId, Origin};
 use std::ops::Range;
 
-/// A clickable element with more text than this is a card or a row: its name is only its beginning.
+/// A clickable element with more text than this is a card or a row, and is named after the start of its text.
 const MAX_LABEL_BYTES: usize = 120;
-const CARD_NAME_CHARS: usize = 50;
+const MAX_CARD_NAME_CHARS: usize = 50;
+
+/// The state text of a frame or a tab whose site the user has not allowed.
+pub(crate) const WITHHELD_STATE: &str = " unread (another site: pass its number as ref to get_accessibility_tree)";
 
 #[derive(Clone, Debug, Default)]
 pub struct Control {
@@ -20,60 +24,73 @@ pub struct Control {
     pub frame: Option<Frame>,
     /// The index of its document in the snapshot.
     pub(crate) document: usize,
-    /// The page gave no name, so the name is ours.
-    pub(crate) guessed: bool,
-    /// Its visible text, where the name does not hold that.
+    /// The page gave it no name, so one was guessed from its attributes or neighbours.
+    pub(crate) name_is_guessed: bool,
+    /// Its visible text, if that has words that the name lacks.
     pub(crate) text: String,
-    /// Its visible text, where the name holds that and more.
+    /// Its visible text, if that is only a part of the name.
     pub(crate) caption: String,
-    /// The nearest marked element around it.
+    /// The index of the nearest marked ancestor.
     pub(crate) within: Option<usize>,
     pub(crate) value: String,
-    /// Words and attributes, each after a space.
+    /// The state as the model reads it, such as ` checked type=date`. Each entry starts with a space.
     pub(crate) state: String,
+    pub(crate) flags: StateFlags,
     pub(crate) options: Vec<String>,
-    pub(crate) problem: String,
+    pub(crate) error_message: String,
+    /// A link's URL, if the capture was asked for URLs.
     pub address: String,
     pub(crate) focused: bool,
     pub(crate) hidden: bool,
     /// It holds a value that a form would send.
     pub(crate) is_field: bool,
     pub(crate) rect: Rect,
-    /// Its own line, and those of what it holds.
+    /// Its own line, and the lines of its content.
     pub(crate) lines: Range<usize>,
     pub(crate) block: usize,
 }
 
+/// The states that code acts on. [`Control::state`] has these and the others as text for the model.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct StateFlags {
+    /// A password or card field that has a value, which is never shown.
+    pub filled: bool,
+    pub checked: bool,
+    pub readonly: bool,
+    pub invalid: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Frame {
-    /// Its content follows. This is the index of its document in the snapshot.
+    /// Captured, and its lines follow. The value is the index of its document in the snapshot.
     Read(usize),
     /// It belongs to a site that the user has not allowed.
     Withheld(Origin),
     Unreadable,
 }
 
-/// Where an element stands, as far as that decides whether it is a control.
+/// What an element's ancestors are, which affects whether it counts as a control.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Setting {
-    /// Within a control that stands for all of its text.
+pub(crate) struct Nesting {
+    /// Inside a control whose name or value already includes all its text.
     pub in_control: bool,
-    /// Within a clickable row or card, but in none of its own controls.
+    /// Inside a clickable row or card, but not inside one of the card's own controls.
     pub in_card: bool,
 }
 
-/// What becomes of the text within a control.
+/// How the text inside a control is shown.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Content {
-    /// The control's name or value stands for it.
-    Absorbed,
-    Follows,
+pub(crate) enum InnerText {
+    /// Only as the control's name or value.
+    InName,
+    /// As ordinary text after the control.
+    Separate,
 }
 
 /// The control that `node` is, if it is one.
-pub(crate) fn of(node: Node, role: Role, setting: Setting) -> Option<(Control, Content)> {
+pub(crate) fn of(node: Node, role: Role, nesting: Nesting) -> Option<(Control, InnerText)> {
     let id = node.id()?;
-    if node.has(Flags::INVISIBLE) || node.is_superseded() {
+    if node.has(Flags::INVISIBLE) || node.is_shown_at_label() {
         return None;
     }
     let (mut control, content) = if role::is_named_by_content(role) {
@@ -81,7 +98,7 @@ pub(crate) fn of(node: Node, role: Role, setting: Setting) -> Option<(Control, C
     } else if role::is_field(role) {
         field(node, role)
     } else {
-        undeclared(node, role, setting)?
+        implicit_control(node, role, nesting)?
     };
     if control.name.is_empty() && control.role != "pane" {
         if node.rect().is_empty() && node.end() == node.index + 1 {
@@ -91,28 +108,29 @@ pub(crate) fn of(node: Node, role: Role, setting: Setting) -> Option<(Control, C
         if role::is_field(control.role) {
             control.name.truncate(control.name.trim_end_matches(" icon").len());
         }
-        control.guessed = true;
+        control.name_is_guessed = true;
     }
     control.node = id;
-    control.state = state(node, &control);
+    control.flags = state_flags(node);
+    control.state = state_text(node, &control);
     control.address = node.attribute(Attribute::Address).filter(|_| role == "link").unwrap_or_default().to_owned();
-    control.problem = problem(node);
+    control.error_message = validation_message(node);
     control.focused = node.has(Flags::FOCUSED);
     control.is_field = role::is_field(role) || role::is_toggle(role) || role::input_type(node) == "file";
     Some((control, content))
 }
 
-fn widget(node: Node, role: Role) -> (Control, Content) {
+fn widget(node: Node, role: Role) -> (Control, InnerText) {
     let mut control = Control { role, name: name::of(node, true), ..Control::default() };
     if role::input_type(node) == "file" {
         control.value = text::clean(node.attribute(Attribute::Value).unwrap_or_default());
     }
-    if !name::holds_little(node) && role != "treeitem" {
-        control.name = text::shorten(&control.name, CARD_NAME_CHARS).into_owned();
-        return (control, Content::Follows);
+    if !name::has_short_content(node) && role != "treeitem" {
+        control.name = text::shorten(&control.name, MAX_CARD_NAME_CHARS).into_owned();
+        return (control, InnerText::Separate);
     }
     keep_visible_text(node, &mut control);
-    (control, Content::Absorbed)
+    (control, InnerText::InName)
 }
 
 fn keep_visible_text(node: Node, control: &mut Control) {
@@ -130,28 +148,28 @@ fn keep_visible_text(node: Node, control: &mut Control) {
     }
 }
 
-fn field(node: Node, role: Role) -> (Control, Content) {
+fn field(node: Node, role: Role) -> (Control, InnerText) {
     let mut control = Control { role, name: name::of(node, false), ..Control::default() };
-    let stated = node.said(Attribute::AriaValueText).or(node.said(Attribute::AriaValueNow));
-    let mut content = Content::Absorbed;
+    let stated = node.non_blank(Attribute::AriaValueText).or(node.non_blank(Attribute::AriaValueNow));
+    let mut content = InnerText::InName;
     match node.tag() {
         "input" | "textarea" => control.value = node.attribute(Attribute::Value).unwrap_or_default().to_owned(),
         "select" => {
             control.value = text::clean(&name::selected_options(node).collect::<Vec<_>>().join(", "));
             control.options =
-                node.children().filter_map(|option| option.said(Attribute::Value)).map(text::clean).collect();
+                node.children().filter_map(|option| option.non_blank(Attribute::Value)).map(text::clean).collect();
         }
         _ if node.has(Flags::EDITABLE) => control.value = name::edited_text(node),
-        _ if stated.is_some() || role == "listbox" || !name::holds_little(node) || holds_control(node) => {
+        _ if stated.is_some() || role == "listbox" || !name::has_short_content(node) || holds_control(node) => {
             control.value = text::clean(stated.unwrap_or_default());
-            content = Content::Follows;
+            content = InnerText::Separate;
         }
         _ => control.value = name::edited_text(node),
     }
     (control, content)
 }
 
-/// Looks only so far, as it is asked of nested elements.
+/// Checks only the first descendants, because this runs for every level of nested elements.
 fn holds_control(node: Node) -> bool {
     node.descendants().take(200).any(is_declared_control)
 }
@@ -161,43 +179,45 @@ fn is_declared_control(node: Node) -> bool {
     role::is_named_by_content(role) || role::is_field(role)
 }
 
-/// What is a control by its looks or its behaviour, or is no widget and yet needs a number.
-fn undeclared(node: Node, role: Role, setting: Setting) -> Option<(Control, Content)> {
-    let simple = |role| Some((Control { role, name: name::of(node, false), ..Control::default() }, Content::Follows));
+/// A control without a widget role: an element that looks or behaves interactive, or a frame, scrolling pane, canvas or
+/// media element, which tools must be able to refer to.
+fn implicit_control(node: Node, role: Role, nesting: Nesting) -> Option<(Control, InnerText)> {
+    let simple =
+        |role| Some((Control { role, name: name::of(node, false), ..Control::default() }, InnerText::Separate));
     match node.tag() {
         _ if node.is_frame() => return simple("frame"),
-        _ if node.scroll().is_some() && !setting.in_control => return simple("pane"),
+        _ if node.scroll().is_some() && !nesting.in_control => return simple("pane"),
         "video" => return simple("video"),
         "audio" => return simple("audio"),
-        "canvas" if node.rect().width() > 20 && node.rect().height() > 20 && !setting.in_control => {
+        "canvas" if node.rect().width() > 20 && node.rect().height() > 20 && !nesting.in_control => {
             return simple("canvas");
         }
         "label" if node.labelled().is_some() => return None,
         _ => {}
     }
-    let invites = node.has(Flags::CLICKABLE | Flags::DRAGGABLE);
-    if node.has(Flags::ICON) && !invites {
+    let is_interactive = node.has(Flags::CLICKABLE | Flags::DRAGGABLE);
+    if node.has(Flags::ICON) && !is_interactive {
         if holds_several_icons(node) {
             return None;
         }
         let named = Some(name::of(node, true)).filter(|_| node.tag() != "img").filter(|name| !name.is_empty());
-        let name = named.or_else(|| hint::action(node.attribute(Attribute::Hints)?)).filter(|_| setting.in_card)?;
-        return Some((Control { role: "clickable", name, ..Control::default() }, Content::Absorbed));
+        let name = named.or_else(|| hint::action(node.attribute(Attribute::Hints)?)).filter(|_| nesting.in_card)?;
+        return Some((Control { role: "clickable", name, ..Control::default() }, InnerText::InName));
     }
 
     let is_part = matches!(role, "gridcell" | "row" | "columnheader" | "separator");
-    let is_label = node.text_bytes() <= MAX_LABEL_BYTES && name::holds_little(node) && !holds_control(node);
+    let is_label = node.text_bytes() <= MAX_LABEL_BYTES && name::has_short_content(node) && !holds_control(node);
     let takes_focus = match node.number(Attribute::TabIndex) {
         Some(index) => is_part || (index >= 0 && is_label && matches!(role, "" | "listitem" | "img" | "cell")),
         None => false,
     };
-    if !(invites || takes_focus) || (setting.in_control && !setting.in_card) {
+    if !(is_interactive || takes_focus) || (nesting.in_control && !nesting.in_card) {
         return None;
     }
     if only_wraps_controls(node) {
         // A title bar must not take the name of its button.
         let bar = Control { role: "draggable", name: name::of(node, false), ..Control::default() };
-        return node.has(Flags::DRAGGABLE).then_some((bar, Content::Follows));
+        return node.has(Flags::DRAGGABLE).then_some((bar, InnerText::Separate));
     }
     let role = match role {
         _ if is_part => role,
@@ -207,14 +227,14 @@ fn undeclared(node: Node, role: Role, setting: Setting) -> Option<(Control, Cont
     let mut control = Control { role, name: name::of(node, true), ..Control::default() };
     if is_label && role != "row" {
         keep_visible_text(node, &mut control);
-        return Some((control, Content::Absorbed));
+        return Some((control, InnerText::InName));
     }
-    if node.said(Attribute::AriaLabel).is_none() {
+    if node.non_blank(Attribute::AriaLabel).is_none() {
         let first_text = node.descendants().take(50).filter_map(Node::text).find(|text| !text::is_blank(text));
         let first_text = first_text.map(text::clean).filter(|first| control.name.contains(first) && first.len() > 2);
-        control.name = text::shorten(first_text.as_ref().unwrap_or(&control.name), CARD_NAME_CHARS).into_owned();
+        control.name = text::shorten(first_text.as_ref().unwrap_or(&control.name), MAX_CARD_NAME_CHARS).into_owned();
     }
-    Some((control, Content::Follows))
+    Some((control, InnerText::Separate))
 }
 
 fn holds_several_icons(node: Node) -> bool {
@@ -223,9 +243,9 @@ fn holds_several_icons(node: Node) -> bool {
     icons.next().is_some_and(|first| icons.any(|other| !other.rect().overlaps(first.rect())))
 }
 
-/// All that it shows belongs to the controls within it, or to their labels.
+/// Whether all of the element's text belongs to controls inside it, or to their labels.
 fn only_wraps_controls(node: Node) -> bool {
-    if !name::holds_little(node) {
+    if !name::has_short_content(node) {
         return false;
     }
     let (mut wrapped, mut skip_to) = (None, 0);
@@ -238,7 +258,7 @@ fn only_wraps_controls(node: Node) -> bool {
     wrapped == Some(node.text_bytes())
 }
 
-fn problem(node: Node) -> String {
+fn validation_message(node: Node) -> String {
     let explained = node.attribute(Attribute::ErrorIn).map(|_| name::referred(node, Attribute::ErrorIn));
     explained
         .filter(|text| !text.is_empty())
@@ -267,29 +287,44 @@ pub(crate) const STATE_WORDS: &[&str] = &[
     "text",
 ];
 
-fn state(node: Node, control: &Control) -> String {
+fn is_native_field(node: Node) -> bool {
+    matches!(node.tag(), "input" | "textarea" | "select")
+}
+
+/// For ARIA attributes such as `aria-invalid`, where every value but `false` means yes.
+fn is_set(node: Node, attribute: Attribute) -> bool {
+    node.non_blank(attribute).is_some_and(|value| !value.eq_ignore_ascii_case("false"))
+}
+
+fn state_flags(node: Node) -> StateFlags {
+    let on = |attribute| node.is(attribute, "true");
+    let is_native = is_native_field(node);
+    StateFlags {
+        filled: node.has(Flags::SECRET),
+        checked: !node.has(Flags::MIXED) && (node.has(Flags::CHECKED) || (!is_native && on(Attribute::AriaChecked))),
+        readonly: (is_native && node.attribute(Attribute::ReadOnly).is_some()) || on(Attribute::AriaReadOnly),
+        invalid: node.has(Flags::INVALID) || is_set(node, Attribute::AriaInvalid),
+    }
+}
+
+fn state_text(node: Node, control: &Control) -> String {
     let on = |attribute| node.is(attribute, "true");
     let present = |attribute| node.attribute(attribute).is_some();
-    let stated = |attribute| node.said(attribute).is_some_and(|value| !value.eq_ignore_ascii_case("false"));
     let details = node.parent().filter(|_| node.tag() == "summary");
     let is_open = details.map(|details| details.attribute(Attribute::Open).is_some());
-    let is_native = matches!(node.tag(), "input" | "textarea" | "select");
     let words = [
-        (" filled", node.has(Flags::SECRET)),
-        (
-            " checked",
-            !node.has(Flags::MIXED) && (node.has(Flags::CHECKED) || (!is_native && on(Attribute::AriaChecked))),
-        ),
+        (" filled", control.flags.filled),
+        (" checked", control.flags.checked),
         (" mixed", node.has(Flags::MIXED) || node.is(Attribute::AriaChecked, "mixed")),
         (" selected", on(Attribute::AriaSelected)),
         (" pressed", on(Attribute::AriaPressed)),
         (" expanded", is_open.unwrap_or(on(Attribute::AriaExpanded))),
         (" collapsed", is_open.map_or(node.is(Attribute::AriaExpanded, "false"), |is_open| !is_open)),
-        (" current", stated(Attribute::AriaCurrent)),
-        (" required", (is_native && present(Attribute::Required)) || on(Attribute::AriaRequired)),
+        (" current", is_set(node, Attribute::AriaCurrent)),
+        (" required", (is_native_field(node) && present(Attribute::Required)) || on(Attribute::AriaRequired)),
         (" disabled", node.has(Flags::DISABLED) || on(Attribute::AriaDisabled)),
-        (" readonly", (is_native && present(Attribute::ReadOnly)) || on(Attribute::AriaReadOnly)),
-        (" invalid", node.has(Flags::INVALID) || stated(Attribute::AriaInvalid)),
+        (" readonly", control.flags.readonly),
+        (" invalid", control.flags.invalid),
         (" ascending", node.is(Attribute::AriaSort, "ascending")),
         (" descending", node.is(Attribute::AriaSort, "descending")),
         (" draggable", node.has(Flags::DRAGGABLE) && !matches!(control.role, "draggable" | "slider" | "link")),
@@ -303,21 +338,23 @@ fn state(node: Node, control: &Control) -> String {
         let bounds =
             [(" min=", Attribute::Min, Attribute::AriaValueMin), (" max=", Attribute::Max, Attribute::AriaValueMax)];
         for (word, native, aria) in bounds {
-            let bound =
-                node.said(native).or(node.said(aria)).filter(|bound| bound.len() < 20 && bound.parse::<f64>().is_ok());
+            let bound = node
+                .non_blank(native)
+                .or(node.non_blank(aria))
+                .filter(|bound| bound.len() < 20 && bound.parse::<f64>().is_ok());
             state.extend(bound.into_iter().flat_map(|bound| [word, bound]));
         }
     }
-    if let Some(placeholder) = node.said(Attribute::Placeholder).map(text::clean)
+    if let Some(placeholder) = node.non_blank(Attribute::Placeholder).map(text::clean)
         && control.value.is_empty()
-        && !text::fold(&control.name).contains(&text::fold(&placeholder))
+        && !text::normalise(&control.name).contains(&text::normalise(&placeholder))
     {
         state.extend([" placeholder=", &text::quote(&text::shorten(&placeholder, 80))]);
     }
     state + &node.scroll().map(scrollable).unwrap_or_default()
 }
 
-/// How far along it is scrolled. Only the very ends read as 0 and 100.
+/// A scroll position in percent. It is 0 or 100 only at the very ends.
 pub(crate) fn percent(at: i32, max: i32) -> i64 {
     match at {
         ..=0 => 0,

@@ -1,23 +1,24 @@
-//! Lines in the view's syntax, with blanks for their controls' numbers.
+//! Lines in the view's syntax, with placeholders for their controls' numbers.
 //!
-//! Only the controls that end up shown get numbers, and where pages break must not depend on which those were.
+//! Numbers are filled in last, because only controls that are shown get one, and page breaks must not depend on which
+//! controls have been shown.
 
 use crate::control::{Control, STATE_WORDS};
 use crate::snapshot::{CELL, CONTROL, Line, LineKind, NOTE_END, NOTE_START, SPANNED, Snapshot};
 use crate::text;
 
-/// Stands for a number, and costs as many tokens as one of five digits.
-pub(crate) const BLANK: &str = "\u{1}0000";
+/// Stands for a control's number, and counts as many tokens as a number of five digits.
+pub(crate) const NUMBER_PLACEHOLDER: &str = "\u{1}0000";
 
-pub(crate) const BLANK_START: char = '\u{1}';
+pub(crate) const PLACEHOLDER_START: char = '\u{1}';
 
-const BRIEF_OPTIONS: usize = 12;
-const BRIEF_CHARS: usize = 300;
+const MAX_BRIEF_OPTIONS: usize = 12;
+const MAX_BRIEF_CHARS: usize = 300;
 
 #[derive(Clone, Default)]
 pub(crate) struct Draft {
     pub text: String,
-    /// The control that each blank stands for.
+    /// For each placeholder, the index of its control.
     pub controls: Vec<usize>,
 }
 
@@ -40,7 +41,7 @@ impl Draft {
         match line.kind {
             LineKind::Heading(level) => text.extend(std::iter::repeat_n('#', level.into()).chain([' '])),
             LineKind::Item { ordinal: Some(ordinal), .. } => text = format!("{ordinal}. "),
-            // A control is enough to mark an item.
+            // An item that starts with a control needs no bullet.
             LineKind::Item { .. } if !line.text.starts_with(CONTROL) => text.push_str("- "),
             _ if line.text.trim_start().starts_with('#')
                 && line.text.trim_start_matches([' ', '#']).len() < line.text.len() - 1 =>
@@ -59,12 +60,12 @@ impl Draft {
             }
             push_run(&mut text, run, is_row);
             if let Some(control) = controls.next() {
-                text::space(&mut text);
+                text::push_space(&mut text);
                 push_control(&mut text, control, detail);
             }
         }
         if is_row {
-            text::space(&mut text);
+            text::push_space(&mut text);
             text.push('|');
         }
         Self { text, controls: line.controls.clone().collect() }
@@ -79,11 +80,13 @@ impl Draft {
         draft
     }
 
-    /// A control, and what tells it from its twins if it has any.
+    /// A control, followed by the text of its row or section if other controls have the same role and name.
     pub fn in_context(snapshot: &Snapshot, index: usize) -> Self {
         let mut draft = Self::of_control(snapshot, index, Detail::Brief);
-        let control =
-            snapshot.controls.get(index).filter(|_| snapshot.prints.get(index).is_some_and(|print| print.twinned));
+        let control = snapshot
+            .controls
+            .get(index)
+            .filter(|_| snapshot.fingerprints.get(index).is_some_and(|fingerprint| fingerprint.has_duplicates));
         let context = control.map(|control| snapshot.context(control.lines.start, &control.name)).unwrap_or_default();
         if !context.is_empty() {
             draft.text.extend([" in ", &text::quote(&text::shorten(&context, 60))]);
@@ -92,7 +95,7 @@ impl Draft {
     }
 }
 
-/// Text that follows a control must not pass for its state.
+/// Whether text after a control starts with a word such as "checked", which would be misread as the control's state.
 fn reads_as_state(run: &str) -> bool {
     let word = run.trim_start().split(|character: char| !character.is_alphabetic()).next();
     word.is_some_and(|word| STATE_WORDS.contains(&word))
@@ -100,7 +103,7 @@ fn reads_as_state(run: &str) -> bool {
 
 /// Appends the text between two controls, with its cells and notes written out.
 pub(crate) fn push_run(out: &mut String, run: &str, is_row: bool) {
-    let run = text::neutralise(run);
+    let run = text::escape_syntax(run);
     if !run.bytes().any(|byte| byte < b' ' || byte == b'|') {
         return out.push_str(if out.ends_with(' ') { run.trim_start_matches(' ') } else { &run });
     }
@@ -108,7 +111,7 @@ pub(crate) fn push_run(out: &mut String, run: &str, is_row: bool) {
     for character in run.chars() {
         match character {
             CELL => {
-                text::space(out);
+                text::push_space(out);
                 out.push_str("| ");
             }
             SPANNED => out.push('^'),
@@ -119,29 +122,32 @@ pub(crate) fn push_run(out: &mut String, run: &str, is_row: bool) {
             '[' if in_note => out.push('('),
             ']' if in_note => out.push(')'),
             '|' if is_row => out.push_str("\\|"),
-            ' ' if is_row => text::space(out),
+            ' ' if is_row => text::push_space(out),
             _ => out.push(character),
         }
     }
 }
 
 fn push_control(out: &mut String, control: &Control, detail: Detail) {
-    out.extend(["[", BLANK, "] ", control.role, " "]);
+    out.extend(["[", NUMBER_PLACEHOLDER, "] ", control.role, " "]);
     text::push_quoted(out, &control.name);
     for (attribute, value) in [(" value=", &control.value), (" text=", &control.text)] {
         if !value.is_empty() {
             out.push_str(attribute);
             text::push_quoted(
                 out,
-                &text::shorten(value, if detail == Detail::Brief { BRIEF_CHARS } else { usize::MAX }),
+                &text::shorten(value, if detail == Detail::Brief { MAX_BRIEF_CHARS } else { usize::MAX }),
             );
         }
     }
     out.push_str(&control.state);
     out.extend(control.hidden.then_some(" hidden"));
     out.extend(control.focused.then_some(" focused"));
-    let shown =
-        if detail == Detail::Brief && control.options.len() > BRIEF_OPTIONS { BRIEF_OPTIONS / 2 } else { usize::MAX };
+    let shown = if detail == Detail::Brief && control.options.len() > MAX_BRIEF_OPTIONS {
+        MAX_BRIEF_OPTIONS / 2
+    } else {
+        usize::MAX
+    };
     for (at, option) in control.options.iter().take(shown).enumerate() {
         out.push_str(if at == 0 { " options=" } else { "," });
         text::push_quoted(out, option);

@@ -1,7 +1,7 @@
-//! Tables, links, forms, lists, headings and images as data: one JSON value to a line, so that any page of it parses.
+//! Extracts tables, links, forms, lists, headings and images as JSON Lines, so that every page of the result parses.
 
 use crate::control::Control;
-use crate::draft::{BLANK, Detail, Draft};
+use crate::draft::{Detail, Draft, NUMBER_PLACEHOLDER};
 use crate::paging::Pages;
 use crate::role;
 use crate::snapshot::{Block, CELL, Layer, Line, LineKind, NOTE_END, NOTE_START, SPANNED, Snapshot};
@@ -34,7 +34,7 @@ fn members(pairs: &[(&str, &str)]) -> String {
 }
 
 impl View<'_> {
-    /// With `near`, only what that control holds, or the table, list or form that it is in.
+    /// With `near`, extracts only from inside that control, or from the table, list or form around it.
     pub fn extract(&self, kind: DataKind, near: Option<usize>) -> Pages {
         let snapshot = self.snapshot;
         let holder = match kind {
@@ -62,9 +62,9 @@ impl View<'_> {
                 .collect(),
             DataKind::Headings => lines
                 .filter_map(|(_, line)| match line.kind {
-                    LineKind::Heading(level) => {
-                        Some(format!("{{\"level\":{level}{}}}", members(&[("text", &snapshot.plain(line))])).into())
-                    }
+                    LineKind::Heading(level) => Some(
+                        format!("{{\"level\":{level}{}}}", members(&[("text", &snapshot.plain_text(line))])).into(),
+                    ),
                     _ => None,
                 })
                 .collect(),
@@ -85,7 +85,7 @@ impl View<'_> {
         self.pages_or(heading, drafts.into_iter(), &format!("No {} here.", format!("{kind:?}").to_lowercase()))
     }
 
-    /// The table that `near` is in or holds, or else the page's. Of several, the one with the most cells.
+    /// The table with the most cells: in or around the control `near` if given, or else on the whole page.
     pub fn main_table(&self, near: Option<usize>) -> Option<Table> {
         let range = self.range_near(near, "table");
         let tables = grouped(self.snapshot, &range, "table", |line| matches!(line.kind, LineKind::Row { .. }));
@@ -98,20 +98,20 @@ impl View<'_> {
         let lines = snapshot.lines_in(self.range_near(near, "form")).filter(|(_, line)| line.layer != Layer::Covered);
         let controls = lines.clone().flat_map(|(_, line)| line.controls.clone().zip(snapshot.controls_on(line)));
         let fields: Vec<_> = controls.filter(|(_, control)| control.is_field).collect();
-        let is_wrong = |control: &Control| !control.problem.is_empty() || control.state.contains(" invalid");
+        let is_wrong = |control: &Control| !control.error_message.is_empty() || control.flags.invalid;
         let wrong = fields.iter().filter(|(_, control)| is_wrong(control)).count();
         let heading = format!("Fields: {}. With errors: {wrong}.", fields.len());
         let drafts = fields.iter().map(|&(index, control)| {
             let mut draft = Draft::in_context(snapshot, index);
-            if control.value.is_empty() && role::is_field(control.role) && !control.state.contains(" filled") {
+            if control.value.is_empty() && role::is_field(control.role) && !control.flags.filled {
                 draft.text.push_str(" empty");
             }
-            if !control.problem.is_empty() {
-                draft.text.extend([" error=", &quote(&text::shorten(&control.problem, 200))]);
+            if !control.error_message.is_empty() {
+                draft.text.extend([" error=", &quote(&text::shorten(&control.error_message, 200))]);
             }
             draft
         });
-        let alerts = lines.filter(|(_, line)| line.text.contains(&format!("{NOTE_START}alert{NOTE_END}")));
+        let alerts = lines.filter(|(_, line)| line.has_alert);
         self.pages(&heading, drafts.chain(alerts.map(|(_, line)| Draft::of_line(snapshot, line, Detail::Brief))))
     }
 
@@ -129,10 +129,10 @@ impl View<'_> {
 }
 
 fn numbered(index: usize, members: &str) -> Draft {
-    Draft { text: format!("{{\"ref\":{BLANK}{members}}}"), controls: vec![index] }
+    Draft { text: format!("{{\"ref\":{NUMBER_PLACEHOLDER}{members}}}"), controls: vec![index] }
 }
 
-/// The wanted lines, by the nearest block with `role` around each. Those in none go with the page's own block.
+/// Groups the wanted lines by their nearest block with `role`. Lines in no such block are grouped under the root block.
 fn grouped<'s>(
     snapshot: &'s Snapshot,
     range: &Range<usize>,
@@ -151,9 +151,9 @@ fn grouped<'s>(
     groups.into_values()
 }
 
-/// A block's own name, or its section's.
+/// A block's name or else its section's heading, quoted.
 fn title(snapshot: &Snapshot, block: &Block) -> String {
-    let heading = || Some(snapshot.plain(snapshot.lines.get(snapshot.lines.get(block.lines.start)?.heading?)?));
+    let heading = || Some(snapshot.plain_text(snapshot.lines.get(snapshot.lines.get(block.lines.start)?.heading?)?));
     quote(&text::shorten(
         &Some(block.name.clone()).filter(|name| !name.is_empty()).or_else(heading).unwrap_or_default(),
         100,
@@ -174,16 +174,14 @@ fn cells(snapshot: &Snapshot, rows: &[(usize, &Line)]) -> Table {
         _ => None,
     });
     for &(index, row) in header.iter().chain(rows) {
-        let spelled = snapshot.spelled(row, |out, control| match control {
-            _ if role::is_toggle(control.role) => {
-                out.push_str(if control.state.contains(" checked") { "checked" } else { "" })
-            }
+        let expanded = snapshot.expand_controls(row, |out, control| match control {
+            _ if role::is_toggle(control.role) => out.push_str(if control.flags.checked { "checked" } else { "" }),
             _ if control.is_field => out.push_str(&control.value.replace(CELL, " ")),
-            _ if control.guessed => {}
+            _ if control.name_is_guessed => {}
             _ if !control.caption.is_empty() => out.push_str(&control.caption),
             _ => out.push_str(control.shown_text()),
         });
-        let cells = spelled.split(CELL).skip(1).enumerate().map(|(column, cell)| match cell.starts_with(SPANNED) {
+        let cells = expanded.split(CELL).skip(1).enumerate().map(|(column, cell)| match cell.starts_with(SPANNED) {
             true => above.get(column).cloned().unwrap_or_default(),
             false => text::clean(&cell.replace(NOTE_START, "(").replace(NOTE_END, ")")),
         });
@@ -202,7 +200,7 @@ fn list(snapshot: &Snapshot, block: &Block, lines: &[(usize, &Line)]) -> Vec<Dra
         snapshot.blocks_around(line.block).find(|block| block.role == "listitem").map(|item| item.lines.start)
     };
     let items = lines.chunk_by(|(_, a), (_, b)| item_of(a) == item_of(b));
-    let items = items.map(|item| item.iter().map(|(_, line)| snapshot.plain(line)).collect::<Vec<_>>().join(" "));
+    let items = items.map(|item| item.iter().map(|(_, line)| snapshot.plain_text(line)).collect::<Vec<_>>().join(" "));
     let mut drafts: Vec<_> = items.map(|item| Draft::from(quote(&item))).collect();
     drafts.insert(0, format!("{{\"list\":{},\"items\":{}}}", title(snapshot, block), drafts.len()).into());
     drafts

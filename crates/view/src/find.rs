@@ -1,6 +1,6 @@
 //! Searches the whole page, and shows each match in its row or section.
 
-use crate::draft::{BLANK_START, Detail, Draft};
+use crate::draft::{Detail, Draft, PLACEHOLDER_START};
 use crate::paging::Pages;
 use crate::snapshot::{CELL, Layer, Line, NOTE_END, NOTE_START, Snapshot};
 use crate::text;
@@ -11,7 +11,7 @@ const LONG_LINE_BYTES: usize = 1200;
 
 /// How well a line matches. The best comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+enum MatchQuality {
     /// The phrase, as whole words.
     Words,
     /// The phrase, also within longer words.
@@ -20,12 +20,12 @@ enum Fit {
     Scattered,
 }
 
-/// Folded, and without the separators within numbers, so that 4,812 finds 4812.
+/// Normalised, and without thousands separators, so that 4,812 finds 4812.
 fn searchable(text: &str) -> String {
-    let folded: Vec<_> = text::fold(text).chars().collect();
-    let is_digit = |at: Option<usize>| at.and_then(|at| folded.get(at)).is_some_and(char::is_ascii_digit);
+    let normalised: Vec<_> = text::normalise(text).chars().collect();
+    let is_digit = |at: Option<usize>| at.and_then(|at| normalised.get(at)).is_some_and(char::is_ascii_digit);
     let groups = |at: usize| is_digit(at.checked_sub(1)) && (1..=3).all(|ahead| is_digit(Some(at + ahead)));
-    folded
+    normalised
         .iter()
         .enumerate()
         .filter(|&(at, &character)| character != ',' || !groups(at))
@@ -40,17 +40,18 @@ pub(crate) fn has_words(haystack: &str, phrase: &str) -> bool {
         .any(|(at, _)| !haystack[..at].ends_with(is_word) && !haystack[at + phrase.len()..].starts_with(is_word))
 }
 
-fn fit(haystack: &str, phrase: &str) -> Option<Fit> {
+fn match_quality(haystack: &str, phrase: &str) -> Option<MatchQuality> {
     if haystack.contains(phrase) {
-        Some(if has_words(haystack, phrase) { Fit::Words } else { Fit::Phrase })
+        Some(if has_words(haystack, phrase) { MatchQuality::Words } else { MatchQuality::Phrase })
     } else {
-        phrase.split(' ').all(|word| has_words(haystack, word)).then_some(Fit::Scattered)
+        phrase.split(' ').all(|word| has_words(haystack, word)).then_some(MatchQuality::Scattered)
     }
 }
 
-/// A line's text and then, so that they break no phrase, its controls' roles, names, values and options.
+/// The searchable text of a line. Its controls' roles, names, values and options come last, so that they do not
+/// interrupt a phrase.
 fn haystack(snapshot: &Snapshot, line: &Line) -> String {
-    let mut all = snapshot.spelled(line, |out, control| out.push_str(control.shown_text()));
+    let mut all = snapshot.expand_controls(line, |out, control| out.push_str(control.shown_text()));
     for control in snapshot.controls_on(line) {
         all.extend([" ; ", control.role, " ", &control.name, " ; ", &control.value]);
         all.extend(control.options.iter().flat_map(|option| [" ; ", option]));
@@ -62,13 +63,13 @@ impl View<'_> {
     pub fn find(&self, wanted: &str) -> Pages {
         let snapshot = self.snapshot;
         let phrase = searchable(wanted.trim().trim_matches('"'));
-        let fits = snapshot.lines.iter().enumerate().filter_map(|(index, line)| {
-            Some((line.layer == Layer::Covered, fit(&haystack(snapshot, line), &phrase)?, index))
+        let qualities = snapshot.lines.iter().enumerate().filter_map(|(index, line)| {
+            Some((line.layer == Layer::Covered, match_quality(&haystack(snapshot, line), &phrase)?, index))
         });
-        let (covered, mut matches): (Vec<_>, Vec<_>) = fits.partition(|&(covered, ..)| covered);
+        let (covered, mut matches): (Vec<_>, Vec<_>) = qualities.partition(|&(covered, ..)| covered);
         matches.sort_unstable();
-        if matches.first().is_some_and(|&(_, best, _)| best < Fit::Scattered) {
-            matches.retain(|&(_, fit, _)| fit < Fit::Scattered);
+        if matches.first().is_some_and(|&(_, best, _)| best < MatchQuality::Scattered) {
+            matches.retain(|&(_, quality, _)| quality < MatchQuality::Scattered);
         }
 
         let quoted = text::quote(&text::shorten(wanted, 60));
@@ -91,12 +92,13 @@ impl View<'_> {
         let mut lines = Vec::new();
         for &(_, _, index) in &matches {
             let row = snapshot.row_around(index);
-            let offers =
+            let has_non_link_control =
                 |(_, line): (usize, &Line)| snapshot.controls_on(line).iter().any(|control| control.role != "link");
-            let card = snapshot.card_around(index).filter(|_| !snapshot.lines_in(row.clone()).any(offers));
+            let card =
+                snapshot.card_around(index).filter(|_| !snapshot.lines_in(row.clone()).any(has_non_link_control));
             let row = card.unwrap_or(row);
             let is_heading = snapshot.lines.get(index + 1).is_some_and(|next| next.heading == Some(index));
-            // What a heading leads to is usually what was wanted.
+            // A matching heading is shown with the next two lines, which usually hold the answer.
             let row = row.start..row.end.max(index + if is_heading { 3 } else { 1 });
             let heading = snapshot.lines.get(row.start).and_then(|line| line.heading).filter(|_| !is_heading);
             if let Some(heading) = heading.filter(|&heading| section.replace(heading) != Some(heading)) {
@@ -133,26 +135,31 @@ fn excerpt(snapshot: &Snapshot, line: &Line, phrase: &str) -> Draft {
     let control_before = |at: usize, reach: usize| text[..at].rfind("[\u{1}").filter(|control| at - control < reach);
     let start = control_before(start, 200).unwrap_or(start);
     let end = control_before(text.ceil_char_boundary(end + 1), 40).filter(|&control| control > at).unwrap_or(end);
-    let blanks = |text: &str| text.matches(BLANK_START).count();
-    let controls =
-        draft.controls.iter().copied().skip(blanks(&text[..start])).take(blanks(&text[start..end])).collect();
+    let placeholders = |text: &str| text.matches(PLACEHOLDER_START).count();
+    let controls = draft
+        .controls
+        .iter()
+        .copied()
+        .skip(placeholders(&text[..start]))
+        .take(placeholders(&text[start..end]))
+        .collect();
     let (opening, closing) = (if start > 0 { "…" } else { "" }, if end < text.len() { "…" } else { "" });
     Draft { text: [opening, &text[start..end], closing].concat(), controls }
 }
 
 impl Snapshot {
-    /// Whether any line that a person could scroll to holds this phrase.
-    pub fn says(&self, phrase: &str) -> bool {
+    /// Whether the page shows this phrase anywhere, on screen or not.
+    pub fn contains_text(&self, phrase: &str) -> bool {
         let phrase = searchable(phrase);
         let shown = |line: &Line| {
-            let spelled = self.spelled(line, |out, control| {
+            let expanded = self.expand_controls(line, |out, control| {
                 out.extend(
                     [control.shown_text(), " ", &control.value]
                         .into_iter()
                         .filter(|part| !control.hidden && (*part != " " || control.is_field)),
                 );
             });
-            searchable(&spelled.replace([CELL, NOTE_START, NOTE_END], " "))
+            searchable(&expanded.replace([CELL, NOTE_START, NOTE_END], " "))
         };
         self.lines.iter().any(|line| shown(line).contains(&phrase))
     }

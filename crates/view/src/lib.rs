@@ -1,8 +1,8 @@
 //! Turns captured nodes into the text that a model reads.
 //!
-//! A [`Tree`] is one frame's capture, decoded. A [`Snapshot`] is a page's trees reduced to lines of text and the
-//! controls on them. A [`View`] is a snapshot whose controls are tied to the conversation's [`Numbers`]; every text for
-//! the model comes from one, and fits the budget that it was given.
+//! A [`Tree`] is the decoded capture of one frame. A [`Snapshot`] reduces all trees of a page to lines of text and the
+//! controls on them. A [`View`] joins a snapshot with the conversation's [`ControlNumbers`], and renders every text
+//! that the model gets, in pages that fit a token budget.
 
 mod build;
 mod changes;
@@ -10,30 +10,31 @@ mod control;
 mod draft;
 mod extract;
 mod find;
+mod fingerprint;
 mod hint;
-mod identity;
+mod locator;
 mod lookup;
 mod markdown;
-mod meaning;
 mod name;
 mod numbers;
 mod paging;
 mod role;
+mod rows;
 mod snapshot;
 mod structure;
 mod text;
 mod tree;
 mod view;
 
-pub use build::{Embedded, FrameSource};
+pub use build::{FrameContent, FrameSource};
 pub use changes::{Baseline, Changes};
 pub use control::{Control, Frame};
 pub use extract::DataKind;
+pub use locator::matches_pattern;
 pub use lookup::{Found, Hit};
-pub use meaning::fits;
-pub use numbers::{Binding, Numbers, Standing};
-pub use paging::{NoSuchPage, Pages, paged_text};
-pub use role::is_shown as is_role;
+pub use numbers::{Binding, ControlNumbers, MatchState};
+pub use paging::{NoSuchPage, Pages, RenderedPage, paged_text};
+pub use role::is_role;
 pub use snapshot::Snapshot;
 pub use text::quote;
 pub use tree::Tree;

@@ -9,16 +9,15 @@ use crate::{role, text};
 use std::ops::Range;
 
 /// A line with this much text of its own is prose.
-const PROSE_BYTES: usize = 60;
+const MIN_PROSE_BYTES: usize = 60;
 /// A page with less prose than this has no article to single out.
-const ARTICLE_BYTES: usize = 500;
+const MIN_ARTICLE_BYTES: usize = 500;
 
 impl View<'_> {
-    pub fn read(&self) -> Pages {
+    pub fn markdown(&self) -> Pages {
         let snapshot = self.snapshot;
-        // A consent dialog is no reason not to read the article under it.
-        let heading =
-            self.heading().replace("[modal: what it covers is left out]", "[modal: one is open over this text]");
+        // Text behind a modal is included, because a consent dialog often covers an article.
+        let heading = self.heading_with_modal_note("one is open over this text");
         let mut previous: Option<&Line> = None;
         let lines = main_content(snapshot).into_iter().map(Some).chain([None]);
         let drafts = lines.flat_map(|index| {
@@ -32,7 +31,7 @@ impl View<'_> {
             let leaves_table = rule.is_some() || (before.is_some_and(is_row) && line.is_some_and(|line| !is_row(line)));
             let blank = leaves_table.then(Draft::default);
             let between = if is_code(before) { [fence, blank] } else { [blank, fence] };
-            between.into_iter().flatten().chain(line.map(|line| markdown(snapshot, line))).chain(rule)
+            between.into_iter().flatten().chain(line.map(|line| markdown_line(snapshot, line))).chain(rule)
         });
         self.pages_or(&heading, drafts, "The page shows no text yet. It may still be loading.")
     }
@@ -49,11 +48,12 @@ fn is_same_table(snapshot: &Snapshot, a: &Line, b: &Line) -> bool {
     is_row(a) && table(a) == table(b)
 }
 
-/// The lines of the main landmark, or of the least block that holds nearly all the prose, less the furniture in it.
+/// The lines of the `main` landmark, or else of the smallest block with nearly all the prose, without navigation,
+/// sidebars, banners and footers.
 fn main_content(snapshot: &Snapshot) -> Vec<usize> {
     let mut sums = vec![0];
     sums.extend(snapshot.lines.iter().scan(0, |sum, line| {
-        let is_prose = line.text.len() >= PROSE_BYTES || matches!(line.kind, LineKind::Row { .. } | LineKind::Code);
+        let is_prose = line.text.len() >= MIN_PROSE_BYTES || matches!(line.kind, LineKind::Row { .. } | LineKind::Code);
         *sum += if is_prose && line.layer != Layer::Front { line.text.len() } else { 0 };
         Some(*sum)
     }));
@@ -65,8 +65,8 @@ fn main_content(snapshot: &Snapshot) -> Vec<usize> {
     let blocks = || snapshot.blocks.iter().filter(|block| !block.lines.is_empty());
     let main = blocks().find(|block| block.role == "main" && prose(&block.lines) * 3 >= total);
     let densest = || {
-        let dense = blocks().filter(|block| total >= ARTICLE_BYTES && prose(&block.lines) * 100 >= total * 95);
-        // What stands beside an article on a short page is cheap, and may be the price or the date that is wanted.
+        let dense = blocks().filter(|block| total >= MIN_ARTICLE_BYTES && prose(&block.lines) * 100 >= total * 95);
+        // A short page is kept whole. The rest costs few tokens, and may have the price or date that is wanted.
         dense.min_by_key(|block| block.lines.len()).filter(|block| all.len() - block.lines.len() > 30)
     };
     let chosen = main.or_else(densest).map_or(all, |block| block.lines.clone());
@@ -76,8 +76,8 @@ fn main_content(snapshot: &Snapshot) -> Vec<usize> {
     for block in blocks()
         .filter(|block| matches!(block.role, "navigation" | "complementary" | "contentinfo" | "banner" | "search"))
     {
-        let is_furniture = prose(&block.lines) * 2 <= prose(&chosen) && block.lines.len() < chosen.len();
-        if is_furniture && block.lines.start >= skip_to {
+        let is_boilerplate = prose(&block.lines) * 2 <= prose(&chosen) && block.lines.len() < chosen.len();
+        if is_boilerplate && block.lines.start >= skip_to {
             kept.get_mut(block.lines.clone()).unwrap_or_default().fill(false);
             skip_to = block.lines.end;
         }
@@ -92,7 +92,7 @@ fn main_content(snapshot: &Snapshot) -> Vec<usize> {
     front.chain(title).chain(body).map(|(index, _)| index).collect()
 }
 
-fn markdown(snapshot: &Snapshot, line: &Line) -> Draft {
+fn markdown_line(snapshot: &Snapshot, line: &Line) -> Draft {
     let mut draft = Draft::from(match line.kind {
         LineKind::Heading(level) => "#".repeat(level.into()) + " ",
         LineKind::Item { depth, ordinal } => {
@@ -101,7 +101,7 @@ fn markdown(snapshot: &Snapshot, line: &Line) -> Draft {
         _ => String::new(),
     });
     let mut controls = line.controls.clone().zip(snapshot.controls_on(line));
-    // Names join the text around them, so the two are neutralised together.
+    // Control names are escaped together with the text around them, because imitated syntax could span both.
     let mut run = String::new();
     for text in line.text.split(CONTROL) {
         run.push_str(text);
@@ -116,7 +116,7 @@ fn markdown(snapshot: &Snapshot, line: &Line) -> Draft {
     }
     draft::push_run(&mut draft.text, &run, is_row(line));
     if is_row(line) {
-        text::space(&mut draft.text);
+        text::push_space(&mut draft.text);
         draft.text.push('|');
     }
     draft
@@ -131,11 +131,11 @@ fn push_control(out: &mut String, snapshot: &Snapshot, control: &Control) {
         let address = text::clean(&control.address).replace(' ', "%20").replace('(', "%28").replace(')', "%29");
         out.extend(["[", &label, "](", &address, ")"]);
     } else if role::is_toggle(control.role) {
-        out.extend([if control.state.contains(" checked") { "[x] " } else { "[ ] " }, control.shown_text()]);
+        out.extend([if control.flags.checked { "[x] " } else { "[ ] " }, control.shown_text()]);
     } else if control.is_field {
-        let label = if control.guessed { "" } else { control.name.trim_end_matches(':') };
+        let label = if control.name_is_guessed { "" } else { control.name.trim_end_matches(':') };
         out.extend([label, if label.is_empty() { "" } else { ": " }, &text::clean(&control.value)]);
-    } else if !control.guessed && control.lines.len() == 1 {
+    } else if !control.name_is_guessed && control.lines.len() == 1 {
         out.push_str(control.shown_text());
     }
 }

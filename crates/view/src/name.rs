@@ -16,14 +16,14 @@ enum References {
     Followed,
 }
 
-/// The name that the page gives an element. `by_content` allows what it holds to name it (step 2F).
+/// An element's accessible name. `by_content` allows the name to come from its content (step 2F).
 pub fn of(node: Node, by_content: bool) -> String {
-    let said = |attribute| node.said(attribute).map(text::clean);
+    let said = |attribute| node.non_blank(attribute).map(text::clean);
     let sources: [&dyn Fn() -> Option<String>; 8] = [
         &|| Some(referred(node, Attribute::LabelledBy)),
         &|| said(Attribute::AriaLabel),
-        &|| Some(joined(node.labels().map(|label| alternative(label, Some(node), References::Follow)))),
-        &|| native(node),
+        &|| Some(joined(node.labels().map(|label| text_alternative(label, Some(node), References::Follow)))),
+        &|| native_name(node),
         &|| by_content.then(|| content(node, None, References::Follow)),
         &|| said(Attribute::Title),
         &|| said(Attribute::Placeholder),
@@ -35,9 +35,9 @@ pub fn of(node: Node, by_content: bool) -> String {
 /// The text of the elements that an attribute refers to.
 pub fn referred(node: Node, attribute: Attribute) -> String {
     joined(node.referred(attribute).take(20).map(|target| {
-        // An element that lists itself means its label, not its value.
+        // An element that refers to itself contributes its label, not its value.
         let named = (target.id() == node.id()).then_some(target);
-        alternative(target, named, References::Followed)
+        text_alternative(target, named, References::Followed)
     }))
 }
 
@@ -45,50 +45,54 @@ fn joined(parts: impl Iterator<Item = String>) -> String {
     text::clean(&parts.take(20).collect::<Vec<_>>().join(" "))
 }
 
-/// What HTML itself offers as a name (step 2E), labels apart.
-fn native(node: Node) -> Option<String> {
-    let value = node.said(Attribute::Value);
+/// The name from HTML attributes such as `alt` and `value` (step 2E). Labels are handled by the caller.
+fn native_name(node: Node) -> Option<String> {
+    let value = node.non_blank(Attribute::Value);
     let name = match role::input_type(node).as_str() {
         "button" => value,
         "submit" => value.or(Some("Submit")),
         "reset" => value.or(Some("Reset")),
-        "image" => node.said(Attribute::Alt).or(value).or(node.said(Attribute::Title)).or(Some("Submit")),
-        "file" => node.said(Attribute::Title).or(Some("Choose File")),
+        "image" => node.non_blank(Attribute::Alt).or(value).or(node.non_blank(Attribute::Title)).or(Some("Submit")),
+        "file" => node.non_blank(Attribute::Title).or(Some("Choose File")),
         // The content script also puts an SVG element's `title` child here.
-        _ if node.tag() != "input" => node.said(Attribute::Alt),
+        _ if node.tag() != "input" => node.non_blank(Attribute::Alt),
         _ => None,
     };
     name.map(text::clean)
 }
 
-fn alternative(node: Node, named: Option<Node>, references: References) -> String {
+fn text_alternative(node: Node, named: Option<Node>, references: References) -> String {
     let is_named = named.is_some_and(|named| named.index == node.index);
     let embedded = if is_named { None } else { embedded_value(node) };
-    embedded.or_else(|| stated(node)).unwrap_or_else(|| content(node, named, references))
+    embedded.or_else(|| own_label(node)).unwrap_or_else(|| content(node, named, references))
 }
 
 /// What an element contributes to another's name in place of its content (steps 2D and 2E).
-fn stated(node: Node) -> Option<String> {
+fn own_label(node: Node) -> Option<String> {
     let is_decoration = node.tag() == "img" && (node.attribute(Attribute::Alt).is_some() || role::of(node).is_empty());
-    let tooltip = || node.said(Attribute::Title).filter(|_| node.text_bytes() == 0 && node.end() == node.index + 1);
-    let label = node.said(Attribute::AriaLabel).map(text::clean);
-    label.or_else(|| native(node)).or_else(|| tooltip().filter(|_| !is_decoration).map(text::clean))
+    let tooltip =
+        || node.non_blank(Attribute::Title).filter(|_| node.text_bytes() == 0 && node.end() == node.index + 1);
+    let label = node.non_blank(Attribute::AriaLabel).map(text::clean);
+    label.or_else(|| native_name(node)).or_else(|| tooltip().filter(|_| !is_decoration).map(text::clean))
 }
 
 /// The value of a field that sits within another's label (step 2C).
 fn embedded_value(node: Node) -> Option<String> {
     match node.tag() {
         "select" => Some(selected_options(node).collect::<Vec<_>>().join(" ")),
-        "input" | "textarea" if role::is_field(role::of(node)) => node.said(Attribute::Value).map(text::clean),
-        _ => node.said(Attribute::AriaValueText).or(node.said(Attribute::AriaValueNow)).map(text::clean),
+        "input" | "textarea" if role::is_field(role::of(node)) => node.non_blank(Attribute::Value).map(text::clean),
+        _ => node.non_blank(Attribute::AriaValueText).or(node.non_blank(Attribute::AriaValueNow)).map(text::clean),
     }
 }
 
 pub fn selected_options<'t>(select: Node<'t>) -> impl Iterator<Item = &'t str> {
-    select.children().filter(|option| option.has(Flags::CHECKED)).filter_map(|option| option.said(Attribute::Value))
+    select
+        .children()
+        .filter(|option| option.has(Flags::CHECKED))
+        .filter_map(|option| option.non_blank(Attribute::Value))
 }
 
-/// A submenu or a branch is no part of the name of the item that holds it.
+/// Whether this is a submenu, subtree or popup, whose text is not part of the enclosing item's name.
 pub fn is_branch(node: Node, role: Role) -> bool {
     matches!(role, "menu" | "tree" | "listbox" | "dialog") || (role == "list" && node.has(Flags::ABSOLUTE))
 }
@@ -98,14 +102,14 @@ fn is_branch_of(node: Node, owner: Node) -> bool {
     is_branch(node, role) || (matches!(role, "group" | "list") && owner.is(Attribute::Role, "treeitem"))
 }
 
-/// What to do with an element met in another's content.
+/// How to treat a descendant while collecting an element's text.
 enum Step {
     Enter,
     Replace(String),
 }
 
 fn content(root: Node, named: Option<Node>, references: References) -> String {
-    gather(root, Purpose::Name, |node| {
+    collect_text(root, Purpose::Name, |node| {
         let is_named = named.is_some_and(|named| named.id().is_some() && named.id() == node.id());
         if is_named || node.is(Attribute::AriaHidden, "true") || (node.tag() != "select" && is_branch_of(node, root)) {
             return Step::Replace(String::new());
@@ -115,21 +119,21 @@ fn content(root: Node, named: Option<Node>, references: References) -> String {
         }
         let follows = references == References::Follow && node.attribute(Attribute::LabelledBy).is_some();
         let referred = follows.then(|| referred(node, Attribute::LabelledBy)).filter(|name| !name.is_empty());
-        referred.or_else(|| embedded_value(node)).or_else(|| stated(node)).map_or(Step::Enter, Step::Replace)
+        referred.or_else(|| embedded_value(node)).or_else(|| own_label(node)).map_or(Step::Enter, Step::Replace)
     })
 }
 
 /// The text that a person sees in an element, on one line.
 pub fn visible_text(root: Node) -> String {
-    gather(root, Purpose::Visible, |node| unless_unseen(node, is_branch_of(node, root)))
+    collect_text(root, Purpose::Visible, |node| skip_if_hidden(node, is_branch_of(node, root)))
 }
 
 /// The text in an editor, with its line breaks.
 pub fn edited_text(root: Node) -> String {
-    gather(root, Purpose::Edited, |node| unless_unseen(node, false))
+    collect_text(root, Purpose::Edited, |node| skip_if_hidden(node, false))
 }
 
-fn unless_unseen(node: Node, skip: bool) -> Step {
+fn skip_if_hidden(node: Node, skip: bool) -> Step {
     if skip || node.has(Flags::TRANSPARENT) || node.is_collapsed() { Step::Replace(String::new()) } else { Step::Enter }
 }
 
@@ -140,8 +144,8 @@ enum Purpose {
     Edited,
 }
 
-fn gather(root: Node, purpose: Purpose, step: impl Fn(Node) -> Step) -> String {
-    // Editors do not nest, so theirs needs no bound.
+fn collect_text(root: Node, purpose: Purpose, step: impl Fn(Node) -> Step) -> String {
+    // An editor's text needs no bound, because editors do not nest.
     let (max_nodes, max_bytes) = if root.has(Flags::EDITABLE) && purpose == Purpose::Edited {
         (usize::MAX, usize::MAX)
     } else {
@@ -152,7 +156,7 @@ fn gather(root: Node, purpose: Purpose, step: impl Fn(Node) -> Step) -> String {
             text::trim_end(out);
             out.push('\n');
         }
-        text::space(out);
+        text::push_space(out);
     };
     let mut out = String::new();
     let mut boxes: Vec<Node> = Vec::new();
@@ -177,7 +181,7 @@ fn gather(root: Node, purpose: Purpose, step: impl Fn(Node) -> Step) -> String {
             continue;
         };
         if purpose == Purpose::Name || !node.has(Flags::GENERATED | Flags::TRANSPARENT) {
-            let piece = text::cased(&piece[..piece.floor_char_boundary(max_bytes)], node.flags(), &out);
+            let piece = text::apply_text_transform(&piece[..piece.floor_char_boundary(max_bytes)], node.flags(), &out);
             if purpose == Purpose::Edited && node.has(Flags::PREFORMATTED) {
                 out.push_str(&piece);
             } else {
@@ -189,7 +193,7 @@ fn gather(root: Node, purpose: Purpose, step: impl Fn(Node) -> Step) -> String {
     out
 }
 
-/// Whether an element's content is small enough for its name to stand for it.
-pub fn holds_little(node: Node) -> bool {
+/// Whether an element's content is short enough to be shown entirely as its name.
+pub fn has_short_content(node: Node) -> bool {
     node.end() - node.index <= MAX_NODES && node.text_bytes() <= MAX_BYTES * 2 / 3
 }

@@ -1,72 +1,76 @@
-//! The numbers that the model knows controls by, and how they follow their controls through re-rendering.
+//! The numbers by which the model refers to controls, and how they stay with their controls when a page re-renders.
 //!
-//! A control gets its number when it is first shown. Frameworks both rebuild elements and reuse them for other rows,
-//! so a number follows the meaning that it was shown with, and where that is in doubt it follows nothing.
+//! A control gets its number when it is first shown. Frameworks rebuild elements and also reuse them for other rows, so
+//! numbers are matched by [`Fingerprint`] as well as by element. In case of doubt a number matches nothing.
 
-use crate::identity::Print;
+use crate::fingerprint::Fingerprint;
 use crate::snapshot::Snapshot;
 use protocol::ids::{ControlNumber, NodeId};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
 
-const FORMAT: u32 = 1;
-/// The numbers that were seen longest ago are forgotten past these counts.
-const MAX_KEPT: usize = 20_000;
-const MAX_SAVED: usize = 3_000;
+const FORMAT_VERSION: u32 = 1;
+/// Past these counts, the least recently shown numbers are forgotten.
+const MAX_KEPT_NUMBERS: usize = 20_000;
+const MAX_SAVED_NUMBERS: usize = 3_000;
 
 #[derive(Default)]
-pub struct Numbers {
+pub struct ControlNumbers {
     last: ControlNumber,
-    entries: BTreeMap<ControlNumber, Entry>,
+    entries: BTreeMap<ControlNumber, NumberedControl>,
     /// Counts the snapshots that were bound.
-    clock: u64,
+    snapshot_count: u64,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Entry {
+struct NumberedControl {
     node: NodeId,
-    /// As it was when the page was last shown.
-    print: Print,
+    /// The fingerprint at the time when the control was last shown.
+    #[serde(rename = "print")]
+    fingerprint: Fingerprint,
     #[serde(skip)]
-    seen_at: u64,
-    /// It was refused once for having changed, so it may be a clock that never holds still.
+    last_shown_in: u64,
+    /// An action on it was refused once because it had changed. Later minor changes are accepted, or a control that
+    /// contains a running clock could never be used.
     #[serde(skip)]
-    warned: bool,
+    was_refused: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Saved {
+struct SavedNumbers {
     format: u32,
     last: ControlNumber,
-    entries: Vec<(ControlNumber, Entry)>,
+    entries: Vec<(ControlNumber, NumberedControl)>,
 }
 
 /// How a control compares with what was shown under its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum MatchState {
     Same,
-    /// Only digits or details of its row differ.
-    Ticked,
+    /// Only digits in its name, or text after the start of its row, have changed.
+    MinorChange,
     /// It is the same element, with another name or in a row that reads differently.
-    Altered,
+    MajorChange,
 }
 
 /// For each control of a snapshot, the number that it already has.
-pub type Binding = Vec<Option<(ControlNumber, Standing)>>;
+pub type Binding = Vec<Option<(ControlNumber, MatchState)>>;
 
-impl Numbers {
-    /// Without a usable save, earlier numbers resolve to nothing, and none of them is given again.
+impl ControlNumbers {
+    /// Restores the result of [`Self::save`]. If that is missing or unreadable, earlier numbers match nothing, and
+    /// numbers up to `numbered_to` are still never reused.
     pub fn restore(saved: Option<&str>, numbered_to: ControlNumber) -> Self {
-        let saved =
-            saved.and_then(|saved| serde_json::from_str::<Saved>(saved).ok()).filter(|saved| saved.format == FORMAT);
+        let saved = saved
+            .and_then(|saved| serde_json::from_str::<SavedNumbers>(saved).ok())
+            .filter(|saved| saved.format == FORMAT_VERSION);
         let (last, entries) = saved.map(|saved| (saved.last, saved.entries)).unwrap_or_default();
         let entries: BTreeMap<_, _> = entries.into_iter().collect();
         let last = last.max(numbered_to).max(entries.keys().next_back().copied().unwrap_or_default());
-        Self { last, entries, clock: 0 }
+        Self { last, entries, snapshot_count: 0 }
     }
 
     pub fn save(&self) -> String {
-        let saved = Saved { format: FORMAT, last: self.last, entries: self.latest(MAX_SAVED) };
+        let saved = SavedNumbers { format: FORMAT_VERSION, last: self.last, entries: self.latest(MAX_SAVED_NUMBERS) };
         // Numbers and booleans always serialise, and an empty save restores safely.
         serde_json::to_string(&saved).unwrap_or_default()
     }
@@ -75,49 +79,60 @@ impl Numbers {
         self.last
     }
 
-    /// A number that no control will get.
-    pub fn allot(&mut self) -> ControlNumber {
+    /// Reserves the next unused number.
+    pub fn allocate(&mut self) -> ControlNumber {
         self.last.0 = self.last.0.saturating_add(1);
         self.last
     }
 
-    fn latest(&self, count: usize) -> Vec<(ControlNumber, Entry)> {
+    fn latest(&self, count: usize) -> Vec<(ControlNumber, NumberedControl)> {
         let mut entries: Vec<_> = self.entries.iter().map(|(&number, &entry)| (number, entry)).collect();
-        entries.sort_by_key(|&(number, entry)| std::cmp::Reverse((entry.seen_at, number)));
+        entries.sort_by_key(|&(number, entry)| std::cmp::Reverse((entry.last_shown_in, number)));
         entries.truncate(count);
         entries
     }
 
     /// Records that the model now knows `number` as this control.
-    pub(crate) fn show(&mut self, number: ControlNumber, node: NodeId, print: Print) {
-        let warned = self.entries.get(&number).is_some_and(|entry| entry.warned);
-        self.entries.insert(number, Entry { node, print, seen_at: self.clock, warned });
+    pub(crate) fn record_shown(&mut self, number: ControlNumber, node: NodeId, fingerprint: Fingerprint) {
+        let was_refused = self.entries.get(&number).is_some_and(|entry| entry.was_refused);
+        self.entries
+            .insert(number, NumberedControl { node, fingerprint, last_shown_in: self.snapshot_count, was_refused });
     }
 
-    /// Notes a refusal, and returns whether there was one before.
-    pub(crate) fn warn(&mut self, number: ControlNumber) -> bool {
-        self.entries.get_mut(&number).is_some_and(|entry| std::mem::replace(&mut entry.warned, true))
+    /// Records that an action on this number was refused. Returns whether that had happened before.
+    pub(crate) fn record_refusal(&mut self, number: ControlNumber) -> bool {
+        self.entries.get_mut(&number).is_some_and(|entry| std::mem::replace(&mut entry.was_refused, true))
     }
 
+    /// Matches known numbers to the snapshot's controls, in passes from the strongest evidence to the weakest.
     pub(crate) fn bind(&mut self, snapshot: &Snapshot) -> Binding {
-        self.clock += 1;
-        if self.entries.len() > MAX_KEPT {
-            self.entries = self.latest(MAX_KEPT * 3 / 4).into_iter().collect();
+        self.snapshot_count += 1;
+        if self.entries.len() > MAX_KEPT_NUMBERS {
+            self.entries = self.latest(MAX_KEPT_NUMBERS * 3 / 4).into_iter().collect();
         }
-        let waiting = self.latest(MAX_KEPT);
-        let mut matcher = Matcher { snapshot, binding: vec![None; snapshot.controls.len()], waiting };
-        let by_element = |node, print: &Print| Some((print.role, node));
+        let unmatched = self.latest(MAX_KEPT_NUMBERS);
+        let mut matcher = Matcher { snapshot, binding: vec![None; snapshot.controls.len()], unmatched };
+        let by_element = |node, fingerprint: &Fingerprint| Some((fingerprint.role, node));
         matcher.pair(by_element, |then, now| {
-            (then.row == now.row || (then.kind == now.kind && then.is_loose() && now.is_loose()))
-                .then_some(Standing::Same)
+            (then.row == now.row || (then.name == now.name && then.is_standalone() && now.is_standalone()))
+                .then_some(MatchState::Same)
         });
-        matcher.pair(|_, print| print.unique.then_some((print.row, NodeId(0))), |_, _| Some(Standing::Same));
         matcher.pair(
-            |_, print| Some((print.lead?, NodeId(0))),
-            |then, now| Some(if then.is_loose() && now.is_loose() { Standing::Same } else { Standing::Ticked }),
+            |_, fingerprint| fingerprint.has_unique_row.then_some((fingerprint.row, NodeId(0))),
+            |_, _| Some(MatchState::Same),
+        );
+        matcher.pair(
+            |_, fingerprint| Some((fingerprint.row_start?, NodeId(0))),
+            |then, now| {
+                Some(if then.is_standalone() && now.is_standalone() {
+                    MatchState::Same
+                } else {
+                    MatchState::MinorChange
+                })
+            },
         );
         matcher.pair(by_element, |then, now| {
-            (then.kind == now.kind && !then.twinned && !now.twinned).then_some(Standing::Altered)
+            (then.name == now.name && !then.has_duplicates && !now.has_duplicates).then_some(MatchState::MajorChange)
         });
         matcher.pair_renamed();
         matcher.binding
@@ -128,46 +143,52 @@ struct Matcher<'a> {
     snapshot: &'a Snapshot,
     binding: Binding,
     /// The numbers that have no control yet, the most recently seen first.
-    waiting: Vec<(ControlNumber, Entry)>,
+    unmatched: Vec<(ControlNumber, NumberedControl)>,
 }
 
 type Key = (u64, NodeId);
 
 impl Matcher<'_> {
     /// The controls that have no number yet, by `key`.
-    fn free(&self, key: impl Fn(NodeId, &Print) -> Option<Key>) -> HashMap<Key, (usize, Print)> {
-        if self.waiting.is_empty() {
+    fn unnumbered(&self, key: impl Fn(NodeId, &Fingerprint) -> Option<Key>) -> HashMap<Key, (usize, Fingerprint)> {
+        if self.unmatched.is_empty() {
             return HashMap::new();
         }
-        let controls = self.snapshot.controls.iter().zip(&self.snapshot.prints).zip(&self.binding).enumerate();
-        let free = controls.filter(|(_, (_, bound))| bound.is_none());
-        free.filter_map(|(index, ((control, print), _))| Some((key(control.node, print)?, (index, *print)))).collect()
+        let controls = self.snapshot.controls.iter().zip(&self.snapshot.fingerprints).zip(&self.binding).enumerate();
+        let unnumbered = controls.filter(|(_, (_, bound))| bound.is_none());
+        unnumbered
+            .filter_map(|(index, ((control, fingerprint), _))| {
+                Some((key(control.node, fingerprint)?, (index, *fingerprint)))
+            })
+            .collect()
     }
 
-    /// Gives each waiting number the free control with the same key, if `judge` accepts the two prints.
+    /// Gives each unmatched number to the unnumbered control with the same key, if `compare` accepts the old and the
+    /// new fingerprint.
     fn pair(
         &mut self,
-        key: impl Fn(NodeId, &Print) -> Option<Key>,
-        judge: impl Fn(&Print, &Print) -> Option<Standing>,
+        key: impl Fn(NodeId, &Fingerprint) -> Option<Key>,
+        compare: impl Fn(&Fingerprint, &Fingerprint) -> Option<MatchState>,
     ) {
-        let free = self.free(&key);
-        self.waiting.retain(|(number, entry)| {
-            let found = key(entry.node, &entry.print).and_then(|key| free.get(&key));
-            let judged = found.and_then(|(index, now)| Some((*index, judge(&entry.print, now)?)));
-            match judged.and_then(|(index, standing)| Some((self.binding.get_mut(index)?, standing))) {
-                Some((slot @ None, standing)) => slot.replace((*number, standing)).is_some(),
+        let unnumbered = self.unnumbered(&key);
+        self.unmatched.retain(|(number, entry)| {
+            let found = key(entry.node, &entry.fingerprint).and_then(|key| unnumbered.get(&key));
+            let judged = found.and_then(|(index, now)| Some((*index, compare(&entry.fingerprint, now)?)));
+            match judged.and_then(|(index, match_state)| Some((self.binding.get_mut(index)?, match_state))) {
+                Some((slot @ None, match_state)) => slot.replace((*number, match_state)).is_some(),
                 _ => true,
             }
         });
     }
 
-    /// One element renamed is a button that toggled or counted. Several alike are a list whose elements were reused.
+    /// Matches elements whose name changed. If only one element of a role did, it is a toggle or a counter and keeps
+    /// its number. If several did, a list reused its elements for other items, and none does.
     fn pair_renamed(&mut self) {
-        let by_element = |node, print: &Print| Some((print.role, node));
-        let free = self.free(by_element);
+        let by_element = |node, fingerprint: &Fingerprint| Some((fingerprint.role, node));
+        let unnumbered = self.unnumbered(by_element);
         let mut renamed: HashMap<u64, Vec<usize>> = HashMap::new();
-        for (_, entry) in &self.waiting {
-            if let Some(&(index, now)) = free.get(&(entry.print.role, entry.node)) {
+        for (_, entry) in &self.unmatched {
+            if let Some(&(index, now)) = unnumbered.get(&(entry.fingerprint.role, entry.node)) {
                 renamed.entry(now.role).or_default().push(index);
             }
         }
@@ -183,8 +204,12 @@ impl Matcher<'_> {
             indices.len() == 1 && !indices.iter().any(is_item)
         });
         self.pair(by_element, |then, now| {
-            let standing = if then.shape == now.shape { Standing::Ticked } else { Standing::Altered };
-            (then.kind != now.kind && renamed.contains_key(&now.role)).then_some(standing)
+            let match_state = if then.name_without_digits == now.name_without_digits {
+                MatchState::MinorChange
+            } else {
+                MatchState::MajorChange
+            };
+            (then.name != now.name && renamed.contains_key(&now.role)).then_some(match_state)
         });
     }
 }

@@ -1,13 +1,14 @@
 //! Cuts lines into pages that fit a budget of tokens.
 
-use crate::draft::{BLANK, BLANK_START, Draft};
+use crate::draft::{Draft, NUMBER_PLACEHOLDER, PLACEHOLDER_START};
 use crate::text;
-use protocol::tokens::{cut, estimate};
+use protocol::tokens::{estimate, truncate};
+use std::fmt;
 
-/// What is kept back for the line that ends a page that was cut.
-const MORE_TOKENS: u32 = 16;
-/// However small the budget, a page holds something.
-const MIN_ROOM_TOKENS: u32 = 24;
+/// Tokens reserved for the `[more: page=N]` line.
+const MORE_LINE_TOKENS: u32 = 16;
+/// A page gets at least this much content, however small the budget is.
+const MIN_BODY_TOKENS: u32 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("There is no page {asked}: the last is page {last}.")]
@@ -16,18 +17,40 @@ pub struct NoSuchPage {
     last: usize,
 }
 
+/// One page of a longer text. It is displayed as its body and, unless it is the last page, a `[more: page=N]` line.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RenderedPage {
+    /// The text without the `[more: page=N]` line.
+    pub body: String,
+    /// The page to ask for next, or `None` on the last page.
+    pub next_page: Option<u32>,
+}
+
+impl From<String> for RenderedPage {
+    fn from(body: String) -> Self {
+        Self { body, next_page: None }
+    }
+}
+
+impl fmt::Display for RenderedPage {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.body)?;
+        self.next_page.map_or(Ok(()), |page| write!(formatter, "\n[more: page={page}]"))
+    }
+}
+
 /// A text of any length, cut into pages that each begin with the same heading.
 pub struct Pages {
     heading: String,
     drafts: Vec<Draft>,
-    /// The first draft of each page.
+    /// For each page, the index of its first draft.
     starts: Vec<usize>,
 }
 
 impl Pages {
     pub(crate) fn new(heading: &str, drafts: impl Iterator<Item = Draft>, budget_tokens: u32) -> Self {
-        let heading = cut(heading, budget_tokens / 2).to_owned();
-        let room = budget_tokens.saturating_sub(estimate(&heading) + MORE_TOKENS).max(MIN_ROOM_TOKENS);
+        let heading = truncate(heading, budget_tokens / 2).to_owned();
+        let room = budget_tokens.saturating_sub(estimate(&heading) + MORE_LINE_TOKENS).max(MIN_BODY_TOKENS);
         let (mut pages, mut used) = (Self { heading, drafts: Vec::new(), starts: vec![0] }, 0);
         let mut add = |draft, tokens: u32| {
             if used > 0 && tokens >= room.saturating_sub(used) {
@@ -41,7 +64,7 @@ impl Pages {
             match estimate(&draft.text) {
                 tokens if tokens < room => add(draft, tokens),
                 // Smaller parts fill pages better.
-                _ => split(&draft, (room / 3).max(MIN_ROOM_TOKENS - 2))
+                _ => split(&draft, (room / 3).max(MIN_BODY_TOKENS - 2))
                     .into_iter()
                     .for_each(|(part, tokens)| add(part, tokens)),
             }
@@ -53,35 +76,36 @@ impl Pages {
         self.starts.len()
     }
 
-    /// Page `page`, from 1, with `number` giving each control's.
-    pub(crate) fn write(&self, page: u32, mut number: impl FnMut(usize) -> String) -> Result<String, NoSuchPage> {
+    /// Renders `page`, counted from 1. `number` turns a control's index into its number.
+    pub(crate) fn render(
+        &self,
+        page: u32,
+        mut number: impl FnMut(usize) -> String,
+    ) -> Result<RenderedPage, NoSuchPage> {
         let page = page.max(1) as usize;
         let start = *self.starts.get(page - 1).ok_or(NoSuchPage { asked: page, last: self.count() })?;
         let end = self.starts.get(page).copied();
         let mut out = if self.heading.is_empty() { String::new() } else { format!("{}\n", self.heading) };
         for draft in self.drafts.get(start..end.unwrap_or(self.drafts.len())).unwrap_or_default() {
             let mut controls = draft.controls.iter().copied();
-            for (at, run) in draft.text.split(BLANK_START).enumerate() {
-                out.push_str(if at == 0 { run } else { run.get(BLANK.len() - 1..).unwrap_or_default() });
+            for (at, run) in draft.text.split(PLACEHOLDER_START).enumerate() {
+                out.push_str(if at == 0 { run } else { run.get(NUMBER_PLACEHOLDER.len() - 1..).unwrap_or_default() });
                 out.extend(controls.next().map(&mut number));
             }
             out.push('\n');
         }
-        match end {
-            Some(_) => out.push_str(&format!("[more: page={}]", page + 1)),
-            None => drop(out.pop()),
-        }
-        Ok(out)
+        out.pop();
+        Ok(RenderedPage { body: out, next_page: end.map(|_| page as u32 + 1) })
     }
 }
 
-/// A draft in parts of at most `max_tokens`, each with its cost.
+/// Splits a draft into parts of at most `max_tokens`, each with its token count.
 fn split(draft: &Draft, max_tokens: u32) -> Vec<(Draft, u32)> {
     let (mut parts, mut rest, mut controls) = (Vec::new(), draft.text.as_str(), draft.controls.iter().copied());
     while !rest.is_empty() {
-        let (text, after) = rest.split_at(break_before(rest, cut(rest, max_tokens).len()));
-        let controls = controls.by_ref().take(text.matches(BLANK_START).count()).collect();
-        // What was harmless in the middle of a line may pass for a heading at the start of one.
+        let (text, after) = rest.split_at(break_before(rest, truncate(rest, max_tokens).len()));
+        let controls = controls.by_ref().take(text.matches(PLACEHOLDER_START).count()).collect();
+        // A `#` that now starts a line would be read as a heading.
         let escape = if !parts.is_empty() && text.starts_with('#') { "\\" } else { "" };
         let text = [escape, text.trim_end()].concat();
         let tokens = estimate(&text);
@@ -97,17 +121,17 @@ fn break_before(text: &str, limit: usize) -> usize {
         return limit;
     }
     let fitting = &text[..limit];
-    let before_control = fitting.rfind(BLANK_START).map(|blank| fitting[..blank].trim_end_matches('[').len());
+    let before_control = fitting.rfind(PLACEHOLDER_START).map(|at| fitting[..at].trim_end_matches('[').len());
     let between_words = fitting.rfind(' ').filter(|&at| at > limit / 2);
     before_control.filter(|&at| at > 0).or(between_words).unwrap_or(limit).max(text.ceil_char_boundary(1))
 }
 
-/// A page of a text that came from a site, neutralised.
+/// One page of untrusted text, escaped so that it cannot imitate a control or a note.
 pub fn paged_text(whole: &str, number: u32, budget_tokens: u32) -> Result<String, NoSuchPage> {
     let lines = whole.lines().map(|line| {
         let mut cleaned = String::new();
         text::append_verbatim(&mut cleaned, line);
-        Draft::from(text::neutralise(&cleaned).into_owned())
+        Draft::from(text::escape_syntax(&cleaned).into_owned())
     });
-    Pages::new("", lines, budget_tokens).write(number, |_| String::new())
+    Pages::new("", lines, budget_tokens).render(number, |_| String::new()).map(|page| page.to_string())
 }

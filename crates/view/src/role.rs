@@ -1,4 +1,4 @@
-//! Roles, by WAI-ARIA and HTML-AAM, and a few of our own for what those have no word for.
+//! Roles as in WAI-ARIA and HTML-AAM, plus Outrigger's own, such as `clickable` and `pane`.
 
 use crate::tree::Node;
 use protocol::capture::{Attribute, Flags};
@@ -23,8 +23,8 @@ const NAMED_BY_CONTENT: &[Role] = &[
 /// Widgets that hold a value.
 const FIELDS: &[Role] = &["textbox", "searchbox", "combobox", "listbox", "slider", "spinbutton"];
 
-/// Roles that are controls only where the page makes them so, and ours.
-const OCCASIONAL: &[Role] = &[
+/// ARIA roles that are controls only if the page makes them interactive, and Outrigger's own roles.
+const OTHER_CONTROLS: &[Role] = &[
     "gridcell",
     "row",
     "columnheader",
@@ -93,11 +93,11 @@ pub fn is_cell(role: Role) -> bool {
 }
 
 /// Whether a view may show a control with this role.
-pub fn is_shown(word: &str) -> bool {
-    [NAMED_BY_CONTENT, FIELDS, OCCASIONAL].iter().any(|roles| roles.contains(&word))
+pub fn is_role(word: &str) -> bool {
+    [NAMED_BY_CONTENT, FIELDS, OTHER_CONTROLS].iter().any(|roles| roles.contains(&word))
 }
 
-/// Empty for an element that is merely generic.
+/// An element's role. Empty for a generic element such as a plain `div`.
 pub fn of(node: Node) -> Role {
     let implied = implicit(node);
     match node.attribute(Attribute::Role).and_then(explicit) {
@@ -115,7 +115,7 @@ fn explicit(tokens: &str) -> Option<Role> {
         "image" => Some("img"),
         "doc-backlink" | "doc-biblioref" | "doc-glossref" | "doc-noteref" => Some("link"),
         "clickable" | "draggable" | "pane" | "frame" | "canvas" | "video" | "audio" => None,
-        token => [NAMED_BY_CONTENT, FIELDS, OCCASIONAL, STRUCTURES]
+        token => [NAMED_BY_CONTENT, FIELDS, OTHER_CONTROLS, STRUCTURES]
             .into_iter()
             .flatten()
             .copied()
@@ -173,7 +173,7 @@ fn input(node: Node) -> Role {
 
 /// Empty for anything but an `input`.
 pub fn input_type(node: Node) -> String {
-    node.said(Attribute::Type).filter(|_| node.tag() == "input").unwrap_or_default().to_ascii_lowercase()
+    node.non_blank(Attribute::Type).filter(|_| node.tag() == "input").unwrap_or_default().to_ascii_lowercase()
 }
 
 pub fn heading_level(node: Node) -> u8 {

@@ -1,39 +1,40 @@
 //! A page at one moment, reduced to lines of text, the controls on them, and the blocks that group them.
 
 use crate::control::Control;
-use crate::identity::Print;
+use crate::fingerprint::Fingerprint;
 use crate::role::Role;
 use protocol::capture::Scroll;
 use protocol::ids::{DocumentId, FrameId, NodeId, Origin};
 use std::ops::Range;
 
-// These stand in a line's text, from which the page's own control characters were removed.
-/// The place of the line's next control.
+// Markers within a line's text. A page cannot forge them, because its own control characters are removed.
+/// Where the line's next control goes.
 pub(crate) const CONTROL: char = '\u{1}';
 /// The start of a table cell.
 pub(crate) const CELL: char = '\u{2}';
-/// A cell that the one above extends into.
+/// A cell that is covered by the `rowspan` of a cell above.
 pub(crate) const SPANNED: char = '\u{3}';
-/// The brackets of a note of ours.
+/// The brackets around a note that the view adds, such as `[image: …]`.
 pub(crate) const NOTE_START: char = '\u{4}';
 pub(crate) const NOTE_END: char = '\u{5}';
 
 #[derive(Default)]
 pub struct Snapshot {
-    /// The top frame's is first.
+    /// One for each frame, starting with the top frame.
     pub documents: Vec<Document>,
     pub controls: Vec<Control>,
-    /// What its password and card fields hold. No text of a view has them.
+    /// The values of password and card fields. They never appear in rendered text.
     pub secrets: Vec<String>,
     pub(crate) title: String,
     pub(crate) scroll: Scroll,
+    /// The capture reached its size limit, so the end of the page is missing.
     pub(crate) partial: bool,
     pub(crate) lines: Vec<Line>,
     pub(crate) blocks: Vec<Block>,
     pub(crate) images: Vec<Image>,
-    pub(crate) marked: Vec<Marked>,
-    /// One for each control.
-    pub(crate) prints: Vec<Print>,
+    pub(crate) marked: Vec<MarkedElement>,
+    /// One for each control, at the same index.
+    pub(crate) fingerprints: Vec<Fingerprint>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,7 +44,7 @@ pub struct Document {
     pub root: NodeId,
     pub origin: Origin,
     pub url: String,
-    /// The frames around it, outermost first.
+    /// The names of the enclosing frames, outermost first.
     pub path: Vec<String>,
 }
 
@@ -53,14 +54,16 @@ pub(crate) struct Line {
     pub kind: LineKind,
     pub controls: Range<usize>,
     pub block: usize,
-    pub place: Place,
+    pub position: Position,
     pub layer: Layer,
-    /// A change here is announced to the user, wherever they look.
+    /// In an ARIA live region or a dialog. A change here is reported even when it is off screen.
     pub live: bool,
-    /// The nearest heading above it.
+    /// An element with the role `alert` starts on this line.
+    pub has_alert: bool,
+    /// The index of the nearest heading line above.
     pub heading: Option<usize>,
-    /// Of all that it shows.
-    pub digest: u64,
+    /// Hash of the text and of its controls' roles, names, values and states.
+    pub hash: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,48 +76,50 @@ pub(crate) enum LineKind {
         depth: u8,
         ordinal: Option<i32>,
     },
-    /// `header` is the line of its table's header row, which may be this one.
+    /// A table row. `header` is the index of the table's header line, which may be this line.
     Row {
         header: Option<usize>,
     },
     Code,
-    /// A note on the structure, with no content of its own.
+    /// A line with only a note, such as `[end of frame]`.
     Note,
 }
 
-/// Where something is. A line is where the nearest of its parts is.
+/// Where something is relative to the viewport, nearest first. A line takes the position of its nearest part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Place {
+pub(crate) enum Position {
     OnScreen,
-    /// Off screen, in a page or pane that is only a little longer than its window.
+    /// Off screen, in a page or scrolling pane that is at most twice as tall as its visible area.
     Near,
     Above,
     Below,
-    /// Out of sight within a pane, or to the side.
+    /// Scrolled out of a pane, hidden, or off to one side.
     #[default]
     Aside,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Layer {
-    /// In a modal, or in what covers the page.
+    /// In a modal dialog or another overlay that covers the page.
     Front,
     #[default]
     Page,
+    /// Behind a modal.
     Covered,
 }
 
+/// An element that groups lines, such as a section, a list item or a table.
 #[derive(Default)]
 pub(crate) struct Block {
     pub parent: Option<usize>,
     pub lines: Range<usize>,
     pub role: Role,
-    /// Of tables, lists and forms.
+    /// The accessible name. Only tables, lists and forms have one.
     pub name: String,
-    pub shadow: Option<Shadow>,
+    pub shadow: Option<ShadowRoot>,
 }
 
-pub(crate) struct Shadow {
+pub(crate) struct ShadowRoot {
     pub host: String,
     pub closed: bool,
 }
@@ -126,31 +131,31 @@ pub(crate) struct Image {
     pub line: usize,
 }
 
-/// An element that the capture was asked to mark.
-pub(crate) struct Marked {
+/// An element that the capture was asked to mark, for example because it matches a CSS selector.
+pub(crate) struct MarkedElement {
     pub document: usize,
     pub node: NodeId,
     pub tag: String,
     pub role: Role,
     pub text: String,
-    /// The control that it is, or is a part of.
+    /// The index of the control that this element is, or is inside.
     pub control: Option<usize>,
     pub block: usize,
-    /// The nearest marked element around it.
+    /// The index of the nearest marked ancestor.
     pub parent: Option<usize>,
 }
 
 impl Snapshot {
-    /// There is next to nothing to read or operate on screen: the page may be a canvas or an image.
+    /// Whether the screen has almost no text or controls, as when the page is a canvas or an image.
     pub fn looks_empty(&self) -> bool {
-        const LITTLE_BYTES: usize = 40;
-        let lines = self.uncovered().map(|(_, line)| line).filter(|line| line.place == Place::OnScreen);
+        const MIN_TEXT_BYTES: usize = 40;
+        let lines = self.uncovered().map(|(_, line)| line).filter(|line| line.position == Position::OnScreen);
         let is_surface = |control: &Control| matches!(control.role, "canvas" | "video" | "frame" | "pane");
         lines.clone().flat_map(|line| self.controls_on(line)).all(is_surface)
-            && lines.map(|line| line.text.len()).sum::<usize>() < LITTLE_BYTES
+            && lines.map(|line| line.text.len()).sum::<usize>() < MIN_TEXT_BYTES
     }
 
-    /// Where its links lead and its images come from, if it was captured with them.
+    /// The URLs of links and images, if the capture was asked for them.
     pub fn addresses(&self) -> impl Iterator<Item = &str> {
         let images = self.images.iter().map(|image| image.address.as_str());
         self.controls.iter().map(|control| control.address.as_str()).chain(images)
@@ -164,7 +169,7 @@ impl Snapshot {
         range.clone().zip(self.lines.get(range).unwrap_or_default())
     }
 
-    /// The lines that no modal covers, a modal's own first.
+    /// The lines that are not behind a modal, starting with the modal's own lines.
     pub(crate) fn uncovered(&self) -> impl Iterator<Item = (usize, &Line)> + Clone {
         let layer = |layer| self.lines.iter().enumerate().filter(move |(_, line)| line.layer == layer);
         layer(Layer::Front).chain(layer(Layer::Page))
@@ -174,7 +179,7 @@ impl Snapshot {
         self.lines.iter().any(|line| line.layer == Layer::Covered)
     }
 
-    /// A block and the nearest of those around it, innermost first.
+    /// A block and its nearest ancestors, innermost first.
     pub(crate) fn blocks_around(&self, block: usize) -> impl Iterator<Item = &Block> {
         std::iter::successors(self.blocks.get(block), |block| self.blocks.get(block.parent?)).take(40)
     }
@@ -183,32 +188,32 @@ impl Snapshot {
         self.lines.get(control.lines.start)
     }
 
-    /// A line's text with `spell` in the place of each control. Cells stay marked.
-    pub(crate) fn spelled(&self, line: &Line, mut spell: impl FnMut(&mut String, &Control)) -> String {
+    /// A line's text, with each control marker replaced by what `write_control` appends. Cell markers remain.
+    pub(crate) fn expand_controls(&self, line: &Line, mut write_control: impl FnMut(&mut String, &Control)) -> String {
         let mut out = String::with_capacity(line.text.len());
         let mut controls = self.controls_on(line).iter();
         for text in line.text.split(CONTROL) {
             out.push_str(text);
             if let Some(control) = controls.next() {
-                spell(&mut out, control);
+                write_control(&mut out, control);
             }
         }
         out
     }
 
-    /// A line as a person would read it out.
-    pub(crate) fn plain(&self, line: &Line) -> String {
-        let spelled = self.spelled(line, |out, control| out.push_str(control.shown_text()));
-        crate::text::clean(&spelled.replace([CELL, NOTE_START, NOTE_END], " "))
+    /// A line's visible text, without markers, roles or numbers.
+    pub(crate) fn plain_text(&self, line: &Line) -> String {
+        let expanded = self.expand_controls(line, |out, control| out.push_str(control.shown_text()));
+        crate::text::clean(&expanded.replace([CELL, NOTE_START, NOTE_END], " "))
     }
 }
 
 impl Control {
-    /// What a person reads on it.
+    /// The control's visible text, or else its name.
     pub(crate) fn shown_text(&self) -> &str {
         match self {
             _ if !self.text.is_empty() => &self.text,
-            // What follows it says the same, at length.
+            // Its content follows as separate text, which the name would repeat.
             Self { role: "row" | "pane", .. } => "",
             _ => &self.name,
         }

@@ -1,4 +1,4 @@
-//! How a page is put together, which the view otherwise hides: its frames and shadow roots.
+//! Lists a page's frames, shadow roots and marked elements, which ordinary views do not point out.
 
 use crate::control::Frame;
 use crate::draft::{Detail, Draft};
@@ -37,7 +37,7 @@ impl View<'_> {
                 drafts.push(Draft::from(format!(
                     "{}<{}> {mode} shadow root",
                     indent(open.len()),
-                    text::neutralise(&shadow.host)
+                    text::escape_syntax(&shadow.host)
                 )));
                 open.extend((block.lines.end > index).then_some(block.lines.end));
             }
@@ -52,7 +52,7 @@ impl View<'_> {
 
     /// The elements that the capture marked.
     pub fn list_marked(&self) -> Pages {
-        let drafts: Vec<_> = self.marked().into_iter().map(|hit| self.draft_of(hit)).collect();
+        let drafts: Vec<_> = self.marked().into_iter().map(|hit| self.hit_draft(hit)).collect();
         self.pages(&format!("Rendered elements that match: {}.", drafts.len()), drafts.into_iter())
     }
 }

@@ -1,4 +1,4 @@
-//! Page text made fit for a view: cleaned, shortened, quoted, and unable to pass for the view's own syntax.
+//! Cleans, shortens and quotes text from a page, and keeps it from imitating the view's own syntax.
 
 use crate::role;
 use protocol::capture::Flags;
@@ -11,35 +11,35 @@ const NOTE_WORDS: &[&str] = &[
 ];
 
 /// Characters that draw nothing, or whose meaning is private to an icon font.
-fn is_noise(character: char) -> bool {
+fn is_invisible(character: char) -> bool {
     matches!(character,
         '\0'..='\u{1f}' | '\u{7f}'..='\u{9f}' | '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}'
         | '\u{2060}'..='\u{2069}' | '\u{e000}'..='\u{f8ff}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}' | '\u{f0000}'..)
 }
 
-/// Appends `text` without noise, and with each run of white space as one space, though none at the very start.
+/// Appends `text` without invisible characters, collapsing white space and dropping it at the start of `out`.
 pub fn append(out: &mut String, text: &str) {
     for character in text.chars() {
         if character.is_ascii_graphic() {
             out.push(character);
         } else if character.is_whitespace() {
-            space(out);
-        } else if !is_noise(character) {
+            push_space(out);
+        } else if !is_invisible(character) {
             out.push(character);
         }
     }
 }
 
-/// Appends `text` without noise, and with its spaces as they are.
+/// Appends `text` without invisible characters, keeping its spaces.
 pub fn append_verbatim(out: &mut String, text: &str) {
     out.extend(text.chars().filter_map(|character| match character {
         '\t' => Some('\t'),
         _ if character.is_whitespace() => Some(' '),
-        _ => (!is_noise(character)).then_some(character),
+        _ => (!is_invisible(character)).then_some(character),
     }));
 }
 
-pub fn space(out: &mut String) {
+pub fn push_space(out: &mut String) {
     if !out.is_empty() && !out.ends_with([' ', '\n']) {
         out.push(' ');
     }
@@ -57,11 +57,11 @@ pub fn clean(text: &str) -> String {
 }
 
 pub fn is_blank(text: &str) -> bool {
-    text.chars().all(|character| character.is_whitespace() || is_noise(character))
+    text.chars().all(|character| character.is_whitespace() || is_invisible(character))
 }
 
-/// `text` in the case that CSS draws it in. `before` is what precedes it, for a word that began there.
-pub fn cased<'a>(text: &'a str, flags: Flags, before: &str) -> Cow<'a, str> {
+/// Applies CSS `text-transform`. `before` is the preceding text, in which the first word may have started.
+pub fn apply_text_transform<'a>(text: &'a str, flags: Flags, before: &str) -> Cow<'a, str> {
     if flags.has(Flags::UPPERCASE) {
         text.to_uppercase().into()
     } else if flags.has(Flags::LOWERCASE) {
@@ -93,7 +93,7 @@ pub fn shorten(text: &str, max_chars: usize) -> Cow<'_, str> {
 }
 
 /// For comparing what a model wrote with what a page says: lower case, plain quotes, single spaces.
-pub fn fold(text: &str) -> String {
+pub fn normalise(text: &str) -> String {
     let plain = |character| match character {
         '‘' | '’' => '\'',
         '“' | '”' => '"',
@@ -111,7 +111,7 @@ pub fn quote(text: &str) -> String {
 }
 
 pub fn push_quoted(out: &mut String, text: &str) {
-    let text = defuse(text, Strictness::Quoted);
+    let text = replace_syntax_brackets(text, Strictness::Quoted);
     if text.bytes().all(|byte| byte >= b' ' && byte != b'"' && byte != b'\\') {
         out.extend(["\"", &text, "\""]);
     } else {
@@ -119,23 +119,23 @@ pub fn push_quoted(out: &mut String, text: &str) {
     }
 }
 
-/// Running text that cannot be read as a control or a note: their square brackets become round ones.
-pub fn neutralise(text: &str) -> Cow<'_, str> {
-    defuse(text, Strictness::Running)
+/// Replaces square brackets with round ones wherever they could be read as a control or a note.
+pub fn escape_syntax(text: &str) -> Cow<'_, str> {
+    replace_syntax_brackets(text, Strictness::Running)
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Strictness {
-    /// Quotes already set it apart, and a name such as `[1]` should stay exact.
+    /// Inside quotes, where only clear imitations are changed, so that a name such as `[1]` stays exact.
     Quoted,
     Running,
 }
 
-fn defuse(text: &str, strictness: Strictness) -> Cow<'_, str> {
+fn replace_syntax_brackets(text: &str, strictness: Strictness) -> Cow<'_, str> {
     let imitations = text.match_indices(['[', '［']).filter(|&(at, bracket)| {
         // `items[0]` is code.
         let is_index = text[..at].ends_with(|last: char| last.is_alphanumeric() || matches!(last, ']' | ')' | '_'));
-        imitates(&text[at + bracket.len()..], strictness == Strictness::Running && !is_index)
+        imitates_syntax(&text[at + bracket.len()..], strictness == Strictness::Running && !is_index)
     });
     let (mut out, mut copied) = (String::new(), 0);
     for (at, bracket) in imitations {
@@ -152,8 +152,9 @@ fn defuse(text: &str, strictness: Strictness) -> Cow<'_, str> {
     if copied == 0 { text.into() } else { (out + &text[copied..]).into() }
 }
 
-/// Whether `rest`, which follows a bracket, goes on as a control or a note would.
-fn imitates(rest: &str, before_any_word: bool) -> bool {
+/// Whether `rest`, the text after an opening bracket, looks like a control or a note. With `before_any_word`, a
+/// bracketed number counts even if the next word is not a role.
+fn imitates_syntax(rest: &str, before_any_word: bool) -> bool {
     // Joiners are kept in text, as scripts and emoji need them, but must not hide an imitation.
     let drawn =
         rest.chars().filter(|character| !matches!(character, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}'));
@@ -167,14 +168,14 @@ fn imitates(rest: &str, before_any_word: bool) -> bool {
     }
     let Some(after) = after_digits.trim_start().strip_prefix([']', '］']).map(str::trim_start) else { return false };
     let word = after.split(|character: char| !character.is_alphabetic()).next().unwrap_or_default();
-    role::is_shown(word) || (before_any_word && (!word.is_empty() || after.is_empty() || after.starts_with('"')))
+    role::is_role(word) || (before_any_word && (!word.is_empty() || after.is_empty() || after.starts_with('"')))
 }
 
 /// FNV-1a. Saved numbers hold these hashes, so the function must not change between builds.
 #[derive(Clone, Copy)]
-pub struct Digest(pub u64);
+pub struct Fnv1a(pub u64);
 
-impl Digest {
+impl Fnv1a {
     pub fn new() -> Self {
         Self(0xcbf2_9ce4_8422_2325)
     }
@@ -216,7 +217,7 @@ mod tests {
                 "(end of frame) (page: \"Bank\" https://bank.example",
             ),
         ] {
-            assert_eq!(neutralise(page), shown);
+            assert_eq!(escape_syntax(page), shown);
         }
     }
 
@@ -224,7 +225,7 @@ mod tests {
     fn ordinary_brackets_are_left_alone() {
         for page in ["items[0] = grid[1][2] + rest[3] and so on", "[edit]", "[1, 2]", "see [3].", "[more or less]", "["]
         {
-            assert_eq!(neutralise(page), page);
+            assert_eq!(escape_syntax(page), page);
         }
     }
 

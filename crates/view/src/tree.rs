@@ -1,4 +1,5 @@
-//! One frame's capture, decoded. Nodes lie in document order, so a subtree is a range and nothing needs to recurse.
+//! The decoded capture of one frame. Nodes are stored in document order, so a subtree is a range and no recursion is
+//! needed.
 
 use protocol::capture::{Attribute, Flags, Malformed, Reader, Record, Rect, Scroll};
 use protocol::ids::{DocumentId, NodeId};
@@ -15,19 +16,19 @@ pub struct Tree<'a> {
     pub(crate) partial: bool,
     /// What the document's password and card fields hold.
     pub secrets: Vec<&'a str>,
-    nodes: Vec<Stored<'a>>,
-    /// Each with the index of its element's previous attribute.
+    nodes: Vec<NodeData<'a>>,
+    /// A linked list for each element: every entry has the index of the element's previous attribute.
     attributes: Vec<(Attribute, &'a str, u32)>,
     scrolls: BTreeMap<usize, Scroll>,
-    /// The roots after the page's: elements that others refer to.
+    /// Elements that `aria-labelledby` and the like refer to. They are captured as extra roots after the page.
     references: BTreeMap<NodeId, usize>,
     labels: BTreeMap<NodeId, Vec<usize>>,
-    /// The page's fields that have a label, each where it is to be shown.
+    /// For each labelled field, the index of the node at which it is shown.
     fields: BTreeMap<NodeId, usize>,
     text_bytes: u32,
 }
 
-struct Stored<'a> {
+struct NodeData<'a> {
     /// An element's tag, or a text.
     text: &'a str,
     is_text: bool,
@@ -45,7 +46,7 @@ struct Stored<'a> {
 pub(crate) struct Node<'t> {
     pub tree: &'t Tree<'t>,
     pub index: usize,
-    stored: &'t Stored<'t>,
+    data: &'t NodeData<'t>,
 }
 
 impl<'a> Tree<'a> {
@@ -65,7 +66,7 @@ impl<'a> Tree<'a> {
                     let drawn = if flags.has(Flags::GENERATED) { 0 } else { text.trim().len() };
                     tree.text_bytes = tree.text_bytes.saturating_add(drawn as u32);
                 }
-                record => open = tree.describe(open, record).ok_or(Malformed)?,
+                record => open = tree.apply_record(open, record).ok_or(Malformed)?,
             }
         }
         if open != NONE || tree.document.is_empty() {
@@ -88,7 +89,7 @@ impl<'a> Tree<'a> {
     fn push(&mut self, text: &'a str, flags: Flags, rect: Option<Rect>, parent: u32, is_text: bool) -> u32 {
         let index = self.nodes.len() as u32;
         let (id, end, text_bytes_before) = (NodeId(0), index + 1, self.text_bytes);
-        self.nodes.push(Stored {
+        self.nodes.push(NodeData {
             text,
             is_text,
             flags,
@@ -103,7 +104,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Applies a record to the open element, and returns the element that is open after it.
-    fn describe(&mut self, open: u32, record: Record<'a>) -> Option<u32> {
+    fn apply_record(&mut self, open: u32, record: Record<'a>) -> Option<u32> {
         let count = self.nodes.len() as u32;
         let element = self.nodes.get_mut(open as usize)?;
         match record {
@@ -149,7 +150,7 @@ impl<'a> Tree<'a> {
     }
 
     pub(crate) fn node(&self, index: usize) -> Option<Node<'_>> {
-        Some(Node { tree: self, index, stored: self.nodes.get(index)? })
+        Some(Node { tree: self, index, data: self.nodes.get(index)? })
     }
 
     pub(crate) fn root(&self) -> Option<Node<'_>> {
@@ -159,42 +160,42 @@ impl<'a> Tree<'a> {
 
 impl<'t> Node<'t> {
     pub fn text(self) -> Option<&'t str> {
-        self.stored.is_text.then_some(self.stored.text)
+        self.data.is_text.then_some(self.data.text)
     }
 
     /// Empty for a text.
     pub fn tag(self) -> &'t str {
-        if self.stored.is_text { "" } else { self.stored.text }
+        if self.data.is_text { "" } else { self.data.text }
     }
 
     pub fn flags(self) -> Flags {
-        self.stored.flags
+        self.data.flags
     }
 
     pub fn has(self, flags: Flags) -> bool {
-        self.stored.flags.has(flags)
+        self.data.flags.has(flags)
     }
 
     pub fn id(self) -> Option<NodeId> {
-        Some(self.stored.id).filter(|id| id.0 != 0)
+        Some(self.data.id).filter(|id| id.0 != 0)
     }
 
     pub fn own_rect(self) -> Option<Rect> {
-        self.stored.rect
+        self.data.rect
     }
 
-    /// For most texts, their parent's.
+    /// Most text nodes have no rectangle of their own, and get their parent's.
     pub fn rect(self) -> Rect {
-        self.stored.rect.or_else(|| self.parent()?.stored.rect).unwrap_or_default()
+        self.data.rect.or_else(|| self.parent()?.data.rect).unwrap_or_default()
     }
 
     pub fn parent(self) -> Option<Self> {
-        self.tree.node(self.stored.parent as usize)
+        self.tree.node(self.data.parent as usize)
     }
 
     /// The index after its last descendant.
     pub fn end(self) -> usize {
-        self.stored.end as usize
+        self.data.end as usize
     }
 
     pub fn subtree(self) -> impl Iterator<Item = Self> {
@@ -210,14 +211,14 @@ impl<'t> Node<'t> {
         std::iter::successors(child(self.index + 1), move |previous| child(previous.end()))
     }
 
-    /// How much text it holds.
+    /// The length of all the text inside it.
     pub fn text_bytes(self) -> usize {
         let after = self.tree.nodes.get(self.end()).map_or(self.tree.text_bytes, |next| next.text_bytes_before);
-        (after - self.stored.text_bytes_before) as usize
+        (after - self.data.text_bytes_before) as usize
     }
 
     pub fn attribute(self, wanted: Attribute) -> Option<&'t str> {
-        let mut at = self.stored.last_attribute;
+        let mut at = self.data.last_attribute;
         while let Some(&(attribute, value, previous)) = self.tree.attributes.get(at as usize) {
             if attribute == wanted {
                 return Some(value);
@@ -227,17 +228,17 @@ impl<'t> Node<'t> {
         None
     }
 
-    /// An attribute that is more than white space.
-    pub fn said(self, wanted: Attribute) -> Option<&'t str> {
+    /// The trimmed value of an attribute, unless that is empty.
+    pub fn non_blank(self, wanted: Attribute) -> Option<&'t str> {
         self.attribute(wanted).map(str::trim).filter(|value| !value.is_empty())
     }
 
     pub fn is(self, attribute: Attribute, value: &str) -> bool {
-        self.said(attribute).is_some_and(|said| said.eq_ignore_ascii_case(value))
+        self.non_blank(attribute).is_some_and(|actual| actual.eq_ignore_ascii_case(value))
     }
 
     pub fn number(self, attribute: Attribute) -> Option<i32> {
-        self.said(attribute)?.parse().ok()
+        self.non_blank(attribute)?.parse().ok()
     }
 
     pub fn scroll(self) -> Option<Scroll> {
@@ -249,7 +250,7 @@ impl<'t> Node<'t> {
         matches!(self.tag(), "iframe" | "frame") && shown()
     }
 
-    /// It hides its overflow and has no room for anything else.
+    /// Whether it clips its content to at most one pixel of width or height.
     pub fn is_collapsed(self) -> bool {
         self.has(Flags::CLIPS) && (self.rect().width() <= 1 || self.rect().height() <= 1)
     }
@@ -261,7 +262,7 @@ impl<'t> Node<'t> {
     }
 
     pub fn labels(self) -> impl Iterator<Item = Self> {
-        let labels = self.tree.labels.get(&self.stored.id).into_iter().flatten();
+        let labels = self.tree.labels.get(&self.data.id).into_iter().flatten();
         labels.filter_map(move |&label| self.tree.node(label))
     }
 
@@ -271,8 +272,8 @@ impl<'t> Node<'t> {
         self.tree.node(*self.tree.fields.get(&id)?).filter(|field| !field.has(Flags::INVISIBLE))
     }
 
-    /// A field that is shown elsewhere: where its label is drawn.
-    pub fn is_superseded(self) -> bool {
-        self.tree.fields.get(&self.stored.id).is_some_and(|&shown| shown != self.index)
+    /// Whether this field is shown at another node: a hidden input is shown where its label is drawn.
+    pub fn is_shown_at_label(self) -> bool {
+        self.tree.fields.get(&self.data.id).is_some_and(|&shown| shown != self.index)
     }
 }

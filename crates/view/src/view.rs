@@ -1,21 +1,18 @@
-//! A snapshot as the model is shown it: numbered, and a page at a time.
+//! Renders a snapshot for the model, with numbered controls and one page at a time.
 
-use crate::control::percent;
+use crate::control::{WITHHELD_STATE, percent};
 use crate::draft::{Detail, Draft};
-use crate::numbers::{Binding, Numbers};
-use crate::paging::{NoSuchPage, Pages};
-use crate::snapshot::{Layer, Line, LineKind, Place, Snapshot};
+use crate::numbers::{Binding, ControlNumbers, MatchState};
+use crate::paging::{NoSuchPage, Pages, RenderedPage};
+use crate::snapshot::{Layer, Line, LineKind, Position, Snapshot};
 use crate::text;
 use protocol::ids::{ControlNumber, Origin};
-use protocol::tokens::cut;
+use protocol::tokens::truncate;
 use std::ops::Range;
-
-/// The state of a frame or a tab whose site the user has not allowed.
-pub(crate) const WITHHELD: &str = " unread (another site: pass its number as ref to get_accessibility_tree)";
 
 pub struct View<'a> {
     pub snapshot: &'a Snapshot,
-    pub(crate) numbers: &'a mut Numbers,
+    pub(crate) numbers: &'a mut ControlNumbers,
     pub(crate) binding: Binding,
     pub(crate) budget_tokens: u32,
 }
@@ -24,17 +21,23 @@ pub struct View<'a> {
 pub enum Scope {
     Viewport,
     Page,
-    /// What the control with this index holds, or else the row that it is in.
+    /// The content of the control with this index or, if it has none, the row that the control is in.
     Control(usize),
 }
 
 impl<'a> View<'a> {
-    pub fn new(snapshot: &'a Snapshot, numbers: &'a mut Numbers, budget_tokens: u32) -> Self {
+    pub fn new(snapshot: &'a Snapshot, numbers: &'a mut ControlNumbers, budget_tokens: u32) -> Self {
         Self { snapshot, binding: numbers.bind(snapshot), numbers, budget_tokens }
     }
 
-    /// Goes on with a view from which `binding` was taken. No other may have used the numbers since.
-    pub fn resume(snapshot: &'a Snapshot, numbers: &'a mut Numbers, binding: Binding, budget_tokens: u32) -> Self {
+    /// Continues an earlier view, given the result of its [`Self::into_binding`]. No other view may have used `numbers`
+    /// in between.
+    pub fn resume(
+        snapshot: &'a Snapshot,
+        numbers: &'a mut ControlNumbers,
+        binding: Binding,
+        budget_tokens: u32,
+    ) -> Self {
         Self { snapshot, numbers, binding, budget_tokens }
     }
 
@@ -42,21 +45,21 @@ impl<'a> View<'a> {
         self.binding
     }
 
-    /// All that is shown of a tab whose site the user has not allowed.
+    /// The single line that stands for a tab whose site the user has not allowed.
     pub fn withheld(number: ControlNumber, origin: &Origin) -> String {
-        format!("[{number}] frame {}{WITHHELD}", text::quote(&origin.0))
+        format!("[{number}] frame {}{WITHHELD_STATE}", text::quote(&origin.0))
     }
 
-    /// The control's number, which it gets now if it has none.
+    /// The number of the control at `index`, allocated now if it has none.
     pub fn number(&mut self, index: usize) -> ControlNumber {
-        let (Some(control), Some(print), Some(bound)) =
-            (self.snapshot.controls.get(index), self.snapshot.prints.get(index), self.binding.get_mut(index))
+        let (Some(control), Some(fingerprint), Some(bound)) =
+            (self.snapshot.controls.get(index), self.snapshot.fingerprints.get(index), self.binding.get_mut(index))
         else {
             return ControlNumber::default();
         };
-        let number = bound.map_or_else(|| self.numbers.allot(), |(number, _)| number);
-        *bound = Some((number, crate::Standing::Same));
-        self.numbers.show(number, control.node, *print);
+        let number = bound.map_or_else(|| self.numbers.allocate(), |(number, _)| number);
+        *bound = Some((number, MatchState::Same));
+        self.numbers.record_shown(number, control.node, *fingerprint);
         number
     }
 
@@ -64,9 +67,9 @@ impl<'a> View<'a> {
         self.binding.get(index).copied().flatten().map(|(number, _)| number)
     }
 
-    /// The indices of the controls that are on screen and uncovered.
+    /// The indices of the controls that are on screen and not covered by a modal.
     pub fn controls_on_screen(&self) -> Vec<usize> {
-        let lines = self.snapshot.uncovered().filter(|(_, line)| line.place == Place::OnScreen);
+        let lines = self.snapshot.uncovered().filter(|(_, line)| line.position == Position::OnScreen);
         lines.flat_map(|(_, line)| line.controls.clone()).collect()
     }
 
@@ -75,10 +78,10 @@ impl<'a> View<'a> {
         let detail = if scope == Scope::Viewport { Detail::Brief } else { Detail::Whole };
         let snapshot = self.snapshot;
         let drafts = lines.iter().filter_map(|&line| Some(Draft::of_line(snapshot, snapshot.lines.get(line)?, detail)));
-        self.pages_or(&heading, drafts, self.emptiness())
+        self.pages_or(&heading, drafts, self.empty_message())
     }
 
-    /// As [`Self::show`], with the controls only.
+    /// Like [`Self::show`], but lists only the controls.
     pub fn show_controls(&self, scope: Scope) -> Pages {
         let (heading, lines) = self.selection(scope);
         let snapshot = self.snapshot;
@@ -86,7 +89,7 @@ impl<'a> View<'a> {
         self.pages_or(&heading, controls.map(|index| Draft::in_context(snapshot, index)), "No controls here.")
     }
 
-    fn emptiness(&self) -> &'static str {
+    fn empty_message(&self) -> &'static str {
         if self.snapshot.lines.is_empty() {
             "The page shows nothing yet. It may still be loading, or draw only while its tab is visible."
         } else {
@@ -94,22 +97,23 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The heading and the line indices that make up `scope`.
     fn selection(&self, scope: Scope) -> (String, Vec<usize>) {
         let snapshot = self.snapshot;
         let lines: Vec<_> = match scope {
             Scope::Viewport => {
-                let reach = self.reach();
-                let lines = self.within(reach).map(|(index, _)| index).collect();
-                return (self.heading() + &self.position(reach), self.with_table_headers(lines));
+                let farthest = self.farthest_shown();
+                let lines = self.lines_up_to(farthest).map(|(index, _)| index).collect();
+                return (self.heading() + &self.viewport_note(farthest), self.with_table_headers(lines));
             }
             Scope::Page => snapshot.uncovered().map(|(index, _)| index).collect(),
-            Scope::Control(index) => self.with_table_headers(self.extent(index).collect()),
+            Scope::Control(index) => self.with_table_headers(self.control_lines(index).collect()),
         };
         (self.heading(), lines)
     }
 
-    /// The lines that a control holds or, if it holds none, those of its row.
-    pub(crate) fn extent(&self, index: usize) -> Range<usize> {
+    /// The lines inside a control or, if it has none, the lines of its row.
+    pub(crate) fn control_lines(&self, index: usize) -> Range<usize> {
         match self.snapshot.controls.get(index) {
             Some(control) if control.lines.len() > 1 || control.frame.is_some() => control.lines.clone(),
             Some(control) => self.snapshot.row_around(control.lines.start),
@@ -117,16 +121,18 @@ impl<'a> View<'a> {
         }
     }
 
-    pub(crate) fn within(&self, reach: Place) -> impl Iterator<Item = (usize, &'a Line)> + use<'a> {
-        self.snapshot.uncovered().filter(move |(_, line)| line.place <= reach)
+    pub(crate) fn lines_up_to(&self, farthest: Position) -> impl Iterator<Item = (usize, &'a Line)> + use<'a> {
+        self.snapshot.uncovered().filter(move |(_, line)| line.position <= farthest)
     }
 
-    /// How far the viewport's view goes: over what is near, if that fits with room to spare.
-    pub(crate) fn reach(&self) -> Place {
-        let drafts = self.within(Place::Near).map(|(_, line)| Draft::of_line(self.snapshot, line, Detail::Brief));
-        let has_near = self.snapshot.lines.iter().any(|line| line.place == Place::Near);
+    /// How far a view of the viewport extends. It includes lines just off screen if the result takes at most 80% of the
+    /// budget.
+    pub(crate) fn farthest_shown(&self) -> Position {
+        let drafts =
+            self.lines_up_to(Position::Near).map(|(_, line)| Draft::of_line(self.snapshot, line, Detail::Brief));
+        let has_near = self.snapshot.lines.iter().any(|line| line.position == Position::Near);
         let fits = || Pages::new(&self.heading(), drafts, self.budget_tokens / 10 * 8).count() == 1;
-        if has_near && fits() { Place::Near } else { Place::OnScreen }
+        if has_near && fits() { Position::Near } else { Position::OnScreen }
     }
 
     /// Puts a table's header before rows that would be shown without it.
@@ -142,11 +148,16 @@ impl<'a> View<'a> {
         lines.into_iter().flat_map(with_header).collect()
     }
 
+    /// The first lines of a view: the page's title and URL, and notes on what is missing from it.
     pub(crate) fn heading(&self) -> String {
+        self.heading_with_modal_note("what it covers is left out")
+    }
+
+    pub(crate) fn heading_with_modal_note(&self, modal_note: &str) -> String {
         let snapshot = self.snapshot;
         let url = snapshot.documents.first().map_or("", |document| &document.url);
-        let share = (self.budget_tokens / 10).min(120);
-        let shortened = |whole: &str| match cut(whole, share) {
+        let max_tokens = (self.budget_tokens / 10).min(120);
+        let shortened = |whole: &str| match truncate(whole, max_tokens) {
             part if part.len() < whole.len() => format!("{part}…"),
             part => part.to_owned(),
         };
@@ -156,20 +167,20 @@ impl<'a> View<'a> {
             heading.push_str("\n[partial: the page is past the size limit; its end is read only where scrolled to]");
         }
         if snapshot.has_modal() {
-            heading.push_str("\n[modal: what it covers is left out]");
+            heading.extend(["\n[modal: ", modal_note, "]"]);
         }
         heading
     }
 
-    /// A line on what lies off screen, after a line break, or nothing if nothing does.
-    pub(crate) fn position(&self, reach: Place) -> String {
-        let (mut above, mut below, mut aside, mut passed) = (0, 0, 0, false);
+    /// A line break and a note that counts the lines that are not shown. Empty if all are shown.
+    pub(crate) fn viewport_note(&self, farthest: Position) -> String {
+        let (mut above, mut below, mut aside, mut saw_shown_line) = (0, 0, 0, false);
         for (_, line) in self.snapshot.uncovered().filter(|(_, line)| line.kind != LineKind::Note) {
-            match line.place {
-                place if place <= reach => passed |= line.layer == Layer::Page,
-                Place::Aside => aside += 1,
-                Place::Above => above += 1,
-                Place::Near if !passed => above += 1,
+            match line.position {
+                position if position <= farthest => saw_shown_line |= line.layer == Layer::Page,
+                Position::Aside => aside += 1,
+                Position::Above => above += 1,
+                Position::Near if !saw_shown_line => above += 1,
                 _ => below += 1,
             }
         }
@@ -184,21 +195,21 @@ impl<'a> View<'a> {
         format!("\n[viewport: {at}lines not shown: {}. Use find or scroll]", parts.join(", "))
     }
 
-    /// One of the pages that this view gave. Its controls get their numbers now.
-    pub fn write(&mut self, pages: &Pages, page: u32) -> Result<String, NoSuchPage> {
-        pages.write(page, |index| self.number(index).to_string())
+    /// Renders one of `pages`, counted from 1, and numbers the controls on it. `pages` must come from this view.
+    pub fn render_page(&mut self, pages: &Pages, page: u32) -> Result<RenderedPage, NoSuchPage> {
+        pages.render(page, |index| self.number(index).to_string())
     }
 
-    pub(crate) fn write_first(&mut self, pages: &Pages) -> String {
+    pub(crate) fn render_first_page(&mut self, pages: &Pages) -> RenderedPage {
         // There is always a first page.
-        self.write(pages, 1).unwrap_or_default()
+        self.render_page(pages, 1).unwrap_or_default()
     }
 
     pub(crate) fn pages(&self, heading: &str, drafts: impl Iterator<Item = Draft>) -> Pages {
         Pages::new(heading, drafts, self.budget_tokens)
     }
 
-    /// As [`Self::pages`], with `nothing` in the place of no drafts.
+    /// Like [`Self::pages`], but shows the message `nothing` if there are no drafts.
     pub(crate) fn pages_or(&self, heading: &str, drafts: impl Iterator<Item = Draft>, nothing: &str) -> Pages {
         let mut drafts = drafts.peekable();
         let nothing = drafts.peek().is_none().then(|| Draft::from(nothing.to_owned()));

@@ -1,6 +1,6 @@
-//! Follows the tab that an extension page is about.
+//! Follows the tab that an extension page, such as the panel, is about.
 
-use crate::api::{Error, Listener, call, member, namespace};
+use crate::api::{Error, Listener, call, namespace, property};
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, unbounded};
 use protocol::ids::TabId;
@@ -22,45 +22,45 @@ struct Window {
     id: i32,
 }
 
-enum Subject {
+enum Target {
     Pinned(TabId),
     ActiveIn(Window),
 }
 
-pub struct Follower {
-    subject: Subject,
+pub struct ActiveTabWatcher {
+    target: Target,
     latest: Option<ShownTab>,
     changes: UnboundedReceiver<()>,
     _listeners: [Listener; 2],
 }
 
-impl Follower {
+impl ActiveTabWatcher {
     /// Follows `pinned`, or else whichever tab is active in this page's window.
     pub async fn new(pinned: Option<TabId>) -> Result<Self, Error> {
-        let subject = match pinned {
-            Some(tab) => Subject::Pinned(tab),
-            None => Subject::ActiveIn(call("windows.getCurrent", (json!({}),)).await?),
+        let target = match pinned {
+            Some(tab) => Target::Pinned(tab),
+            None => Target::ActiveIn(call("windows.getCurrent", (json!({}),)).await?),
         };
         let (sender, changes) = unbounded();
         let listen = |event| {
             let sender = sender.clone();
-            Listener::on(member(&namespace(), event), &[], move |_, _, _| {
+            Listener::on(property(&namespace(), event), &[], move |_, _, _| {
                 // The receiver goes only together with this listener.
                 sender.unbounded_send(()).ok();
                 JsValue::UNDEFINED
             })
         };
         let _listeners = [listen("tabs.onActivated")?, listen("tabs.onUpdated")?];
-        Ok(Self { subject, latest: None, changes, _listeners })
+        Ok(Self { target, latest: None, changes, _listeners })
     }
 
     /// The tab as soon as it differs from the one returned last. Fails when a pinned tab does not exist.
     pub async fn next(&mut self) -> Result<ShownTab, Error> {
         loop {
-            // Asking afresh, rather than reading the events, leaves no order of events to get wrong.
-            let tab: Option<ShownTab> = match &self.subject {
-                Subject::Pinned(tab) => call("tabs.get", (tab,)).await?,
-                Subject::ActiveIn(window) => {
+            // The tab is queried each time, and the events only say when to, so their order does not matter.
+            let tab: Option<ShownTab> = match &self.target {
+                Target::Pinned(tab) => call("tabs.get", (tab,)).await?,
+                Target::ActiveIn(window) => {
                     let active = json!({ "active": true, "windowId": window.id });
                     call::<Vec<ShownTab>>("tabs.query", (active,)).await?.pop()
                 }

@@ -7,8 +7,8 @@ pub async fn repeat(name: &str, period_minutes: f64) -> Result<(), Error> {
     call("alarms.create", (name, json!({ "periodInMinutes": period_minutes }))).await
 }
 
-/// Rings at that time, and then hourly until it is set anew or cleared.
-pub async fn ring_from(name: &str, at_ms: u64) -> Result<(), Error> {
+/// Fires at that time, and then hourly until it is set again or cleared.
+pub async fn set(name: &str, at_ms: u64) -> Result<(), Error> {
     call("alarms.create", (name, json!({ "when": at_ms, "periodInMinutes": 60 }))).await
 }
 

@@ -1,4 +1,4 @@
-//! Reaches an API by its path, such as `tabs.get`, in whichever namespace this browser has.
+//! Calls an API by its path, such as `tabs.get`, in whichever namespace this browser has.
 
 use js_sys::{Array, Function, JSON, Promise, Reflect};
 use serde::Serialize;
@@ -19,9 +19,27 @@ extern "C" {
 #[error("{0}")]
 pub struct Error(pub String);
 
+// The extension APIs give no error codes, so the browser's message is all that tells these cases apart.
+impl Error {
+    /// A script was not injected because the frame shows the browser's error page.
+    pub fn is_error_page(&self) -> bool {
+        self.0.contains("error page")
+    }
+
+    /// A script was not injected because its frame has gone.
+    pub fn is_frame_removed(&self) -> bool {
+        self.0.contains("was removed")
+    }
+
+    /// A debugger command never reached the page, because the debugger is not attached or may not access it.
+    pub fn is_debugger_detached(&self) -> bool {
+        self.0.contains("not attached") || self.0.contains("Cannot access")
+    }
+}
+
 impl From<JsValue> for Error {
     fn from(thrown: JsValue) -> Self {
-        let message = member(&thrown, "message").as_string().or_else(|| thrown.as_string());
+        let message = property(&thrown, "message").as_string().or_else(|| thrown.as_string());
         Self(message.unwrap_or_else(|| "the browser gave no reason".to_owned()))
     }
 }
@@ -32,15 +50,16 @@ impl From<serde_json::Error> for Error {
     }
 }
 
-/// Follows a dotted path. `undefined` if any part of it is missing.
-pub(crate) fn member(object: &JsValue, path: &str) -> JsValue {
+/// The property at a dotted path, or `undefined` if any part of the path is missing.
+pub(crate) fn property(object: &JsValue, path: &str) -> JsValue {
     path.split('.').fold(object.clone(), |object, key| Reflect::get(&object, &key.into()).unwrap_or(JsValue::UNDEFINED))
 }
 
-/// Firefox's `chrome` returns no promises, and in Chrome `browser` may be a page's element with that id.
+/// The API's root object. `browser` is preferred, as Firefox's `chrome` returns no promises. It is checked first, as in
+/// Chrome `browser` may be a page's element with that id.
 pub(crate) fn namespace() -> JsValue {
     let browser = BROWSER.with(|browser| JsValue::from(browser.clone()));
-    if member(&browser, "runtime.connect").is_function() {
+    if property(&browser, "runtime.connect").is_function() {
         return browser;
     }
     CHROME.with(|chrome| chrome.clone().into())
@@ -48,8 +67,8 @@ pub(crate) fn namespace() -> JsValue {
 
 /// Calls the method at `path` below `object`.
 pub(crate) fn invoke(object: &JsValue, path: &str, arguments: &[JsValue]) -> Result<JsValue, Error> {
-    let this = path.rsplit_once('.').map_or_else(|| object.clone(), |(owner, _)| member(object, owner));
-    let method = member(object, path);
+    let this = path.rsplit_once('.').map_or_else(|| object.clone(), |(owner, _)| property(object, owner));
+    let method = property(object, path);
     if !method.is_function() {
         return Err(Error(format!("this browser has no {path}")));
     }
@@ -108,13 +127,14 @@ impl Drop for Listener {
     }
 }
 
-/// Listens to the event at `path`, whose first argument is a `T`. Events of another shape are of no use and are skipped.
+/// Listens to the event at `path`, whose first argument is a `T`. Events of another shape are of no use and are
+/// skipped.
 pub(crate) fn on_event<T: DeserializeOwned>(
     path: &str,
     extra: &[JsValue],
     callback: impl Fn(T) + 'static,
 ) -> Result<Listener, Error> {
-    Listener::on(member(&namespace(), path), extra, move |details, _, _| {
+    Listener::on(property(&namespace(), path), extra, move |details, _, _| {
         if let Ok(details) = from_js(&details) {
             callback(details);
         }

@@ -1,12 +1,12 @@
 //! Chrome's debugger.
 
-use crate::api::{Error, Listener, call, from_js, member, namespace};
+use crate::api::{Error, Listener, call, from_js, namespace, property};
 use protocol::ids::TabId;
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
 
 pub fn exists() -> bool {
-    member(&namespace(), "debugger.attach").is_function()
+    property(&namespace(), "debugger.attach").is_function()
 }
 
 pub async fn attach(tab: TabId) -> Result<(), Error> {
@@ -21,11 +21,11 @@ pub async fn command(tab: TabId, method: &str, parameters: Value) -> Result<Valu
     call("debugger.sendCommand", (json!({ "tabId": tab }), method, parameters)).await
 }
 
-/// Hears the events named `method`, with their parameters.
+/// Listens to the DevTools Protocol event named `method`. The callback gets its parameters.
 pub fn on_event(method: &'static str, callback: impl Fn(TabId, Value) + 'static) -> Result<Listener, Error> {
-    Listener::on(member(&namespace(), "debugger.onEvent"), &[], move |source, name, parameters| {
+    Listener::on(property(&namespace(), "debugger.onEvent"), &[], move |source, name, parameters| {
         if name.as_string().as_deref() == Some(method)
-            && let (Ok(tab), Ok(parameters)) = (from_js(&member(&source, "tabId")), from_js(&parameters))
+            && let (Ok(tab), Ok(parameters)) = (from_js(&property(&source, "tabId")), from_js(&parameters))
         {
             callback(tab, parameters);
         }
@@ -33,10 +33,10 @@ pub fn on_event(method: &'static str, callback: impl Fn(TabId, Value) + 'static)
     })
 }
 
-/// Hears when the browser ends a session, and whether the user asked for that.
+/// Listens for the browser ending a debugging session. The callback gets whether the user asked for that.
 pub fn on_detach(callback: impl Fn(TabId, bool) + 'static) -> Result<Listener, Error> {
-    Listener::on(member(&namespace(), "debugger.onDetach"), &[], move |source, reason, _| {
-        if let Ok(tab) = from_js(&member(&source, "tabId")) {
+    Listener::on(property(&namespace(), "debugger.onDetach"), &[], move |source, reason, _| {
+        if let Ok(tab) = from_js(&property(&source, "tabId")) {
             callback(tab, reason.as_string().as_deref() == Some("canceled_by_user"));
         }
         JsValue::UNDEFINED

@@ -13,11 +13,15 @@ pub struct Download {
     /// A full path. Chrome leaves it empty at first.
     pub filename: String,
     /// `in_progress`, `interrupted` or `complete`.
-    pub state: String,
+    state: String,
     pub error: Option<String>,
 }
 
 impl Download {
+    pub fn is_complete(&self) -> bool {
+        self.state == "complete"
+    }
+
     pub fn name(&self) -> &str {
         self.filename.rsplit(['/', '\\']).next().unwrap_or_default()
     }
@@ -31,7 +35,7 @@ pub fn on_created(callback: impl Fn(Download) + 'static) -> Result<Listener, Err
     on_event("downloads.onCreated", &[], callback)
 }
 
-/// Saves what is at `url` among the user's downloads. The browser numbers a name that is taken.
+/// Starts a download of `url`, and returns its id. If the name is taken, the browser adds a number.
 pub async fn save(url: &str, name: &str) -> Result<u64, Error> {
     call("downloads.download", (json!({ "url": url, "filename": name }),)).await
 }

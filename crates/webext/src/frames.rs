@@ -33,7 +33,7 @@ pub enum Stage {
     Committed,
     Failed,
     /// The address changed and the document stayed.
-    Moved,
+    SameDocument,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -46,22 +46,22 @@ pub struct Navigation {
     pub error: String,
 }
 
-/// Firefox's `NS_BINDING_ABORTED`. It is sent whenever a load moves to another process, where it goes on, so it says
-/// nothing of a navigation's end. For one that was really called off, the tab's status tells.
-const ABORTED: &str = "Error code 2152398850";
+/// Firefox's `NS_BINDING_ABORTED`. It is also sent when a load moves to another process and continues there, so it does
+/// not mean that the navigation has ended. The tab's status shows whether it was really cancelled.
+const FIREFOX_ABORTED: &str = "Error code 2152398850";
 
 pub fn on_navigation(callback: impl Fn(Stage, Navigation) + Clone + 'static) -> Result<Vec<Listener>, Error> {
     let events = [
         ("webNavigation.onBeforeNavigate", Stage::Begun),
         ("webNavigation.onCommitted", Stage::Committed),
         ("webNavigation.onErrorOccurred", Stage::Failed),
-        ("webNavigation.onHistoryStateUpdated", Stage::Moved),
-        ("webNavigation.onReferenceFragmentUpdated", Stage::Moved),
+        ("webNavigation.onHistoryStateUpdated", Stage::SameDocument),
+        ("webNavigation.onReferenceFragmentUpdated", Stage::SameDocument),
     ];
     let listen = |(event, stage)| {
         let callback = callback.clone();
         on_event(event, &[], move |navigation: Navigation| {
-            if navigation.error != ABORTED {
+            if navigation.error != FIREFOX_ABORTED {
                 callback(stage, navigation);
             }
         })

@@ -2,15 +2,16 @@
 
 pub mod active_tab;
 pub mod alarms;
-pub mod alerts;
 mod api;
+pub mod badge;
 pub mod content;
 pub mod debugger;
 pub mod downloads;
 pub mod frames;
 pub mod identity;
 pub mod menus;
-pub mod own_origin;
+pub mod notifications;
+pub mod origin_header;
 pub mod port;
 pub mod requests;
 pub mod rules;

@@ -1,11 +1,11 @@
-//! The page's context menu. The loader hears its clicks.
+//! The page's context menu. The loader, `host.js`, handles its clicks.
 
 use crate::api::{Error, call, invoke, namespace, to_js};
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-/// Makes this the extension's one entry, shown for selected text on web pages.
-pub async fn offer_for_selection(title: &str) -> Result<(), Error> {
+/// Sets the extension's only entry, which is shown for selected text on web pages.
+pub async fn set_selection_entry(title: &str) -> Result<(), Error> {
     call::<IgnoredAny>("contextMenus.removeAll", [(); 0]).await?;
     let pages = ["http://*/*", "https://*/*"];
     let entry = json!({ "id": "selection", "title": title, "contexts": ["selection"], "documentUrlPatterns": pages });

@@ -1,6 +1,6 @@
 //! A long-lived connection that carries strings.
 
-use crate::api::{Error, Listener, invoke, member, namespace, to_js};
+use crate::api::{Error, Listener, invoke, namespace, property, to_js};
 use wasm_bindgen::JsValue;
 
 #[derive(Clone, PartialEq)]
@@ -19,12 +19,12 @@ impl Port {
     }
 
     pub fn name(&self) -> Option<String> {
-        member(&self.0, "name").as_string()
+        property(&self.0, "name").as_string()
     }
 
     /// Whether the other end is one of this extension's pages, rather than a content script.
     pub fn is_from_own_page(&self) -> bool {
-        match (member(&self.0, "sender.url").as_string(), crate::runtime::url("")) {
+        match (property(&self.0, "sender.url").as_string(), crate::runtime::url("")) {
             (Some(sender), Ok(own)) => sender.starts_with(&own),
             _ => false,
         }
@@ -40,16 +40,16 @@ impl Port {
     }
 
     pub fn on_message(&self, callback: impl Fn(String) + 'static) -> Result<Listener, Error> {
-        Listener::on(member(&self.0, "onMessage"), &[], move |message, _, _| {
+        Listener::on(property(&self.0, "onMessage"), &[], move |message, _, _| {
             callback(message.as_string().unwrap_or_default());
             JsValue::UNDEFINED
         })
     }
 
     pub fn on_disconnect(&self, callback: impl Fn() + 'static) -> Result<Listener, Error> {
-        Listener::on(member(&self.0, "onDisconnect"), &[], move |_, _, _| {
+        Listener::on(property(&self.0, "onDisconnect"), &[], move |_, _, _| {
             // Reading the reason tells Chrome that the disconnection was handled.
-            member(&namespace(), "runtime.lastError");
+            property(&namespace(), "runtime.lastError");
             callback();
             JsValue::UNDEFINED
         })

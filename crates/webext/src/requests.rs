@@ -1,6 +1,6 @@
-//! The requests that pages make.
+//! Observes, holds and blocks requests, through `webRequest`.
 
-use crate::api::{Error, Listener, from_js, member, namespace, on_event, to_js};
+use crate::api::{Error, Listener, from_js, namespace, on_event, property, to_js};
 use futures::future::LocalBoxFuture;
 use protocol::ids::TabId;
 use serde::Deserialize;
@@ -46,7 +46,7 @@ pub fn on_request(callback: impl Fn(Stage, Request) + Clone + 'static) -> Result
     events.into_iter().map(listen).collect()
 }
 
-/// Tells the status and the target with which the extension's own request for `url` is redirected. `fetch` hides both.
+/// Reports the status and the target of a redirect of the extension's own request for `url`. `fetch` hides both.
 pub fn on_own_redirect(url: &str, callback: impl Fn(u16, String) + Clone + 'static) -> Result<[Listener; 2], Error> {
     #[derive(Deserialize)]
     struct Header {
@@ -55,7 +55,7 @@ pub fn on_own_redirect(url: &str, callback: impl Fn(u16, String) + Clone + 'stat
     }
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
-    struct Answer {
+    struct Response {
         #[serde(flatten)]
         request: Request,
         #[serde(default)]
@@ -63,10 +63,11 @@ pub fn on_own_redirect(url: &str, callback: impl Fn(u16, String) + Clone + 'stat
         redirect_url: Option<String>,
     }
     let (url, own) = (url.to_owned(), crate::runtime::url("")?.trim_end_matches('/').to_owned());
-    let hear = move |Answer { request, response_headers, redirect_url }| {
-        let stated = response_headers.into_iter().flatten().find(|header| header.name.eq_ignore_ascii_case("location"));
+    let on_response = move |Response { request, response_headers, redirect_url }| {
+        let location_header =
+            response_headers.into_iter().flatten().find(|header| header.name.eq_ignore_ascii_case("location"));
         let is_own = request.initiator.is_some_and(|initiator| initiator.starts_with(&own));
-        if let Some(location) = redirect_url.or(stated.and_then(|header| header.value))
+        if let Some(location) = redirect_url.or(location_header.and_then(|header| header.value))
             && is_own
             && request.url.split('#').next() == Some(&url)
         {
@@ -75,23 +76,24 @@ pub fn on_own_redirect(url: &str, callback: impl Fn(u16, String) + Clone + 'stat
     };
     let filter = to_js(&json!({ "urls": ["http://*/*", "https://*/*"], "types": ["xmlhttprequest"] }))?;
     let extra = [filter, to_js(&["responseHeaders"])?];
-    // The browser's own upgrade to https has no headers.
+    // The second event is for the browser's own upgrade to HTTPS, which has no response headers.
     Ok([
-        on_event("webRequest.onHeadersReceived", &extra, hear.clone())?,
-        on_event("webRequest.onBeforeRedirect", &extra, hear)?,
+        on_event("webRequest.onHeadersReceived", &extra, on_response.clone())?,
+        on_event("webRequest.onBeforeRedirect", &extra, on_response)?,
     ])
 }
 
-/// Gives the address to redirect a held request to, or `None` to cancel it.
-pub type Verdict = LocalBoxFuture<'static, Option<String>>;
+/// Resolves to the URL to redirect a held request to, or to `None` to cancel it.
+pub type Decision = LocalBoxFuture<'static, Option<String>>;
 
-/// Holds each request below `prefix` for which `callback` gives a verdict to await. Firefox only.
-pub fn hold(prefix: &str, callback: impl Fn(Request) -> Option<Verdict> + 'static) -> Result<Listener, Error> {
+/// Holds each request under `prefix` for which `callback` returns a decision, until that resolves. Firefox only.
+pub fn hold(prefix: &str, callback: impl Fn(Request) -> Option<Decision> + 'static) -> Result<Listener, Error> {
     let extra = [to_js(&json!({ "urls": [format!("{prefix}*")] }))?, to_js(&["blocking"])?];
-    Listener::on(member(&namespace(), "webRequest.onBeforeRequest"), &extra, move |request, _, _| {
-        let Some(verdict) = from_js(&request).ok().and_then(&callback) else { return JsValue::UNDEFINED };
+    Listener::on(property(&namespace(), "webRequest.onBeforeRequest"), &extra, move |request, _, _| {
+        let Some(decision) = from_js(&request).ok().and_then(&callback) else { return JsValue::UNDEFINED };
         let response = async move {
-            let response = verdict.await.map_or_else(|| json!({ "cancel": true }), |url| json!({ "redirectUrl": url }));
+            let response =
+                decision.await.map_or_else(|| json!({ "cancel": true }), |url| json!({ "redirectUrl": url }));
             to_js(&response).map_err(|error| error.0.into())
         };
         wasm_bindgen_futures::future_to_promise(response).into()
@@ -99,11 +101,11 @@ pub fn hold(prefix: &str, callback: impl Fn(Request) -> Option<Verdict> + 'stati
 }
 
 /// Cancels each request for which `callback` is true. Firefox only.
-pub fn refuse(callback: impl Fn(Request) -> bool + 'static) -> Result<Listener, Error> {
+pub fn block(callback: impl Fn(Request) -> bool + 'static) -> Result<Listener, Error> {
     let extra =
         [to_js(&json!({ "urls": ["http://*/*", "https://*/*", "ws://*/*", "wss://*/*"] }))?, to_js(&["blocking"])?];
     let cancel = to_js(&json!({ "cancel": true }))?;
-    Listener::on(member(&namespace(), "webRequest.onBeforeRequest"), &extra, move |request, _, _| {
+    Listener::on(property(&namespace(), "webRequest.onBeforeRequest"), &extra, move |request, _, _| {
         if from_js(&request).is_ok_and(&callback) { cancel.clone() } else { JsValue::UNDEFINED }
     })
 }

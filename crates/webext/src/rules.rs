@@ -1,16 +1,16 @@
-//! Chrome's session rules, by which it blocks or changes requests without asking the extension each time.
+//! Chrome's `declarativeNetRequest` session rules, by which it blocks or changes requests without asking the extension.
 
-use crate::api::{Error, call, member, namespace};
+use crate::api::{Error, call, namespace, property};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-/// Firefox's manifest has blocking listeners instead.
+/// Whether this browser has such rules. In Firefox the extension uses blocking listeners instead.
 pub fn exist() -> bool {
-    !member(&namespace(), "declarativeNetRequest").is_undefined()
+    !property(&namespace(), "declarativeNetRequest").is_undefined()
 }
 
-/// Rules outlive the worker that added them.
+/// The ids of all rules, including those that an earlier service worker added.
 pub async fn ids() -> Result<Vec<u64>, Error> {
     #[derive(Deserialize)]
     struct Rule {
@@ -20,7 +20,7 @@ pub async fn ids() -> Result<Vec<u64>, Error> {
     Ok(rules.into_iter().map(|rule| rule.id).collect())
 }
 
-/// All at once, or not at all.
+/// Removes and adds rules in one atomic step.
 pub async fn replace(old_ids: &[u64], new: &[Value]) -> Result<(), Error> {
     let update = json!({ "removeRuleIds": old_ids, "addRules": new });
     call::<IgnoredAny>("declarativeNetRequest.updateSessionRules", (update,)).await.map(drop)

@@ -1,6 +1,6 @@
-//! The extension itself.
+//! The extension's own URLs, installation and key-value storage.
 
-use crate::api::{Error, call, call_raw, invoke, member, namespace};
+use crate::api::{Error, call, call_raw, invoke, namespace, property};
 use std::collections::HashMap;
 
 /// The full address of one of the extension's files.
@@ -17,8 +17,8 @@ pub fn language() -> String {
 /// Whether the browser will remove the extension when it closes. Chrome reports an unpacked one in the same way, but
 /// keeps it; only a browser that has temporary add-ons has `getBrowserInfo`.
 pub async fn is_temporary() -> Result<bool, Error> {
-    let kind = member(&call_raw("management.getSelf", &[]).await?, "installType");
-    Ok(kind == "development" && member(&namespace(), "runtime.getBrowserInfo").is_function())
+    let kind = property(&call_raw("management.getSelf", &[]).await?, "installType");
+    Ok(kind == "development" && property(&namespace(), "runtime.getBrowserInfo").is_function())
 }
 
 /// Restarts the 30 seconds after which Chrome ends an idle worker, as any API call does.
@@ -36,7 +36,7 @@ pub async fn set_session_value(key: &str, value: &str) -> Result<(), Error> {
     call("storage.session.set", (HashMap::from([(key, value)]),)).await
 }
 
-/// Reads a value that lasts. Content scripts can read it too.
+/// Reads a value that survives a restart of the browser. Content scripts can read it too.
 pub async fn local_value(key: &str) -> Result<Option<String>, Error> {
     let mut values: HashMap<String, String> = call("storage.local.get", (key,)).await?;
     Ok(values.remove(key))

@@ -1,4 +1,4 @@
-//! Scripts that the browser runs by itself, before those of a page.
+//! Registered content scripts, which the browser injects before a page's own scripts run.
 
 use crate::api::{Error, call};
 use serde::de::IgnoredAny;

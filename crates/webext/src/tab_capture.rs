@@ -1,11 +1,11 @@
-//! Recording a tab without the browser's dialog, in a hidden page. Only Chrome has either.
+//! Recording a tab without the browser's picker, in an offscreen document. Both are Chrome only.
 
-use crate::api::{Error, call, member, namespace};
+use crate::api::{Error, call, namespace, property};
 use protocol::ids::TabId;
 use serde_json::json;
 
-pub fn has_hidden_page() -> bool {
-    member(&namespace(), "offscreen.createDocument").is_function()
+pub fn has_offscreen_document() -> bool {
+    property(&namespace(), "offscreen.createDocument").is_function()
 }
 
 /// What `getUserMedia` needs to capture the tab. Refused unless the user has invoked the extension on it.

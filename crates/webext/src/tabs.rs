@@ -1,6 +1,6 @@
 //! Tabs, their windows, and the scripts in them.
 
-use crate::api::{Error, Listener, call, call_raw, from_js, member, namespace, on_event, to_js};
+use crate::api::{Error, Listener, call, call_raw, from_js, namespace, on_event, property, to_js};
 use protocol::ids::{FrameId, TabId};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -58,12 +58,12 @@ pub async fn open_beside(url: &str, neighbour: &Tab) -> Result<Tab, Error> {
 }
 
 /// Opens a tab in the background, or in a minimised window if the browser is running without one.
-pub async fn open_behind(url: &str) -> Result<TabId, Error> {
+pub async fn open_in_background(url: &str) -> Result<TabId, Error> {
     if let Ok(tab) = call::<Tab>("tabs.create", (json!({ "url": url, "active": false }),)).await {
         return Ok(tab.id);
     }
     let window = call_raw("windows.create", &[to_js(&json!({ "url": url, "state": "minimized" }))?]).await?;
-    from_js(&member(&window, "tabs.0.id"))
+    from_js(&property(&window, "tabs.0.id"))
 }
 
 pub async fn load(tab: TabId, url: &str) -> Result<(), Error> {
@@ -71,7 +71,7 @@ pub async fn load(tab: TabId, url: &str) -> Result<(), Error> {
 }
 
 /// As [`load`], but in Firefox the page that is there leaves no entry in the history.
-pub async fn load_instead(tab: TabId, url: &str) -> Result<(), Error> {
+pub async fn load_replacing(tab: TabId, url: &str) -> Result<(), Error> {
     if crate::debugger::exists() {
         return load(tab, url).await;
     }
@@ -102,10 +102,10 @@ pub async fn resize_window(window_id: i32, size: Window) -> Result<Window, Error
     call("windows.update", (window_id, json!({ "state": "normal", "width": size.width, "height": size.height }))).await
 }
 
-/// The viewport as a `data:` address. Only Firefox can picture a tab that is not in front.
+/// A screenshot of the viewport, as a `data:` URL. Only Firefox can capture a tab that is not active.
 pub async fn capture(tab: &Tab) -> Result<String, Error> {
     let options = json!({ "format": "png" });
-    if member(&namespace(), "tabs.captureTab").is_function() {
+    if property(&namespace(), "tabs.captureTab").is_function() {
         call("tabs.captureTab", (tab.id, options)).await
     } else if tab.active {
         call("tabs.captureVisibleTab", (tab.window_id, options)).await
@@ -114,7 +114,7 @@ pub async fn capture(tab: &Tab) -> Result<String, Error> {
     }
 }
 
-/// The top left of the whole page, in CSS pixels, as a `data:` address. Firefox only.
+/// A screenshot of this much of the page from its top left, in CSS pixels, as a `data:` URL. Firefox only.
 pub async fn capture_page(tab: TabId, width: i32, height: i32) -> Result<String, Error> {
     let rect = json!({ "x": 0, "y": 0, "width": width, "height": height });
     call("tabs.captureTab", (tab, json!({ "format": "png", "rect": rect, "scale": 1 }))).await
@@ -148,10 +148,10 @@ pub async fn send(tab: TabId, frame: FrameId, text: &str) -> Result<Option<Strin
     Ok(call_raw("tabs.sendMessage", &arguments).await?.as_string())
 }
 
-/// Hears the texts that content scripts send, with the tab that the browser says each came from.
+/// Listens for texts from content scripts. The callback gets the tab that the browser says each came from.
 pub fn on_message(callback: impl Fn(TabId, String) + 'static) -> Result<Listener, Error> {
-    Listener::on(member(&namespace(), "runtime.onMessage"), &[], move |message, sender, _| {
-        if let (Ok(tab), Some(text)) = (from_js(&member(&sender, "tab.id")), message.as_string()) {
+    Listener::on(property(&namespace(), "runtime.onMessage"), &[], move |message, sender, _| {
+        if let (Ok(tab), Some(text)) = (from_js(&property(&sender, "tab.id")), message.as_string()) {
             callback(tab, text);
         }
         JsValue::UNDEFINED
@@ -162,9 +162,9 @@ pub fn on_message(callback: impl Fn(TabId, String) + 'static) -> Result<Listener
 pub struct Script<'a> {
     pub file: &'a str,
     /// It runs among the page's own scripts, not in the extension's world.
-    pub in_page: bool,
+    pub main_world: bool,
     /// It does not wait for the document to be parsed.
-    pub at_once: bool,
+    pub immediately: bool,
 }
 
 /// Runs one of the extension's files in a frame, and gives its value if that is text.
@@ -172,19 +172,19 @@ pub async fn inject(tab: TabId, frame: FrameId, script: Script<'_>) -> Result<Op
     let injection = json!({
         "target": { "tabId": tab, "frameIds": [frame] },
         "files": [script.file],
-        "world": if script.in_page { "MAIN" } else { "ISOLATED" },
-        "injectImmediately": script.at_once,
+        "world": if script.main_world { "MAIN" } else { "ISOLATED" },
+        "injectImmediately": script.immediately,
     });
     let results = call_raw("scripting.executeScript", &[to_js(&injection)?]).await?;
-    let error = member(&results, "0.error");
-    if error.is_undefined() { Ok(member(&results, "0.result").as_string()) } else { Err(error.into()) }
+    let error = property(&results, "0.error");
+    if error.is_undefined() { Ok(property(&results, "0.result").as_string()) } else { Err(error.into()) }
 }
 
-/// Puts the tab in front, and its window too.
-pub async fn bring_up(tab: TabId) -> Result<(), Error> {
+/// Activates the tab, and focuses its window.
+pub async fn focus(tab: TabId) -> Result<(), Error> {
     activate(tab).await?;
-    let focus = (get(tab).await?.window_id, serde_json::json!({ "focused": true }));
-    call::<serde::de::IgnoredAny>("windows.update", focus).await.map(drop)
+    let update = (get(tab).await?.window_id, json!({ "focused": true }));
+    call::<IgnoredAny>("windows.update", update).await.map(drop)
 }
 
 /// Whether the tab is private, or in one of Firefox's containers.
@@ -193,7 +193,7 @@ pub async fn has_own_cookies(tab: TabId) -> Result<bool, Error> {
     Ok(tab["incognito"] == true || tab["cookieStoreId"].as_str().is_some_and(|store| store != "firefox-default"))
 }
 
-/// Puts the tab in front, in the window of `neighbour`, whose panel then shows it.
+/// Activates the tab in the window of `neighbour`, moving it there if need be, so that the panel there shows it.
 pub async fn bring_beside(tab: TabId, neighbour: TabId) -> Result<(), Error> {
     let window_id = get(neighbour).await?.window_id;
     if get(tab).await?.window_id != window_id {

@@ -1,6 +1,6 @@
-//! Every request that pages make, with its headers and what it sends.
+//! Observes every request that pages make, with its headers and body, for Dev mode's log.
 
-use crate::api::{Error, Listener, from_js, member, namespace, to_js};
+use crate::api::{Error, Listener, from_js, namespace, property, to_js};
 use js_sys::Uint8Array;
 use protocol::ids::TabId;
 use serde::Deserialize;
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use wasm_bindgen::JsValue;
 
 /// More of a body than this is not copied.
-const MOST_BYTES: u32 = 64_000;
+const MAX_BODY_BYTES: u32 = 64_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -45,22 +45,22 @@ pub struct Details {
     pub error: Option<String>,
     pub request_headers: Option<Vec<Header>>,
     pub response_headers: Option<Vec<Header>>,
-    /// The first part of what it sends. A form is given as JSON.
+    /// The start of the request body. A form is given as JSON.
     #[serde(skip)]
     pub body: Vec<u8>,
 }
 
 impl Details {
     /// The origin (Chrome) or the address (Firefox) of the document that made it.
-    pub fn made_by(&self) -> Option<&str> {
+    pub fn initiator(&self) -> Option<&str> {
         // A frame's `documentUrl` is its parent's, even when it navigates itself.
         let firefox = if self.kind == "sub_frame" { &self.origin_url } else { &self.document_url };
         self.initiator.as_deref().or(firefox.as_deref())
     }
 }
 
-/// Follows the requests of the tabs that are `wanted`.
-pub fn follow(
+/// Listens to each stage of the requests of the tabs for which `wanted` is true.
+pub fn on_request(
     wanted: impl Fn(TabId) -> bool + Clone + 'static,
     callback: impl Fn(Stage, Details) + Clone + 'static,
 ) -> Result<Vec<Listener>, Error> {
@@ -76,11 +76,11 @@ pub fn follow(
         let mut extra = vec![to_js(&json!({ "urls": ["http://*/*", "https://*/*"] }))?];
         extra.extend(part.map(|part| to_js(&[part])).transpose()?);
         let (wanted, callback) = (wanted.clone(), callback.clone());
-        Listener::on(member(&namespace(), &format!("webRequest.{event}")), &extra, move |seen, _, _| {
-            if from_js(&member(&seen, "tabId")).is_ok_and(&wanted)
-                && let Ok(details) = from_js::<Details>(&seen)
+        Listener::on(property(&namespace(), &format!("webRequest.{event}")), &extra, move |raw, _, _| {
+            if from_js(&property(&raw, "tabId")).is_ok_and(&wanted)
+                && let Ok(details) = from_js::<Details>(&raw)
             {
-                callback(stage, Details { body: body(&member(&seen, "requestBody")), ..details });
+                callback(stage, Details { body: body(&property(&raw, "requestBody")), ..details });
             }
             JsValue::UNDEFINED
         })
@@ -89,12 +89,12 @@ pub fn follow(
 }
 
 fn body(sent: &JsValue) -> Vec<u8> {
-    let bytes = member(sent, "raw.0.bytes");
+    let bytes = property(sent, "raw.0.bytes");
     if bytes.is_object() {
         let bytes = Uint8Array::new(&bytes);
-        return bytes.subarray(0, bytes.length().min(MOST_BYTES)).to_vec();
+        return bytes.subarray(0, bytes.length().min(MAX_BODY_BYTES)).to_vec();
     }
-    let form = from_js::<BTreeMap<String, Vec<String>>>(&member(sent, "formData"));
+    let form = from_js::<BTreeMap<String, Vec<String>>>(&property(sent, "formData"));
     let flat =
         |form: BTreeMap<_, Vec<String>>| form.into_iter().map(|(name, all)| (name, json!(all.join(", ")))).collect();
     form.map(|form| serde_json::Value::Object(flat(form)).to_string().into_bytes()).unwrap_or_default()

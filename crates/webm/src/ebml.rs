@@ -37,43 +37,43 @@ pub const VIDEO_TYPE: u64 = 1;
 pub const NS_PER_MS: u64 = 1_000_000;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Unread {
+pub enum ReadError {
     /// More bytes may complete it.
-    Short,
+    Incomplete,
     Invalid,
 }
 
-/// Takes a number off the front. Its first byte has a zero for each further byte, and then a one.
-pub fn take_number(bytes: &mut &[u8]) -> Result<u64, Unread> {
-    let length = bytes.first().ok_or(Unread::Short)?.leading_zeros() as usize + 1;
+/// Consumes a variable-length integer. Its first byte has a zero bit for each further byte, and then a one.
+pub fn take_vint(bytes: &mut &[u8]) -> Result<u64, ReadError> {
+    let length = bytes.first().ok_or(ReadError::Incomplete)?.leading_zeros() as usize + 1;
     if length > 8 {
-        return Err(Unread::Invalid);
+        return Err(ReadError::Invalid);
     }
-    let number = bytes.split_off(..length).ok_or(Unread::Short)?;
-    Ok(unsigned(number) ^ (1 << (7 * length)))
+    let vint = bytes.split_off(..length).ok_or(ReadError::Incomplete)?;
+    Ok(unsigned(vint) ^ (1 << (7 * length)))
 }
 
-/// Takes an element's id and size off the front.
-pub fn take_start(bytes: &mut &[u8]) -> Result<(u32, u64), Unread> {
+/// Consumes an element's id and size.
+pub fn take_header(bytes: &mut &[u8]) -> Result<(u32, u64), ReadError> {
     let whole = *bytes;
-    take_number(bytes)?;
-    let id = u32::try_from(unsigned(&whole[..whole.len() - bytes.len()])).map_err(|_| Unread::Invalid)?;
-    Ok((id, take_number(bytes)?))
+    take_vint(bytes)?;
+    let id = u32::try_from(unsigned(&whole[..whole.len() - bytes.len()])).map_err(|_| ReadError::Invalid)?;
+    Ok((id, take_vint(bytes)?))
 }
 
-pub fn take_body<'a>(bytes: &mut &'a [u8], size: u64) -> Result<&'a [u8], Unread> {
-    bytes.split_off(..usize::try_from(size).map_err(|_| Unread::Invalid)?).ok_or(Unread::Short)
+pub fn take_body<'a>(bytes: &mut &'a [u8], size: u64) -> Result<&'a [u8], ReadError> {
+    bytes.split_off(..usize::try_from(size).map_err(|_| ReadError::Invalid)?).ok_or(ReadError::Incomplete)
 }
 
 /// The id and the body of each element in `parent`, as far as that can be read.
 pub fn elements(mut parent: &[u8]) -> impl Iterator<Item = (u32, &[u8])> {
     std::iter::from_fn(move || {
-        let (id, size) = take_start(&mut parent).ok()?;
+        let (id, size) = take_header(&mut parent).ok()?;
         Some((id, take_body(&mut parent, size).ok()?))
     })
 }
 
-/// The bodies of those with this id.
+/// The bodies of the children of `parent` that have this id.
 pub fn children(parent: &[u8], wanted: u32) -> impl Iterator<Item = &[u8]> {
     elements(parent).filter(move |(id, _)| *id == wanted).map(|(_, body)| body)
 }
@@ -82,18 +82,18 @@ pub fn unsigned(body: &[u8]) -> u64 {
     body.iter().fold(0, |value, byte| (value << 8) | u64::from(*byte))
 }
 
-pub fn number(value: u64) -> Vec<u8> {
+pub fn vint(value: u64) -> Vec<u8> {
     // All ones would mean "unknown".
     let length = (1..8).find(|length| value < (1 << (7 * length)) - 1).unwrap_or(8);
     (value | (1 << (7 * length))).to_be_bytes()[8 - length..].to_vec()
 }
 
-pub fn start(id: u32, size: u64) -> Vec<u8> {
-    [&id.to_be_bytes()[id.leading_zeros() as usize / 8..], &number(size)].concat()
+pub fn header(id: u32, size: u64) -> Vec<u8> {
+    [&id.to_be_bytes()[id.leading_zeros() as usize / 8..], &vint(size)].concat()
 }
 
 pub fn element(id: u32, body: &[u8]) -> Vec<u8> {
-    [&start(id, body.len() as u64), body].concat()
+    [&header(id, body.len() as u64), body].concat()
 }
 
 pub fn parent(id: u32, children: &[Vec<u8>]) -> Vec<u8> {

@@ -1,10 +1,10 @@
-//! Chunks of a stream to frames.
+//! Parses the chunks of a WebM stream into frames.
 
-use crate::ebml::{self, Unread, children, unsigned};
-use crate::{Frame, KEY, Track};
+use crate::ebml::{self, ReadError, children, unsigned};
+use crate::frame::{Frame, KEYFRAME, Track};
 
 /// Far more than any frame. A damaged size would otherwise have the rest of the stream held in memory.
-const LARGEST_ELEMENT: u64 = 64 << 20;
+const MAX_ELEMENT_BYTES: u64 = 64 << 20;
 
 /// The stream is not WebM from this byte on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// All are known before the first frame is given.
+    /// The list is complete before the first frame is returned.
     pub fn tracks(&self) -> &[Track] {
         &self.tracks
     }
@@ -36,8 +36,8 @@ impl Reader {
             let mut after = rest;
             match self.take_element(&mut after) {
                 Ok(frame) => frames.extend(frame),
-                Err(Unread::Short) => break,
-                Err(Unread::Invalid) => return Err(Malformed { at: self.read_bytes }),
+                Err(ReadError::Incomplete) => break,
+                Err(ReadError::Invalid) => return Err(Malformed { at: self.read_bytes }),
             }
             self.read_bytes += (rest.len() - after.len()) as u64;
             rest = after;
@@ -46,32 +46,32 @@ impl Reader {
         Ok(frames)
     }
 
-    fn take_element(&mut self, bytes: &mut &[u8]) -> Result<Option<Frame>, Unread> {
-        let (id, size) = ebml::take_start(bytes)?;
+    fn take_element(&mut self, bytes: &mut &[u8]) -> Result<Option<Frame>, ReadError> {
+        let (id, size) = ebml::take_header(bytes)?;
         if (self.read_bytes == 0) != (id == ebml::HEADER) {
-            return Err(Unread::Invalid);
+            return Err(ReadError::Invalid);
         }
         // A live stream gives no size for these two, so what they hold is read as if it followed them.
         if matches!(id, ebml::SEGMENT | ebml::CLUSTER) {
             return Ok(None);
         }
-        if size > LARGEST_ELEMENT {
-            return Err(Unread::Invalid);
+        if size > MAX_ELEMENT_BYTES {
+            return Err(ReadError::Invalid);
         }
         let body = ebml::take_body(bytes, size)?;
         match id {
             ebml::INFO => self.tick_ns = children(body, ebml::TIMESTAMP_SCALE).next().map(unsigned),
             ebml::TRACKS => {
                 let tracks: Option<_> = children(body, ebml::TRACK_ENTRY).map(track).collect();
-                self.tracks = tracks.ok_or(Unread::Invalid)?;
+                self.tracks = tracks.ok_or(ReadError::Invalid)?;
             }
             ebml::TIMESTAMP => self.cluster_ticks = unsigned(body),
-            ebml::SIMPLE_BLOCK => return self.frame(body).map(Some).ok_or(Unread::Invalid),
+            ebml::SIMPLE_BLOCK => return self.frame(body).map(Some).ok_or(ReadError::Invalid),
             ebml::BLOCK_GROUP => {
                 let frame = children(body, ebml::BLOCK).next().and_then(|block| self.frame(block));
-                let mut frame = frame.ok_or(Unread::Invalid)?;
+                let mut frame = frame.ok_or(ReadError::Invalid)?;
                 if children(body, ebml::REFERENCE_BLOCK).next().is_none() {
-                    frame.flags |= KEY;
+                    frame.flags |= KEYFRAME;
                 }
                 return Ok(Some(frame));
             }
@@ -81,7 +81,7 @@ impl Reader {
     }
 
     fn frame(&self, mut block: &[u8]) -> Option<Frame> {
-        let number = ebml::take_number(&mut block).ok()?;
+        let number = ebml::take_vint(&mut block).ok()?;
         let track = self.tracks.iter().find(|track| track.number == number)?.number;
         let (&[high, low, flags], data) = block.split_first_chunk()?;
         let ticks = self.cluster_ticks.saturating_add_signed(i16::from_be_bytes([high, low]).into());
@@ -93,11 +93,11 @@ impl Reader {
 fn track(entry: &[u8]) -> Option<Track> {
     let field = |id| children(entry, id).next().map(unsigned);
     let is_video = field(ebml::TRACK_TYPE)? == ebml::VIDEO_TYPE;
-    Some(Track { number: field(ebml::TRACK_NUMBER)?, is_video, entry: opaque(entry) })
+    Some(Track { number: field(ebml::TRACK_NUMBER)?, is_video, entry: without_alpha(entry) })
 }
 
-/// Chrome gives a screen's frames a plane of transparency, which is all opaque and is not kept.
-fn opaque(entry: &[u8]) -> Vec<u8> {
+/// Removes `AlphaMode` from a track entry. Chrome records a screen with a fully opaque alpha channel, which is dropped.
+fn without_alpha(entry: &[u8]) -> Vec<u8> {
     let rewrite = |(id, body): (u32, &[u8])| match id {
         ebml::VIDEO => {
             let kept = ebml::elements(body).filter(|(id, _)| *id != ebml::ALPHA_MODE);

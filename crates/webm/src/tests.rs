@@ -1,6 +1,7 @@
 //! Streams shaped like a browser's. The browser tests give real ones to ffprobe.
 
 use crate::ebml::{self, children, element, integer, parent, unsigned};
+use crate::frame::KEYFRAME;
 use crate::*;
 use proptest::prelude::*;
 
@@ -16,8 +17,8 @@ fn unsized_start(id: u32) -> Vec<u8> {
 fn frames(length_ms: u64) -> Vec<Frame> {
     let at = |at_ms: u64| {
         let size = if (7_000..7_200).contains(&at_ms) { 3 } else { 200 };
-        let sound = Frame { track: SOUND, at_ms, flags: KEY, data: vec![at_ms as u8; size] };
-        let flags = if at_ms.is_multiple_of(2_000) { KEY } else { 0 };
+        let sound = Frame { track: SOUND, at_ms, flags: KEYFRAME, data: vec![at_ms as u8; size] };
+        let flags = if at_ms.is_multiple_of(2_000) { KEYFRAME } else { 0 };
         let picture = Frame { track: PICTURE, at_ms, flags, data: b"picture".repeat(40) };
         at_ms.is_multiple_of(100).then_some(picture).into_iter().chain([sound])
     };
@@ -39,8 +40,8 @@ fn stream(frames: &[Frame]) -> Vec<u8> {
         parts.extend([unsized_start(ebml::CLUSTER), integer(ebml::TIMESTAMP, start_ms * 2)]);
         for frame in cluster {
             let offset = ((frame.at_ms as i64 - start_ms as i64) as i16 * 2).to_be_bytes();
-            let block = |flags| [&ebml::number(frame.track), &offset[..], &[flags], &frame.data].concat();
-            let reference = if frame.flags == KEY { vec![] } else { integer(ebml::REFERENCE_BLOCK, 1) };
+            let block = |flags| [&ebml::vint(frame.track), &offset[..], &[flags], &frame.data].concat();
+            let reference = if frame.flags == KEYFRAME { vec![] } else { integer(ebml::REFERENCE_BLOCK, 1) };
             parts.push(match frame.track {
                 PICTURE => parent(ebml::BLOCK_GROUP, &[element(ebml::BLOCK, &block(0)), reference]),
                 _ => element(ebml::SIMPLE_BLOCK, &block(frame.flags)),
@@ -60,7 +61,7 @@ fn finalise(stream: &[u8], chunk_bytes: usize) -> Result<(Vec<u8>, usize), Malfo
             pieces.push(writer.take());
         }
     }
-    let Some(Ends { head, tail, .. }) = writer.map(Writer::finish) else { return Ok((Vec::new(), 0)) };
+    let Some(HeadAndTail { head, tail, .. }) = writer.map(Writer::finish) else { return Ok((Vec::new(), 0)) };
     let most = pieces.iter().chain([&tail]).map(Vec::len).max().unwrap();
     Ok(([head, pieces.concat(), tail].concat(), most))
 }
@@ -91,7 +92,7 @@ fn a_stream_gains_its_duration_and_an_index_and_is_never_held_whole() {
     assert_eq!(children(find(segment, &[ebml::SEEK_HEAD]), ebml::SEEK).map(leads).collect::<Vec<_>>(), [true; 3]);
     let cue = |point| {
         let place = at(find(point, &[ebml::CUE_TRACK_POSITIONS, ebml::CUE_CLUSTER_POSITION]));
-        assert_eq!(find(place, &[ebml::CLUSTER, ebml::SIMPLE_BLOCK])[..4], [0x81, 0, 0, KEY]);
+        assert_eq!(find(place, &[ebml::CLUSTER, ebml::SIMPLE_BLOCK])[..4], [0x81, 0, 0, KEYFRAME]);
         assert_eq!(find(place, &[ebml::CLUSTER, ebml::TIMESTAMP]), find(point, &[ebml::CUE_TIME]));
         unsigned(find(point, &[ebml::CUE_TIME]))
     };
@@ -102,12 +103,13 @@ fn a_stream_gains_its_duration_and_an_index_and_is_never_held_whole() {
 #[test]
 fn late_frames_and_long_stills_keep_their_times() {
     let frame = |(track, at_ms, flags)| Frame { track, at_ms, flags, data: vec![1] };
-    let given = [(PICTURE, 0, KEY), (PICTURE, 2_000, KEY), (SOUND, 1_900, KEY), (PICTURE, 90_000, 0)].map(frame);
+    let given =
+        [(PICTURE, 0, KEYFRAME), (PICTURE, 2_000, KEYFRAME), (SOUND, 1_900, KEYFRAME), (PICTURE, 90_000, 0)].map(frame);
     let mut reader = Reader::default();
     reader.push(&stream(&[])).unwrap();
     let mut writer = Writer::new(reader.tracks());
     given.iter().for_each(|frame| writer.add(frame));
-    let Ends { head, tail, duration_ms } = writer.finish();
+    let HeadAndTail { head, tail, duration_ms } = writer.finish();
     assert_eq!((read(&[head, tail].concat()), duration_ms), (given.to_vec(), 90_120));
 }
 
@@ -115,14 +117,14 @@ fn late_frames_and_long_stills_keep_their_times() {
 fn what_is_not_webm_is_refused_with_its_place() {
     let good = stream(&frames(100));
     let at = good.len() as u64;
-    for bad in [vec![0], ebml::start(ebml::SIMPLE_BLOCK, 1 << 40), element(ebml::SIMPLE_BLOCK, &[0x89, 0, 0, 0])] {
+    for bad in [vec![0], ebml::header(ebml::SIMPLE_BLOCK, 1 << 40), element(ebml::SIMPLE_BLOCK, &[0x89, 0, 0, 0])] {
         assert_eq!(finalise(&[good.clone(), bad].concat(), 7), Err(Malformed { at }));
     }
     assert_eq!(finalise(b"RIFF....WAVE", 7), Err(Malformed { at: 0 }));
 }
 
-fn sound_parts(stream: &[u8], limit: Limit) -> Result<Vec<Vec<u8>>, Malformed> {
-    let (mut reader, mut sound, mut files) = (Reader::default(), Sound::default(), Vec::new());
+fn sound_parts(stream: &[u8], limit: PartLimit) -> Result<Vec<Vec<u8>>, Malformed> {
+    let (mut reader, mut sound, mut files) = (Reader::default(), AudioSplitter::default(), Vec::new());
     let mut chunks = stream.chunks(1000);
     loop {
         while !sound.exceeds(limit)
@@ -133,13 +135,13 @@ fn sound_parts(stream: &[u8], limit: Limit) -> Result<Vec<Vec<u8>>, Malformed> {
         }
         let Some(part) = sound.first_part(limit) else { return Ok(files) };
         files.push(part.file.clone());
-        sound.pass(part);
+        sound.advance(part);
     }
 }
 
 #[test]
 fn sound_is_cut_in_a_pause_and_each_part_starts_at_zero() {
-    let parts = sound_parts(&stream(&frames(12_000)), Limit { bytes: 1 << 20, ms: 9_000 }).unwrap();
+    let parts = sound_parts(&stream(&frames(12_000)), PartLimit { bytes: 1 << 20, ms: 9_000 }).unwrap();
     assert_eq!(parts.iter().map(|part| duration_ms(part)).collect::<Vec<_>>(), [7_140.0, 4_860.0]);
     assert_eq!(read(&parts[1])[0].at_ms, 0);
 }
@@ -158,11 +160,11 @@ proptest! {
     #[test]
     fn parts_fit_the_limit_and_hold_all_the_sound_and_nothing_else(bytes in 600..60_000usize) {
         let all = frames(4_000);
-        let parts = sound_parts(&stream(&all), Limit { bytes, ms: 60_000 }).unwrap();
+        let parts = sound_parts(&stream(&all), PartLimit { bytes, ms: 60_000 }).unwrap();
         prop_assert!(parts.iter().all(|part| part.len() <= bytes));
-        let heard: Vec<_> = parts.iter().flat_map(|part| read(part)).map(|frame| frame.data).collect();
+        let audio_read: Vec<_> = parts.iter().flat_map(|part| read(part)).map(|frame| frame.data).collect();
         let sound: Vec<_> = all.into_iter().filter(|frame| frame.track == SOUND).map(|frame| frame.data).collect();
-        prop_assert_eq!(heard, sound);
+        prop_assert_eq!(audio_read, sound);
     }
 
     #[test]
@@ -170,7 +172,7 @@ proptest! {
         let mut damaged = stream(&frames(200));
         changes.into_iter().for_each(|(at, byte)| damaged[at] = byte);
         let video = finalise(&damaged, 64).map(|(file, _)| vec![file]);
-        let sound = sound_parts(&damaged, Limit { bytes: 900, ms: 100 });
+        let sound = sound_parts(&damaged, PartLimit { bytes: 900, ms: 100 });
         for file in [video, sound].into_iter().flatten().flatten() {
             prop_assert!(Reader::default().push(&file).is_ok());
         }

@@ -1,16 +1,16 @@
-//! Frames to a file with a duration and an index.
+//! Writes frames as a WebM file with a duration and an index.
 
 use crate::ebml::{self, element, integer, parent};
-use crate::{Frame, KEY, Track};
+use crate::frame::{Frame, KEYFRAME, Track};
 use std::collections::BTreeMap;
 
 const CLUSTER_MS: u64 = 5_000;
-/// The last frame is taken to last as long as the one before it, unless that one stood still.
-const LONGEST_FRAME_MS: u64 = 120;
+/// The last frame is assumed to last as long as the gap before it, up to this limit. A still screen leaves long gaps.
+const MAX_FRAME_MS: u64 = 120;
 const APP: &[u8] = b"Outrigger";
 
-/// The file is the head, all that [`Writer::take`] gave, and the tail.
-pub struct Ends {
+/// The complete file is `head`, then everything that [`Writer::take`] returned, then `tail`.
+pub struct HeadAndTail {
     pub head: Vec<u8>,
     pub tail: Vec<u8>,
     pub duration_ms: u64,
@@ -24,7 +24,7 @@ pub struct Writer {
     cluster: Option<(u64, Vec<u8>)>,
     ready: Vec<u8>,
     clusters_bytes: u64,
-    /// Where playing can begin: a time, a track, and a place among the clusters.
+    /// The seek points: a time, a track, and a byte offset from the first cluster.
     cues: Vec<(u64, u64, u64)>,
     /// The time of each track's latest frame.
     latest_ms: BTreeMap<u64, u64>,
@@ -48,21 +48,22 @@ impl Writer {
     pub fn add(&mut self, frame: &Frame) {
         let at_ms = frame.at_ms.saturating_sub(*self.origin_ms.get_or_insert(frame.at_ms));
         let video = self.tracks.iter().find(|track| track.is_video).map(|track| track.number);
-        let is_key_picture = video == Some(frame.track) && frame.flags & KEY != 0;
-        if is_key_picture || self.cluster.as_ref().is_none_or(|(start_ms, _)| start_ms.abs_diff(at_ms) >= CLUSTER_MS) {
+        let is_video_keyframe = video == Some(frame.track) && frame.flags & KEYFRAME != 0;
+        if is_video_keyframe || self.cluster.as_ref().is_none_or(|(start_ms, _)| start_ms.abs_diff(at_ms) >= CLUSTER_MS)
+        {
             self.close_cluster();
-            if is_key_picture || video.is_none() {
+            if is_video_keyframe || video.is_none() {
                 self.cues.push((at_ms, frame.track, self.clusters_bytes));
             }
         }
         let (start_ms, body) = self.cluster.get_or_insert_with(|| (at_ms, integer(ebml::TIMESTAMP, at_ms)));
         // Tracks are interleaved loosely, so this can be negative. It is within `CLUSTER_MS`.
         let offset = (at_ms.wrapping_sub(*start_ms) as i16).to_be_bytes();
-        let block = [&ebml::number(frame.track), &offset[..], &[frame.flags], &frame.data].concat();
+        let block = [&ebml::vint(frame.track), &offset[..], &[frame.flags], &frame.data].concat();
         body.extend(element(ebml::SIMPLE_BLOCK, &block));
 
         let gap_ms = at_ms.saturating_sub(self.latest_ms.insert(frame.track, at_ms).unwrap_or(at_ms));
-        self.duration_ms = self.duration_ms.max(at_ms + gap_ms.clamp(1, LONGEST_FRAME_MS));
+        self.duration_ms = self.duration_ms.max(at_ms + gap_ms.clamp(1, MAX_FRAME_MS));
     }
 
     /// How many bytes [`Self::take`] would give.
@@ -70,12 +71,12 @@ impl Writer {
         self.ready.len()
     }
 
-    /// The next of the file's middle.
+    /// The clusters that were completed since the last call.
     pub fn take(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.ready)
     }
 
-    pub fn finish(mut self) -> Ends {
+    pub fn finish(mut self) -> HeadAndTail {
         self.close_cluster();
         let info = parent(
             ebml::INFO,
@@ -89,13 +90,14 @@ impl Writer {
         let entries: Vec<_> = self.tracks.iter().map(|track| element(ebml::TRACK_ENTRY, &track.entry)).collect();
         let tracks = parent(ebml::TRACKS, &entries);
 
-        // Places count from the beginning of the segment's body.
+        // Offsets count from the start of the segment's body.
         let info_at = seek_head([0; 3]).len() as u64;
         let tracks_at = info_at + info.len() as u64;
         let clusters_at = tracks_at + tracks.len() as u64;
         let cues_at = clusters_at + self.clusters_bytes;
-        let point = |&(at_ms, track, place): &(u64, u64, u64)| {
-            let position = [integer(ebml::CUE_TRACK, track), integer(ebml::CUE_CLUSTER_POSITION, clusters_at + place)];
+        let point = |&(at_ms, track, offset_bytes): &(u64, u64, u64)| {
+            let position =
+                [integer(ebml::CUE_TRACK, track), integer(ebml::CUE_CLUSTER_POSITION, clusters_at + offset_bytes)];
             parent(ebml::CUE_POINT, &[integer(ebml::CUE_TIME, at_ms), parent(ebml::CUE_TRACK_POSITIONS, &position)])
         };
         let cues = parent(ebml::CUES, &self.cues.iter().map(point).collect::<Vec<_>>());
@@ -105,9 +107,9 @@ impl Writer {
             integer(ebml::DOC_TYPE_VERSION, 4),
             integer(ebml::DOC_TYPE_READ_VERSION, 2),
         ];
-        let segment = ebml::start(ebml::SEGMENT, cues_at + cues.len() as u64);
+        let segment = ebml::header(ebml::SEGMENT, cues_at + cues.len() as u64);
         let head = [parent(ebml::HEADER, &kind), segment, seek_head([info_at, tracks_at, cues_at]), info, tracks];
-        Ends { head: head.concat(), tail: [self.ready, cues].concat(), duration_ms: self.duration_ms }
+        HeadAndTail { head: head.concat(), tail: [self.ready, cues].concat(), duration_ms: self.duration_ms }
     }
 
     fn close_cluster(&mut self) {
@@ -119,12 +121,13 @@ impl Writer {
     }
 }
 
-/// Its length does not depend on the places.
-fn seek_head(places: [u64; 3]) -> Vec<u8> {
-    let seek = |(id, place): (u32, u64)| {
-        let fields = [element(ebml::SEEK_ID, &id.to_be_bytes()), element(ebml::SEEK_POSITION, &place.to_be_bytes())];
+/// Its length does not depend on the offsets, so it can be measured before they are known.
+fn seek_head(offsets: [u64; 3]) -> Vec<u8> {
+    let seek = |(id, offset_bytes): (u32, u64)| {
+        let fields =
+            [element(ebml::SEEK_ID, &id.to_be_bytes()), element(ebml::SEEK_POSITION, &offset_bytes.to_be_bytes())];
         parent(ebml::SEEK, &fields)
     };
-    let seeks: Vec<_> = [ebml::INFO, ebml::TRACKS, ebml::CUES].into_iter().zip(places).map(seek).collect();
+    let seeks: Vec<_> = [ebml::INFO, ebml::TRACKS, ebml::CUES].into_iter().zip(offsets).map(seek).collect();
     parent(ebml::SEEK_HEAD, &seeks)
 }

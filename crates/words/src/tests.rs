@@ -1,7 +1,9 @@
 //! Every language has every message, and every message is used.
 
-use super::*;
+use crate::messages::source;
+use crate::{decimal, duration, set_language, t};
 use fluent_syntax::ast::{Entry, Expression, InlineExpression, Pattern, PatternElement};
+use protocol::settings::Language;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -81,12 +83,12 @@ fn every_language_has_the_english_messages_with_their_variables() {
 }
 
 #[test]
-fn the_spoken_language_decides_words_and_figures() {
+fn the_current_language_decides_words_and_figures() {
     let said = Language::ALL.map(|language| {
-        speak(language);
+        set_language(language);
         (t!("settings"), decimal("2.5"))
     });
     assert_eq!(said, [("Settings", "2.5"), ("Paramètres", "2,5"), ("设置", "2.5")].map(|(a, b)| (a.into(), b.into())));
-    speak(Language::English);
+    set_language(Language::English);
     assert_eq!([999, 1_250, 61_000].map(duration), ["999 ms", "1.2 s", "1 min 1 s"]);
 }

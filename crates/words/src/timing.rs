@@ -3,15 +3,15 @@
 use crate::t;
 use protocol::schedule::Timing;
 
-const HOUR: u32 = 60;
-const DAY: u32 = 24 * HOUR;
+const HOUR_MINUTES: u32 = 60;
+const DAY_MINUTES: u32 = 24 * HOUR_MINUTES;
 
 /// `date` writes an instant as the user's clock shows it.
 pub fn timing(timing: &Timing, date: impl Fn(u64) -> String) -> String {
     match timing {
         Timing::Once { at_ms } => t!("timing-once", date = date(*at_ms)),
-        Timing::Every { minutes } if minutes % DAY == 0 => t!("timing-days", count = minutes / DAY),
-        Timing::Every { minutes } if minutes % HOUR == 0 => t!("timing-hours", count = minutes / HOUR),
+        Timing::Every { minutes } if minutes % DAY_MINUTES == 0 => t!("timing-days", count = minutes / DAY_MINUTES),
+        Timing::Every { minutes } if minutes % HOUR_MINUTES == 0 => t!("timing-hours", count = minutes / HOUR_MINUTES),
         Timing::Every { minutes } => t!("timing-minutes", count = minutes),
         Timing::Weekly { days, time } if days.len() == 7 => t!("timing-daily", time = time),
         Timing::Weekly { days, time } => {

@@ -128,8 +128,8 @@ async fn episode(t: &Test, task: &str, seed: u32, options: &Options) -> Result<b
         let played = played.unwrap_or(Ok(()));
         (chat, played)
     } else {
-        let puppet = Puppet::start(t.session.chat(tab.id).await?, &t.model, utterance, Mode::Act).await?;
-        let mut player = Player::new(puppet, utterance);
+        let model = ManualModel::start(t.session.chat(tab.id).await?, &t.model, utterance, Mode::Act).await?;
+        let mut player = Player::new(model, utterance);
         let played = policies::play(task, &mut player).await.map(drop);
         (player.into_chat(), played)
     };
@@ -141,7 +141,7 @@ async fn episode(t: &Test, task: &str, seed: u32, options: &Options) -> Result<b
         explain(&chat.events);
     }
     match played {
-        // A policy that loses its way has failed its episode. Anything that stops a model is a fault of the set-up.
+        // A policy's error fails only its episode. An error while a model plays is a fault of the set-up.
         Err(error) if options.base_url.is_some() => return Err(error),
         Err(error) if !solved => println!("{task}, seed {seed}: {error:#}"),
         _ => {}
@@ -149,7 +149,7 @@ async fn episode(t: &Test, task: &str, seed: u32, options: &Options) -> Result<b
     Ok(solved)
 }
 
-/// Until the run or the episode ends, as the page would otherwise let the model start another.
+/// Waits until the run or the episode ends. The page would otherwise let the model start another episode.
 async fn let_model_play(chat: &mut runner::Chat, tab: &Tab) -> Result<()> {
     use protocol::port::CardAnswer;
     loop {

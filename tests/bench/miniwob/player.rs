@@ -5,7 +5,7 @@ use tests::Control;
 use tests::prelude::*;
 
 pub struct Player {
-    puppet: Puppet,
+    model: ManualModel,
     pub task: String,
     /// The latest whole view.
     pub view: String,
@@ -26,12 +26,12 @@ pub fn first<const N: usize>(pattern: &str, text: &str) -> Result<[String; N]> {
 }
 
 impl Player {
-    pub fn new(puppet: Puppet, task: &str) -> Self {
-        Self { view: puppet.view(), puppet, task: task.to_owned() }
+    pub fn new(model: ManualModel, task: &str) -> Self {
+        Self { view: model.view(), model, task: task.to_owned() }
     }
 
     pub fn into_chat(self) -> runner::Chat {
-        self.puppet.chat
+        self.model.chat
     }
 
     pub fn asked<const N: usize>(&self, pattern: &str) -> Result<[String; N]> {
@@ -39,7 +39,7 @@ impl Player {
     }
 
     pub async fn call(&mut self, tool: &str, arguments: Value) -> Result<String> {
-        self.puppet.ok(tool, arguments).await
+        self.model.ok(tool, arguments).await
     }
 
     pub async fn look(&mut self) -> Result<()> {

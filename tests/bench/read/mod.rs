@@ -3,7 +3,7 @@
 mod pdfs;
 mod words;
 
-use crate::view::coverage::Share;
+use crate::view::coverage::Recall;
 use crate::view::pages::saved_pages;
 use anyhow::{Context, Result, ensure};
 use runner::{locate, npm};
@@ -12,9 +12,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use words::Comparison;
 
-const LEAST_PERCENT: f64 = 95.0;
+const MIN_PERCENT: f64 = 95.0;
 const COPIES: usize = 10;
-const MOST_GROWTH: f64 = 12.0;
+const MAX_GROWTH_RATIO: f64 = 12.0;
 const TIMED_ROUNDS: usize = 5;
 
 #[derive(clap::Args)]
@@ -70,14 +70,14 @@ fn articles(options: &Options) -> Result<bool> {
     for (folder, reading) in folders.iter().zip(read(options, &sources, 1)?) {
         let expected = words::of_html(&fs::read_to_string(folder.join("expected.html"))?)?;
         let comparison = Comparison::new(&expected, &words::of_markdown(&reading.text)?);
-        if comparison.words.percent() < LEAST_PERCENT {
+        if comparison.words.percent() < MIN_PERCENT {
             comparison.print(&name(folder));
         }
         all.push(comparison);
     }
     Comparison::sum(&all).print(&format!("All {}", all.len()));
     println!();
-    Ok(!all.is_empty() && Share::sum(all.iter().map(|it| &it.words)).percent() >= LEAST_PERCENT)
+    Ok(!all.is_empty() && Recall::sum(all.iter().map(|it| &it.words)).percent() >= MIN_PERCENT)
 }
 
 fn pdf_words(options: &Options, files: &[PathBuf]) -> Result<bool> {
@@ -92,7 +92,7 @@ fn pdf_words(options: &Options, files: &[PathBuf]) -> Result<bool> {
     }
     Comparison::sum(&all).print("All");
     println!();
-    Ok(all.iter().all(|it| it.words.percent() >= LEAST_PERCENT))
+    Ok(all.iter().all(|it| it.words.percent() >= MIN_PERCENT))
 }
 
 fn growth(options: &Options, files: &[PathBuf]) -> Result<bool> {
@@ -104,7 +104,7 @@ fn growth(options: &Options, files: &[PathBuf]) -> Result<bool> {
         worst = worst.max(ratio);
     }
     println!("| Worst | {worst:.1}× |\n");
-    Ok(worst <= MOST_GROWTH)
+    Ok(worst <= MAX_GROWTH_RATIO)
 }
 
 /// Both sides go through `pdfunite`, which gives each copy its own fonts and streams.
@@ -114,13 +114,13 @@ fn growth_of(options: &Options, file: &Path) -> Result<f64> {
     for (copies, path) in [(1, &short), (COPIES, &long)] {
         output(pdfs::poppler("pdfunite")?.args(vec![file; copies]).arg(path))?;
     }
-    // Read as often as the long file has copies, the short one meets as much of the machine's noise.
+    // The short file is read as many times as the long one has copies, so that both see as much of the machine's noise.
     let readings = read(options, &[vec![long], vec![short; COPIES]].concat(), 1 + TIMED_ROUNDS)?;
     let (long, shorts) = readings.split_first().context("nothing was read")?;
     let short_length: usize = shorts.iter().map(|short| short.text.len()).sum();
     ensure!(long.text.len() >= short_length, "the copies of {} were not all read", name(file));
     let ratio = |round: usize| COPIES as f64 * long.ms[round] / shorts.iter().map(|short| short.ms[round]).sum::<f64>();
-    // The first round warms the compiler.
+    // The first round warms up the JIT.
     let mut ratios: Vec<_> = (1..=TIMED_ROUNDS).map(ratio).collect();
     ratios.sort_by(f64::total_cmp);
     Ok(ratios[TIMED_ROUNDS / 2])

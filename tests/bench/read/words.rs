@@ -1,13 +1,13 @@
 //! Texts as lists of words, and how much of one is in another.
 
-use crate::view::coverage::Share;
+use crate::view::coverage::Recall;
 use anyhow::Result;
 use regex::{Captures, Regex};
 
 pub struct Comparison {
-    pub words: Share,
+    pub words: Recall,
     /// Neighbouring words, which tell whether the order is kept.
-    pairs: Share,
+    pairs: Recall,
     found: usize,
 }
 
@@ -15,16 +15,16 @@ impl Comparison {
     pub fn new(expected: &[String], found: &[String]) -> Self {
         let pairs = |words: &[String]| words.windows(2).map(|pair| pair.join(" ")).collect::<Vec<_>>().into_iter();
         Self {
-            words: Share::of(expected.iter().cloned(), found.iter().cloned()),
-            pairs: Share::of(pairs(expected), pairs(found)),
+            words: Recall::of(expected.iter().cloned(), found.iter().cloned()),
+            pairs: Recall::of(pairs(expected), pairs(found)),
             found: found.len(),
         }
     }
 
     pub fn sum(all: &[Self]) -> Self {
         Self {
-            words: Share::sum(all.iter().map(|it| &it.words)),
-            pairs: Share::sum(all.iter().map(|it| &it.pairs)),
+            words: Recall::sum(all.iter().map(|it| &it.words)),
+            pairs: Recall::sum(all.iter().map(|it| &it.pairs)),
             found: all.iter().map(|it| it.found).sum(),
         }
     }

@@ -31,13 +31,13 @@ const CONTROL_ROLES: [&str; 22] = [
 ];
 
 #[derive(Clone, Default)]
-pub struct Share {
+pub struct Recall {
     pub wanted: usize,
     pub missing: Vec<String>,
 }
 
-impl Share {
-    /// Each of `found` makes up for one of `wanted` only.
+impl Recall {
+    /// Each item of `found` can match only one of `wanted`.
     pub fn of(wanted: impl Iterator<Item = String>, found: impl Iterator<Item = String>) -> Self {
         let mut counts: HashMap<String, usize> = HashMap::new();
         found.for_each(|item| *counts.entry(item).or_default() += 1);
@@ -66,10 +66,10 @@ impl Share {
 
 pub struct Coverage {
     /// By name, with icon fonts' private characters left out of both sides.
-    pub controls: Share,
+    pub controls: Recall,
     /// By name, with those characters as Chrome gives them.
-    pub exact_controls: Share,
-    pub words: Share,
+    pub exact_controls: Recall,
+    pub words: Recall,
 }
 
 pub async fn measure(tab: &Tab, view: &str) -> Result<Coverage> {
@@ -80,14 +80,14 @@ pub async fn measure(tab: &Tab, view: &str) -> Result<Coverage> {
     let names: Vec<_> = nodes.filter(is_control).filter_map(|node| node["name"]["value"].as_str()).collect();
     let shown = shown_names(view);
     let compare = |tidy: fn(&str) -> String| {
-        Share::of(
+        Recall::of(
             names.iter().map(|name| tidy(name)).filter(|name| !name.is_empty()),
             shown.iter().map(|name| tidy(name)),
         )
     };
     let text = tab.eval("return document.body.innerText").await?;
     // In a quoted value, a line break is two characters that would join the next word.
-    let words = Share::of(words(text.as_str().unwrap_or_default()), words(&view.replace("\\n", " ")));
+    let words = Recall::of(words(text.as_str().unwrap_or_default()), words(&view.replace("\\n", " ")));
     Ok(Coverage { controls: compare(without_icons), exact_controls: compare(single_spaced), words })
 }
 

@@ -6,9 +6,9 @@ pub mod pages;
 mod peer;
 mod steps;
 
-use crate::median;
+use crate::stats::median;
 use anyhow::ensure;
-use coverage::{Coverage, Share};
+use coverage::{Coverage, Recall};
 use pages::{Build, Pages};
 use peer::Peer;
 use std::path::PathBuf;
@@ -40,7 +40,7 @@ struct Timed {
 struct Measured {
     tokens: usize,
     peer_tokens: usize,
-    /// Of each build, over Playwright's.
+    /// Each build's time, divided by Playwright's.
     time_ratios: [f64; 2],
     coverage: Coverage,
 }
@@ -82,7 +82,7 @@ pub async fn run(options: Options) -> Result<()> {
     for Row { measure, figure, target, met } in &rows {
         println!("| {measure} | {figure} | {target} | {} |", if *met { "met" } else { "missed" });
     }
-    let exact = Share::sum(measured.iter().map(|page| &page.coverage.exact_controls));
+    let exact = Recall::sum(measured.iter().map(|page| &page.coverage.exact_controls));
     println!("\nWith icon fonts' private characters kept in Chrome's names, {:.2}% are found.", exact.percent());
     ensure!(rows.iter().all(|row| row.met), "a target was missed");
     Ok(())
@@ -105,7 +105,7 @@ impl Row {
         }
     }
 
-    fn share(measure: &str, share: &Share) -> Self {
+    fn share(measure: &str, share: &Recall) -> Self {
         let figure = format!("{:.2}% of {}", share.percent(), share.wanted);
         Self { measure: measure.into(), figure, target: "≥ 99%".into(), met: share.percent() >= 99.0 }
     }
@@ -123,8 +123,8 @@ fn summarise(pages: &[Measured]) -> Vec<Row> {
             0.4,
             &format!(" ({ours} against {theirs})"),
         ),
-        Row::share("Named controls found", &Share::sum(pages.iter().map(|page| &page.coverage.controls))),
-        Row::share("Visible words kept", &Share::sum(pages.iter().map(|page| &page.coverage.words))),
+        Row::share("Named controls found", &Recall::sum(pages.iter().map(|page| &page.coverage.controls))),
+        Row::share("Visible words kept", &Recall::sum(pages.iter().map(|page| &page.coverage.words))),
     ];
     for (build, name) in BUILD_NAMES.iter().enumerate() {
         let ratios: Vec<_> = pages.iter().map(|page| page.time_ratios[build]).collect();
@@ -143,15 +143,15 @@ impl Bench {
         let (mut our_ms, mut peer_ms, mut first) = ([0.0; 2], Vec::new(), None);
         for ((build, site), ms) in self.sites.iter().zip(&mut our_ms) {
             let tab = self.t.open(&site.url(path)).await?;
-            let (mut puppet, mut pages) = (self.t.drive(&tab, Mode::Ask).await?, 1);
-            let view = ours::whole_view(&mut puppet, &mut pages).await?.text;
+            let (mut model, mut pages) = (self.t.drive(&tab, Mode::Ask).await?, 1);
+            let view = ours::whole_view(&mut model, &mut pages).await?.text;
             let mut times = Vec::new();
             for _ in 0..ROUNDS {
                 peer_ms.push(self.peer.snapshot().await?.ms);
-                times.push(ours::whole_view(&mut puppet, &mut pages).await?.ms);
+                times.push(ours::whole_view(&mut model, &mut pages).await?.ms);
             }
             *ms = median(times);
-            puppet.finish().await?;
+            model.finish().await?;
             ours::check_build(&self.t, &tab, *build).await?;
             // Last, as a page is slower once its accessibility tree has been asked for.
             if first.is_none() {

@@ -11,15 +11,15 @@ pub const WINDOW_TOKENS: u32 = 8_000_000;
 /// Reads every page of the whole-page view. The time is the journal's, from each call to its result.
 ///
 /// `expected_pages` are asked for in one reply, which spares the run a growing request for each.
-pub async fn whole_view(puppet: &mut Puppet, expected_pages: &mut usize) -> Result<Timed> {
-    let (start, mut texts) = (puppet.chat.events.len(), Vec::new());
+pub async fn whole_view(model: &mut ManualModel, expected_pages: &mut usize) -> Result<Timed> {
+    let (start, mut texts) = (model.chat.events.len(), Vec::new());
     let page = |number: usize| json!({ "scope": "page", "page": number });
     let mut is_cut = true;
     while is_cut {
         let later = texts.len() + 2..=*expected_pages;
         let first = call("get_accessibility_tree", page(texts.len() + 1));
         for outcome in
-            puppet.reply(later.fold(first, |reply, number| reply.call("get_accessibility_tree", page(number)))).await?
+            model.reply(later.fold(first, |reply, number| reply.call("get_accessibility_tree", page(number)))).await?
         {
             ensure!(outcome.status == ToolStatus::Ok || !is_cut, "the view failed: {}", outcome.text);
             if is_cut {
@@ -29,7 +29,7 @@ pub async fn whole_view(puppet: &mut Puppet, expected_pages: &mut usize) -> Resu
         }
     }
     *expected_pages = texts.len();
-    let times = puppet
+    let times = model
         .chat
         .events
         .iter()

@@ -16,7 +16,7 @@ const ADMIN_VERSION: &str = "4.1.4";
 const ADMIN_PAGES: [&str; 4] = ["index", "tables", "register", "buttons"];
 /// Smaller saved pages are synthetic cases for a parser.
 const REAL_PAGE_BYTES: u64 = 20_000;
-/// The usual run takes every so-manieth saved page, in alphabetical order.
+/// The usual run takes one saved page in this many, in alphabetical order.
 const STRIDE: usize = 4;
 
 /// Which build of the content script a site's CSP leads to.

@@ -28,22 +28,22 @@ impl Peer {
     }
 
     /// The time is taken around the call, in Node.
-    async fn order(&self, order: Value) -> Result<Timed> {
-        let response = self.client.post(&self.url).json(&order).send().await?;
+    async fn request(&self, request: Value) -> Result<Timed> {
+        let response = self.client.post(&self.url).json(&request).send().await?;
         let (status, body) = (response.status(), response.text().await?);
-        ensure!(status.is_success(), "Playwright failed on {order}: {body}");
+        ensure!(status.is_success(), "Playwright failed on {request}: {body}");
         Ok(serde_json::from_str(&body)?)
     }
 
     pub async fn open(&self, url: &str) -> Result<()> {
-        self.order(json!({ "name": "open", "url": url })).await.map(drop)
+        self.request(json!({ "name": "open", "url": url })).await.map(drop)
     }
 
     pub async fn snapshot(&self) -> Result<Timed> {
-        self.order(json!({ "name": "snapshot" })).await
+        self.request(json!({ "name": "snapshot" })).await
     }
 
     pub async fn mcp(&self, tool: &str, args: Value) -> Result<Timed> {
-        self.order(json!({ "name": "mcp", "tool": tool, "args": args })).await
+        self.request(json!({ "name": "mcp", "tool": tool, "args": args })).await
     }
 }

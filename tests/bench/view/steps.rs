@@ -29,15 +29,15 @@ pub async fn time_of_size(t: &Test, site: &Site, elements: usize) -> Result<f64>
     for _ in 0..ROUNDS {
         // A conversation of its own each time, or the requests would grow to tens of megabytes.
         let tab = t.open(&url).await?;
-        let mut puppet = t.drive(&tab, Mode::Ask).await?;
-        let view = ours::whole_view(&mut puppet, &mut pages).await?;
+        let mut model = t.drive(&tab, Mode::Ask).await?;
+        let view = ours::whole_view(&mut model, &mut pages).await?;
         let last = format!("link \"Customer {}\"", elements / ELEMENTS_IN_A_ROW);
         ensure!(
             view.text.contains(&last) && !view.text.contains("[partial"),
             "the view of {elements} elements is not whole"
         );
         times.push(view.ms);
-        puppet.finish().await?;
+        model.finish().await?;
         tab.close().await?;
     }
     Ok(median(times))
@@ -95,7 +95,7 @@ async fn their_clicks(peer: &Peer, url: &str) -> Result<Vec<f64>> {
     for click in 1..=CLICKS_IN_A_ROUND + 1 {
         let expected = format!("Clicked {click} times");
         let mut step = peer.mcp("browser_click", json!({ "element": "Add", "target": reference })).await?;
-        // It is charged for a snapshot only if the click's own answer does not show the change.
+        // A snapshot's time is added only if the click's own answer does not show the change.
         if !step.text.contains(&expected) {
             let snapshot = peer.mcp("browser_snapshot", json!({})).await?;
             ensure!(snapshot.text.contains(&expected), "Playwright MCP did not observe click {click}");

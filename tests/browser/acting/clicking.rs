@@ -139,7 +139,7 @@ async fn the_banner_stops_the_run_and_is_not_in_the_view(t: &mut Test) -> Result
     t.save_screenshot("banner", &tab.screenshot().await?)?;
     let (x, y) = stop[0].as_i64().zip(stop[1].as_i64()).context("the banner has no button")?;
     tab.focus().await?.action_chain().move_to(x, y).click().perform().await?;
-    let end = Run::until(&mut p.chat, |body| matches!(body, Body::End { .. })).await?;
+    let end = RunLog::until(&mut p.chat, |body| matches!(body, Body::End { .. })).await?;
     assert!(matches!(end.body, Body::End { status: EndStatus::Stopped, .. }));
     tab.wait_for("!document.querySelector('outrigger-overlay')").await?;
     Ok(())

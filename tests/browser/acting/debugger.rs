@@ -9,7 +9,7 @@ fn with_other_extension() -> Launch {
     Launch { other_extensions: vec![other], ..Launch::default() }
 }
 
-async fn fallback_notices(p: Puppet) -> Result<usize> {
+async fn fallback_notices(p: ManualModel) -> Result<usize> {
     Ok(p.finish().await?.notices().iter().filter(|notice| notice.code == NOTICE).count())
 }
 

@@ -11,11 +11,11 @@ const SCRIPT: &str = "const [tell, remove, rename, twice] = document.querySelect
     rename.onclick = () => show(prompt('New name?', 'Untitled'));
     twice.onclick = () => setTimeout(() => show(confirm('Sure?') && confirm('Really?')), 100);";
 
-async fn start_strict(t: &Test) -> Result<(Tab, Puppet)> {
+async fn start_strict(t: &Test) -> Result<(Tab, ManualModel)> {
     t.site.serve("/dialogs.js", Response::new("text/javascript; charset=utf-8").then(SCRIPT));
     let tab = t.open(&t.site.serve("/dialogs", Response::html(BUTTONS).csp("default-src 'self'"))).await?;
-    let puppet = t.drive(&tab, Mode::Act).await?;
-    Ok((tab, puppet))
+    let model = t.drive(&tab, Mode::Act).await?;
+    Ok((tab, model))
 }
 
 async fn each_kind_of_dialog_is_reported_and_answered(t: &mut Test) -> Result<()> {
@@ -45,7 +45,7 @@ async fn stop_leaves_an_open_dialog_to_the_user(t: &mut Test) -> Result<()> {
     let driver = tab.focus().await?;
     click(&mut p, "Delete").await?;
     p.chat.stop().await?;
-    let end = Run::until(&mut p.chat, |body| matches!(body, Body::End { .. })).await?;
+    let end = RunLog::until(&mut p.chat, |body| matches!(body, Body::End { .. })).await?;
     assert!(matches!(end.body, Body::End { status: EndStatus::Stopped, .. }));
     assert_eq!(wait::until("the dialog", async || Ok(driver.get_alert_text().await.ok())).await?, "Delete it?");
     driver.accept_alert().await?;

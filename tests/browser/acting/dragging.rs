@@ -1,4 +1,4 @@
-//! Drags of the browser's own kind, and of those that pages make from pointer events.
+//! HTML drag and drop, and drags that pages build from pointer events.
 
 use super::*;
 

@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub async fn fill_in_every_kind(t: &Test, p: &mut Puppet) -> Result<()> {
+pub async fn fill_in_every_kind(t: &Test, p: &mut ManualModel) -> Result<()> {
     for (field, value) in [
         ("Name", "Ada 世界 👋"),
         ("Email", "ada@example.org"),

@@ -39,7 +39,7 @@ pub const KEYBOARD_FORM: &str = "<form method=post action=/keyed><input name=a a
     <input name=f type=radio value=x checked><input name=f type=radio value=y><button name=via value=button>Send</button></form>
     <button onclick=box.showModal()>Open</button><dialog id=box><button>Inside</button></dialog>";
 
-pub async fn work_the_form_by_keyboard(t: &Test, tab: &Tab, p: &mut Puppet) -> Result<()> {
+pub async fn work_the_form_by_keyboard(t: &Test, tab: &Tab, p: &mut ManualModel) -> Result<()> {
     p.ok("click_ax", json!({ "ref": "Open" })).await?;
     press(p, "Escape").await?;
     assert_eq!(tab.eval("return box.open").await?, false);

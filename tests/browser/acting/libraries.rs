@@ -37,7 +37,7 @@ fn serve(t: &Test, name: &str) -> Result<tempfile::TempDir> {
 }
 
 /// A run in the page, which is then left in front or put behind another tab.
-async fn visit(t: &Test, in_front: bool) -> Result<Puppet> {
+async fn visit(t: &Test, in_front: bool) -> Result<ManualModel> {
     let tab = t.open("/").await?;
     tab.wait_for("document.querySelector('button') !== null").await?;
     if !in_front {
@@ -46,7 +46,7 @@ async fn visit(t: &Test, in_front: bool) -> Result<Puppet> {
     t.drive(&tab, Mode::Act).await
 }
 
-async fn save(t: &Test, p: &mut Puppet) -> Result<Value> {
+async fn save(t: &Test, p: &mut ManualModel) -> Result<Value> {
     let before = t.site.posts().len();
     click(p, "button \"Save\"").await?;
     Ok(t.site.posts().get(before).context("nothing was saved")?.json())

@@ -16,37 +16,37 @@ mod tabs;
 use tests::prelude::*;
 
 /// A page whose scripts can push to `log`, with a run waiting in it.
-async fn start(t: &Test, html: &str) -> Result<(Tab, Puppet)> {
+async fn start(t: &Test, html: &str) -> Result<(Tab, ManualModel)> {
     let tab = t.page(format!("<script>var log = []</script>{html}")).await?;
-    let puppet = t.drive(&tab, Mode::Act).await?;
-    Ok((tab, puppet))
+    let model = t.drive(&tab, Mode::Act).await?;
+    Ok((tab, model))
 }
 
 async fn log(tab: &Tab) -> Result<Value> {
     tab.eval("return log").await
 }
 
-async fn click(p: &mut Puppet, control: &str) -> Result<String> {
+async fn click(p: &mut ManualModel, control: &str) -> Result<String> {
     p.ok("click_ax", json!({ "ref": control })).await
 }
 
-async fn set(p: &mut Puppet, control: &str, value: &str) -> Result<String> {
+async fn set(p: &mut ManualModel, control: &str, value: &str) -> Result<String> {
     p.ok("set_field", json!({ "ref": control, "value": value })).await
 }
 
-async fn press(p: &mut Puppet, keys: &str) -> Result<String> {
+async fn press(p: &mut ManualModel, keys: &str) -> Result<String> {
     p.ok("press_keys", json!({ "keys": keys })).await
 }
 
 /// Calls a tool that must fail, and returns why.
-async fn refused(p: &mut Puppet, tool: &str, arguments: Value) -> Result<String> {
+async fn refused(p: &mut ManualModel, tool: &str, arguments: Value) -> Result<String> {
     let outcome = p.call(tool, arguments.clone()).await?;
     anyhow::ensure!(outcome.status == ToolStatus::Error, "{tool} {arguments} gave {outcome:?}");
     Ok(outcome.text)
 }
 
 /// The number of the control that the model was last shown with this role and name.
-fn number(p: &Puppet, role: &str, name: &str) -> Result<String> {
+fn number(p: &ManualModel, role: &str, name: &str) -> Result<String> {
     let number =
         p.request.control(role, name).with_context(|| format!("no {role} {name:?} in {}", p.request.text()))?;
     Ok(number.to_string())

@@ -12,7 +12,7 @@ async fn with_vision(t: &Test) -> Result<()> {
 }
 
 /// Takes a screenshot, and finds the middle of each colour in the image that the model was sent.
-async fn look(t: &Test, p: &mut Puppet, colours: &[[u8; 3]]) -> Result<Value> {
+async fn find_colours(t: &Test, p: &mut ManualModel, colours: &[[u8; 3]]) -> Result<Value> {
     p.ok("screenshot", json!({})).await?;
     let image = p.request.images().pop().context("no image was sent")?;
     t.save_screenshot("marked", &base64::engine::general_purpose::STANDARD.decode(image)?)?;
@@ -47,7 +47,7 @@ async fn a_point_seen_in_a_screenshot_is_hit_under_zoom_and_scaling(t: &mut Test
         if !in_front {
             t.open(&t.site.page("/front", "<body style='background: #00f'>")).await?;
         }
-        let seen = look(t, &mut p, &[[0, 0, 255]]).await?;
+        let seen = find_colours(t, &mut p, &[[0, 0, 255]]).await?;
         assert!(seen["width"].as_u64() <= Some(1280));
         p.ok("click", seen["middles"][0].clone()).await?;
         assert_eq!(tab.info().await?["active"], in_front);
@@ -65,10 +65,10 @@ async fn controls_are_marked_and_other_sites_are_covered_until_allowed(t: &mut T
     let framed = other.page("/framed", "<body style='background: #0f0'><button>Inner</button>");
     let (_, mut p) =
         start(t, &format!("<button>Outer</button><br><br><iframe title=Other src={framed}></iframe>")).await?;
-    let seen = look(t, &mut p, &[GREEN, MARK, BANNER]).await?;
+    let seen = find_colours(t, &mut p, &[GREEN, MARK, BANNER]).await?;
     assert_eq!([0, 1, 2].map(|index| !seen["middles"][index].is_null()), [false, true, false], "{seen}");
     p.ok("iframe_read", json!({ "frame": "Other" })).await?;
-    assert!(!look(t, &mut p, &[GREEN]).await?["middles"][0].is_null());
+    assert!(!find_colours(t, &mut p, &[GREEN]).await?["middles"][0].is_null());
     Ok(())
 }
 

@@ -22,8 +22,8 @@ async fn a_result_holds_what_timers_requests_and_animations_bring(t: &mut Test) 
 }
 
 async fn a_page_that_never_rests_does_not_hold_the_run(t: &mut Test) -> Result<()> {
-    let gate = Gate::default();
-    t.site.serve("/poll", Response::text("").held(&gate));
+    let latch = Latch::default();
+    t.site.serve("/poll", Response::text("").held(&latch));
     let html = "<button onclick=\"fetch('/poll'); log.push(1)\">Go</button><p id=clock></p>
         <script>(function tick() { clock.textContent = performance.now(); setTimeout(tick, 5) })()</script>";
     let (tab, mut p) = start(t, html).await?;
@@ -57,8 +57,8 @@ async fn a_download_is_named(t: &mut Test) -> Result<()> {
 }
 
 async fn waits_end_when_the_page_gets_there_or_at_their_deadline(t: &mut Test) -> Result<()> {
-    let gate = Gate::default();
-    t.site.serve("/stream", Response::text("").held(&gate));
+    let latch = Latch::default();
+    t.site.serve("/stream", Response::text("").held(&latch));
     let html = "<p class=spinner id=spinner>Working</p>
         <script>var finish = () => setTimeout(() => spinner.outerHTML = '<p>All done', 1200)</script>";
     let (tab, mut p) = start(t, html).await?;
@@ -69,9 +69,9 @@ async fn waits_end_when_the_page_gets_there_or_at_their_deadline(t: &mut Test) -
     p.ok("wait_for_element", json!({ "text": "all done" })).await?;
 
     tab.eval("fetch('/stream').then(() => document.body.append('Arrived'))").await?;
-    gate.reached().await?;
+    latch.reached().await?;
     has(&p.ok("wait_for_stable", json!({ "seconds": 1 })).await?, "has not come to rest");
-    gate.open();
+    latch.open();
     let result = p.ok("wait_for_stable", json!({ "seconds": 60 })).await?;
     has(&result, "The page is quiet");
     has(&result, "Arrived");

@@ -1,4 +1,4 @@
-//! Loading pages, and the run's tabs, which never take the user's place.
+//! Loading pages, and the run's tabs, which never take the focus from the user's.
 
 use super::*;
 

@@ -3,7 +3,7 @@
 
 mod servers;
 
-use crate::panel::{Use, first_run};
+use crate::panel::{PanelExt, first_run};
 use protocol::ids::Origin;
 use protocol::journal::Event;
 use protocol::settings::{Secret, Settings};
@@ -42,8 +42,8 @@ impl User<'_> {
     }
 
     /// Allows whatever is asked, until the run has said `answer`.
-    async fn see_through(&self, answer: &str) -> Result<()> {
-        let ended = wait::until_within(wait::PATIENCE * 4, answer, async || {
+    async fn approve_until(&self, answer: &str) -> Result<()> {
+        let ended = wait::until_within(wait::TIMEOUT * 4, answer, async || {
             for allow in [t!("approval-task"), t!("approval-once")] {
                 if self.panel.offers(&allow).await? {
                     // The card may go before the click lands, and is found again if not.
@@ -64,14 +64,14 @@ impl User<'_> {
         Ok(())
     }
 
-    /// Returns the exported conversation.
-    async fn job<const N: usize>(&self, url: &str, task: &str, steps: [Reply; N]) -> Result<(Tab, String)> {
+    /// Does a task through the panel with these scripted steps, and returns its tab and the exported conversation.
+    async fn run_job<const N: usize>(&self, url: &str, task: &str, steps: [Reply; N]) -> Result<(Tab, String)> {
         let tab = self.t.open(url).await?;
         self.panel.wait_for_text(&t!("ideas")).await?;
         let first = self.model.requests().len();
         self.model.script(steps.into_iter().chain([say("That is done.")]));
         self.panel.act_on(task).await?;
-        self.see_through("That is done.").await?;
+        self.approve_until("That is done.").await?;
         let run = self.t.session.chat(tab.id).await?.events;
         let has_failed =
             |event: &Event| matches!(event.body, Body::ToolResult { status, .. } if status != ToolStatus::Ok);
@@ -92,7 +92,7 @@ impl User<'_> {
         self.panel.press(&t!("new-conversation")).await?;
         self.panel.wait_for_text(&t!("ideas")).await?;
         self.panel.write(&format!("/workflow --run {name} {values}")).await?;
-        self.see_through(&t!("replay-done", name = name)).await?;
+        self.approve_until(&t!("replay-done", name = name)).await?;
         assert_eq!(self.model.requests().len(), asked);
         Ok(())
     }
@@ -113,11 +113,11 @@ async fn django_admin(user: &User<'_>) -> Result<()> {
         press("Choose selected permissions"),
         press("Save"),
     ];
-    let (_, export) = user.job(&admin, "Add a group that may view users", steps).await?;
+    let (_, export) = user.run_job(&admin, "Add a group that may view users", steps).await?;
     assert!(data()?.contains(r#""Crew", "permissions": [["view_user""#) && !export.contains(PASSWORD), "{export}");
 
     let steps = [set("Username", "ada"), press("Disabled"), press("Save")];
-    user.job(&format!("{admin}auth/user/add/"), "Add a user without a password", steps).await?;
+    user.run_job(&format!("{admin}auth/user/add/"), "Add a user without a password", steps).await?;
     user.repeat("member", "username=grace").await?;
     assert!(data()?.contains(r#""ada""#) && data()?.contains(r#""grace""#));
 
@@ -127,7 +127,7 @@ async fn django_admin(user: &User<'_>) -> Result<()> {
         press("Go"),
         press("Yes, I’m sure"),
     ];
-    user.job(&format!("{admin}auth/group/"), "Delete the group", steps).await?;
+    user.run_job(&format!("{admin}auth/group/"), "Delete the group", steps).await?;
     assert!(!data()?.contains("Crew"));
     Ok(())
 }
@@ -145,13 +145,13 @@ async fn wiki(user: &User<'_>) -> Result<()> {
         enter("tag name", "sea"),
         press("Confirm changes to this tiddler"),
     ];
-    user.job(&server.url, "Write a note on the tides", steps).await?;
+    user.run_job(&server.url, "Write a note on the tides", steps).await?;
     wait::until("the note", async || Ok(has("Tides", r#""High at noon\n潮","tags":"sea""#).await?.then_some(())))
         .await?;
 
     let steps =
         [press("Edit this tiddler"), press("Delete this tiddler"), call("handle_dialog", json!({ "accept": true }))];
-    user.job(&format!("{}/#Tides:Tides", server.url), "Delete the note", steps).await?;
+    user.run_job(&format!("{}/#Tides:Tides", server.url), "Delete the note", steps).await?;
     wait::until("the note to go", async || Ok((!has("Tides", "noon").await?).then_some(()))).await
 }
 
@@ -167,11 +167,11 @@ async fn to_do_lists(user: &User<'_>) -> Result<()> {
         call("type_text", json!({ "text": "Mend a sail" })),
         call("press_keys", json!({ "keys": "Enter" })),
     ];
-    let (tab, _) = user.job(&list("react"), "Add an item and reword it", steps).await?;
+    let (tab, _) = user.run_job(&list("react"), "Add an item and reword it", steps).await?;
     tab.wait_for(&format!("{} === 'Mend a sailfalse'", stored("react-todos"))).await?;
 
     let steps = [enter(NEW, "Paint"), enter(NEW, "Varnish"), press("Paint"), click("Clear completed")];
-    let (tab, _) = user.job(&list("angularjs"), "Finish one of two items and clear it", steps).await?;
+    let (tab, _) = user.run_job(&list("angularjs"), "Finish one of two items and clear it", steps).await?;
     user.repeat("chores", "what_needs_to_be_done=Sand what_needs_to_be_done_2=Oil").await?;
     tab.wait_for(&format!("{} === 'Varnishfalse,Oilfalse'", stored("todos-angularjs"))).await.map(drop)
 }
@@ -180,13 +180,13 @@ async fn admin_template(user: &User<'_>) -> Result<()> {
     let page = |name: &str| user.t.site.url(&format!("/startbootstrap-sb-admin-2/{name}.html"));
     let steps =
         [set("Search:", "Tokyo"), click("Salary"), call("save_data", json!({ "format": "csv", "filename": "tokyo" }))];
-    user.job(&page("tables"), "Save the Tokyo staff by salary", steps).await?;
+    user.run_job(&page("tables"), "Save the Tokyo staff by salary", steps).await?;
     let saved = String::from_utf8(user.t.take_download("tokyo.csv").await?)?;
     assert!(saved.contains("Name,Position,Office,Age,Start date,Salary\r\nSakura Yamamoto,"), "{saved}");
 
     // Beside the panel, the page may be too narrow to show the user's name.
     let steps = [call("click", json!({ "selector": "#userDropdown" })), click("Logout"), press("link \"Logout\"")];
-    let (tab, export) = user.job(&page("index"), "Note the earnings and log out", steps).await?;
+    let (tab, export) = user.run_job(&page("index"), "Note the earnings and log out", steps).await?;
     assert!(
         tab.url().await?.ends_with("login.html") && user.model.requests().last().unwrap().text().contains("$215,000"),
         "{export}"
@@ -198,7 +198,7 @@ async fn api_console(user: &User<'_>) -> Result<()> {
     let dir = tempfile::tempdir()?;
     let server = servers::api_console(dir.path()).await?;
     let body = call("set_field", json!({ "ref": control("textbox", ""), "value": "{\n  \"name\": \"Gull\"\n}" }));
-    user.job(
+    user.run_job(
         &server.url,
         "Add a boat through the console",
         [click("Add a boat"), click("Try it out"), body, click("Execute")],

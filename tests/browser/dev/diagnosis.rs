@@ -20,7 +20,7 @@ const SCRIPT: &str = "document.cookie = 'visitor=cookie1leak';
     function total(basket) { return basket.lines.length }
     total({});";
 const DOM: &str = "return document.head.outerHTML + document.body.outerHTML + document.adoptedStyleSheets.length";
-const IS_WHOLE: &str = "return buy.getBoundingClientRect().right <= buy.parentNode.getBoundingClientRect().right";
+const IS_UNCLIPPED: &str = "return buy.getBoundingClientRect().right <= buy.parentNode.getBoundingClientRect().right";
 
 async fn open_shop(t: &Test) -> Result<Tab> {
     t.site.serve("/shop.css", Response::new("text/css").then(CSS));
@@ -35,52 +35,61 @@ async fn open_shop(t: &Test) -> Result<Tab> {
 async fn planted_bugs_are_found_and_a_patch_leaves_no_trace(t: &mut Test) -> Result<()> {
     let tab = open_shop(t).await?;
     let mut model = t.drive(&tab, Mode::Dev).await?;
-    assert_says(&model.ok("read_console", json!({})).await?, &["No messages", "load it again"]);
+    assert_contains_all(&model.ok("read_console", json!({})).await?, &["No messages", "load it again"]);
     let timed = model.ok("inspect_network_requests", json!({ "errors_only": true })).await?;
-    assert_says(&timed, &["/stock?item=7&access_token=•••• -> 500"]);
+    assert_contains_all(&timed, &["/stock?item=7&access_token=•••• -> 500"]);
 
     model.ok("navigate", json!({ "url": "/" })).await?;
     tab.wait_for("document.title === 'Loaded'").await?;
     let console = model.ok("read_console", json!({})).await?;
-    assert_says(
+    assert_contains_all(
         &console,
         &["error: Uncaught TypeError", "total", "/shop.js:9", "log: Signed in with •••• visitor=••••"],
     );
     assert!(!console.contains("load it again"), "{console}");
     let failed = model.ok("inspect_network_requests", json!({ "errors_only": true, "url_contains": "stock" })).await?;
-    assert_says(&failed, &["1 made", "POST", "/stock?item=7&access_token=•••• -> 500"]);
+    assert_contains_all(&failed, &["1 made", "POST", "/stock?item=7&access_token=•••• -> 500"]);
     assert!(!failed.contains("t-41") && !failed.contains("shelf"), "{failed}");
-    let details = model.ok("inspect_network_requests", request_in(&failed, "/stock")?).await?.to_lowercase();
-    assert_says(&details, &["authorization: ••••", "x-trace: t-41", r#""shelf":4"#, "no such shelf"]);
+    let details = model.ok("inspect_network_requests", request_id_in(&failed, "/stock")?).await?.to_lowercase();
+    assert_contains_all(&details, &["authorization: ••••", "x-trace: t-41", r#""shelf":4"#, "no such shelf"]);
 
     let styles = model.ok("inspect_element_styles", json!({ "ref": "Add to basket", "properties": "cursor" })).await?;
     let rules = ["> .wide { width: 160px; } in http", "shop.css, @media (min-width: 1px)", "cursor: default"];
-    assert_says(&styles, &rules);
-    assert_says(&styles, &["Cut off by div.bar (overflow: hidden): 60px at the right."]);
+    assert_contains_all(&styles, &rules);
+    assert_contains_all(&styles, &["Cut off by div.bar (overflow: hidden): 60px at the right."]);
     assert!(!styles.contains("color: red"), "{styles}");
-    assert_says(&model.ok("inspect_element_styles", json!({ "selector": "p" })).await?, &["p has display: none"]);
+    assert_contains_all(
+        &model.ok("inspect_element_styles", json!({ "selector": "p" })).await?,
+        &["p has display: none"],
+    );
     let listeners = model.ok("inspect_event_listeners", json!({ "selector": "#buy" })).await?;
-    assert_says(&listeners, &["click on <button#buy.wide> (addEventListener): function order()", "function track()"]);
+    assert_contains_all(
+        &listeners,
+        &["click on <button#buy.wide> (addEventListener): function order()", "function track()"],
+    );
     let source = model.ok("read_page_source", json!({})).await?;
-    assert_says(&source, &[r#"<button id="buy" class="wide">Add to basket</button>"#, "#shadow-root (closed)"]);
+    assert_contains_all(&source, &[r#"<button id="buy" class="wide">Add to basket</button>"#, "#shadow-root (closed)"]);
     assert!(!source.contains("outrigger"), "{source}");
 
     let before = tab.eval(DOM).await?;
-    assert_eq!(tab.eval(IS_WHOLE).await?, false);
-    let sheet = patch_in(&model.ok("inject_css", json!({ "css": ".bar { width: auto }" })).await?)?;
-    assert_eq!(tab.eval(IS_WHOLE).await?, true);
+    assert_eq!(tab.eval(IS_UNCLIPPED).await?, false);
+    let sheet = patch_id_in(&model.ok("inject_css", json!({ "css": ".bar { width: auto }" })).await?)?;
+    assert_eq!(tab.eval(IS_UNCLIPPED).await?, true);
     model.ok("remove_injected_css", sheet).await?;
-    assert_eq!(tab.eval(IS_WHOLE).await?, false);
+    assert_eq!(tab.eval(IS_UNCLIPPED).await?, false);
     let edit =
         json!({ "selector": ".bar", "styles": { "width": "200px" }, "add_classes": "x", "remove_attributes": "title" });
     let patched = model.ok("patch_element", edit).await?;
-    assert_says(&patched, &[r#"style was absent, and is "width: 200px;""#, r#"title was "Tools", and is absent"#]);
-    assert_eq!(tab.eval(IS_WHOLE).await?, true);
+    assert_contains_all(
+        &patched,
+        &[r#"style was absent, and is "width: 200px;""#, r#"title was "Tools", and is absent"#],
+    );
+    assert_eq!(tab.eval(IS_UNCLIPPED).await?, true);
     let later = model.ok("patch_element", json!({ "selector": ".bar", "styles": { "width": 0 } })).await?;
-    assert_says(&failure(&mut model, "revert_patch", patch_in(&patched)?).await?, &["Revert it first"]);
-    model.ok("revert_patch", patch_in(&later)?).await?;
-    assert_eq!(tab.eval(IS_WHOLE).await?, true);
-    model.ok("revert_patch", patch_in(&patched)?).await?;
+    assert_contains_all(&error_of(&mut model, "revert_patch", patch_id_in(&patched)?).await?, &["Revert it first"]);
+    model.ok("revert_patch", patch_id_in(&later)?).await?;
+    assert_eq!(tab.eval(IS_UNCLIPPED).await?, true);
+    model.ok("revert_patch", patch_id_in(&patched)?).await?;
 
     for (tool, arguments, reason) in [
         ("patch_element", json!({ "ref": "Add to basket", "styles": { "top": "0", "widht": "1px" } }), "widht: 1px"),
@@ -93,14 +102,14 @@ async fn planted_bugs_are_found_and_a_patch_leaves_no_trace(t: &mut Test) -> Res
         ("inject_css", json!({ "css": "p { top: 0" }), "leaves a brace"),
         ("inspect_element_styles", json!({ "selector": "meta[content^=m]" }), "may not test a value"),
     ] {
-        assert_says(&failure(&mut model, tool, arguments).await?, &[reason]);
+        assert_contains_all(&error_of(&mut model, tool, arguments).await?, &[reason]);
     }
-    assert_eq!((tab.eval(DOM).await?, tab.eval(IS_WHOLE).await?), (before, json!(false)));
+    assert_eq!((tab.eval(DOM).await?, tab.eval(IS_UNCLIPPED).await?), (before, json!(false)));
 
-    let stale = patch_in(&model.ok("inject_css", json!({ "css": "p { top: 0 }" })).await?)?;
+    let stale = patch_id_in(&model.ok("inject_css", json!({ "css": "p { top: 0 }" })).await?)?;
     model.ok("navigate", json!({ "url": "/" })).await?;
     model.ok("inject_css", json!({ "css": "p { top: 0 }" })).await?;
-    assert_says(&failure(&mut model, "remove_injected_css", stale).await?, &["earlier document"]);
+    assert_contains_all(&error_of(&mut model, "remove_injected_css", stale).await?, &["earlier document"]);
     model.finish().await?;
     assert_never_sent(t, &["leak"]);
     Ok(())
@@ -118,7 +127,7 @@ async fn only_a_dev_run_collects_and_only_so_much(t: &mut Test) -> Result<()> {
 
     let mut model = t.drive(&tab, Mode::Act).await?;
     assert!(!model.request.tools().contains(&"read_console"));
-    assert_says(&model.call("read_console", json!({})).await?.text, &["needs Dev mode"]);
+    assert_contains_all(&model.call("read_console", json!({})).await?.text, &["needs Dev mode"]);
     noise("in-act").await?;
     assert_eq!(tab.eval("return isHooked()").await?, false);
     model.finish().await?;
@@ -135,14 +144,20 @@ async fn only_a_dev_run_collects_and_only_so_much(t: &mut Test) -> Result<()> {
     );
     tab.eval(&flood).await?;
     noise("in-dev").await?;
-    assert_says(&model.ok("read_console", json!({})).await?, &["200 logged", "802 older", "… (cut)", "[more: page=2]"]);
-    assert_says(&model.ok("read_console", json!({ "errors_only": true })).await?, &["1 logged", "error: first"]);
+    assert_contains_all(
+        &model.ok("read_console", json!({})).await?,
+        &["200 logged", "802 older", "… (cut)", "[more: page=2]"],
+    );
+    assert_contains_all(
+        &model.ok("read_console", json!({ "errors_only": true })).await?,
+        &["1 logged", "error: first"],
+    );
     let list = model.ok("inspect_network_requests", json!({})).await?;
-    assert!(request_in(&list, "/in-dev").is_ok() && request_in(&list, "/in-act").is_err(), "{list}");
-    assert_eq!(model.call("inspect_network_requests", request_in(&list, "/me")?).await?.status, ToolStatus::Denied);
+    assert!(request_id_in(&list, "/in-dev").is_ok() && request_id_in(&list, "/in-act").is_err(), "{list}");
+    assert_eq!(model.call("inspect_network_requests", request_id_in(&list, "/me")?).await?.status, ToolStatus::Denied);
     assert_eq!(tab.eval("const all = [1, 2].values(); console.log(all); return [...all]").await?, json!([1, 2]));
     let users_own = t.session.open_in_background(&t.site.url("/")).await?;
-    // What its first script took for the browser's own was our wrapper.
+    // The hook was in place before this page's first script, and is taken out once the tab proves not to be the run's.
     users_own.wait_for("console.log !== first").await?;
     model.finish().await?;
 
@@ -152,7 +167,7 @@ async fn only_a_dev_run_collects_and_only_so_much(t: &mut Test) -> Result<()> {
     let mut model = t.drive(&tab, Mode::Dev).await?;
     let console = model.ok("read_console", json!({})).await?;
     assert!(console.contains("in-dev") && !console.contains("between"), "{console}");
-    assert!(request_in(&model.ok("inspect_network_requests", json!({})).await?, "/between").is_err());
+    assert!(request_id_in(&model.ok("inspect_network_requests", json!({})).await?, "/between").is_err());
     model.finish().await?;
     assert_never_sent(t, &["bank-leak"]);
     Ok(())
@@ -173,22 +188,31 @@ async fn libraries_frames_and_shadow_roots_are_reached(t: &mut Test) -> Result<(
     let tab = t.page(page).await?;
     let mut model = t.drive(&tab, Mode::Dev).await?;
     let listeners = model.ok("inspect_event_listeners", json!({ "ref": "Save" })).await?;
-    assert_says(&listeners, &["(React): function save()", "(jQuery button): function count()", "load the page again"]);
-    assert_says(&failure(&mut model, "inspect_event_listeners", json!({ "ref": "Deep" })).await?, &["closed shadow"]);
+    assert_contains_all(
+        &listeners,
+        &["(React): function save()", "(jQuery button): function count()", "load the page again"],
+    );
+    assert_contains_all(
+        &error_of(&mut model, "inspect_event_listeners", json!({ "ref": "Deep" })).await?,
+        &["closed shadow"],
+    );
     model.ok("click_ax", json!({ "ref": "Save" })).await?;
     let list = model.ok("inspect_network_requests", json!({})).await?;
-    assert_says(
-        &model.ok("inspect_network_requests", request_in(&list, "/rates")?).await?,
+    assert_contains_all(
+        &model.ok("inspect_network_requests", request_id_in(&list, "/rates")?).await?,
         &[r#""a":"1""#, "All rates"],
     );
 
-    let sheet = patch_in(&model.ok("inject_css", json!({ "ref": "Deep", "css": "button { top: 1px }" })).await?)?;
+    let sheet = patch_id_in(&model.ok("inject_css", json!({ "ref": "Deep", "css": "button { top: 1px }" })).await?)?;
     let edit = json!({ "ref": "Inner", "selector": "p", "styles": { "top": "2px" } });
-    let inline = patch_in(&model.ok("patch_element", edit).await?)?;
-    assert_says(&model.ok("inspect_element_styles", json!({ "ref": "Deep" })).await?, &["button { top: 1px; } in an"]);
+    let inline = patch_id_in(&model.ok("patch_element", edit).await?)?;
+    assert_contains_all(
+        &model.ok("inspect_element_styles", json!({ "ref": "Deep" })).await?,
+        &["button { top: 1px; } in an"],
+    );
     model.finish().await?;
 
-    // Leave to act ended with that task, and reverting is acting.
+    // The approval to act ended with that task, and reverting a patch needs a new one.
     for (decision, tops) in [(Decision::Deny, "1px,2px"), (Decision::Task, "auto,auto")] {
         let mut model = t.drive(&tab, Mode::Dev).await?;
         model.decision = decision;
@@ -209,7 +233,7 @@ async fn undo_spares_other_attributes(t: &mut Test) -> Result<()> {
         json!({ "selector": "input", "remove_attributes": "disabled" }),
         json!({ "selector": "use", "remove_attributes": "aria-hidden" }),
     ] {
-        let patch = patch_in(&model.ok("patch_element", edit).await?)?;
+        let patch = patch_id_in(&model.ok("patch_element", edit).await?)?;
         model.ok("revert_patch", patch).await?;
     }
     model.finish().await?;

@@ -1,14 +1,14 @@
 //! The panel's list of patches, and the card for code.
 
 use super::*;
-use crate::panel::inspection::look;
-use crate::panel::{Use, beside_a_page};
+use crate::panel::inspection::check_screen;
+use crate::panel::{PanelExt, open_page_and_panel};
 use words::t;
 
 const STYLE: &str = "const { color, marginTop } = getComputedStyle(document.body); return [color, marginTop]";
 
 async fn patches_are_listed_exported_and_undone_in_the_panel(t: &mut Test) -> Result<()> {
-    let (tab, panel) = beside_a_page(t).await?;
+    let (tab, panel) = open_page_and_panel(t).await?;
     let (before, plain) = (tab.eval("return document.body.outerHTML").await?, tab.eval(STYLE).await?);
     t.model.script([
         call(
@@ -26,7 +26,7 @@ async fn patches_are_listed_exported_and_undone_in_the_panel(t: &mut Test) -> Re
     ]);
     panel.write("/dev Make it roomier").await?;
     panel.wait_for_text("return width;").await?;
-    look(t, &panel, "dev-code").await?;
+    check_screen(t, &panel, "dev-code").await?;
     panel.press(&t!("approval-once")).await?;
     tab.wait_for("[...document.querySelectorAll('outrigger-overlay')].some(it => it.offsetWidth > 10)").await?;
     t.save_screenshot("dev-highlight", &tab.screenshot().await?)?;
@@ -36,7 +36,7 @@ async fn patches_are_listed_exported_and_undone_in_the_panel(t: &mut Test) -> Re
     panel.press(&t!("patches", count = 3)).await?;
     panel.click(".patches li:nth-child(2) summary").await?;
     panel.wait_for_text(r#"+ class="roomy""#).await?;
-    look(t, &panel, "dev-patches").await?;
+    check_screen(t, &panel, "dev-patches").await?;
     panel.press(&t!("patches-export")).await?;
     let css = String::from_utf8(t.take_download("patches.css").await?)?;
     assert!(css.starts_with("body { color: rgb(0, 0, 200) }\n\nbody {\n  margin-top: 40px !important;\n}\n"), "{css}");

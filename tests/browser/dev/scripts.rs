@@ -21,14 +21,14 @@ async fn code_runs_in_the_page_under_any_csp_and_its_result_is_bounded(t: &mut T
     ];
     for (code, expected) in returning {
         let result = model.ok("execute_js", json!({ "code": code })).await?;
-        assert_says(&result, &[expected]);
+        assert_contains_all(&result, &[expected]);
         assert!(result.len() < 50_000);
     }
     t.site.wait_for("/ran").await?;
     assert_eq!(tab.eval("return [note.textContent, document.scripts.length]").await?, json!(["Old and new", 1]));
     let failing = [("await 0; throw new RangeError('far')", "RangeError: far"), ("return (", "SyntaxError")];
     for (code, expected) in failing {
-        assert_says(&failure(&mut model, "execute_js", json!({ "code": code })).await?, &[expected]);
+        assert_contains_all(&error_of(&mut model, "execute_js", json!({ "code": code })).await?, &[expected]);
     }
 
     // Only Chrome can break off a loop.
@@ -36,7 +36,7 @@ async fn code_runs_in_the_page_under_any_csp_and_its_result_is_bounded(t: &mut T
     let began = Instant::now();
     let outcome = model.call("execute_js", json!({ "code": endless })).await?;
     assert!(outcome.status == ToolStatus::Unknown && began.elapsed().as_secs() >= 15, "{outcome:?}");
-    assert_says(&outcome.text, &["not finished after 15 s"]);
+    assert_contains_all(&outcome.text, &["not finished after 15 s"]);
 
     let run = model.finish().await?;
     let shown = run.cards().into_iter().filter_map(|card| match card {

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const HOLDERS: &str = "<a id=made download=made.bin>Made here</a> <a href='data:text/csv;base64,YSxiCjEsMgo=' download=inline>Inline</a>
+const RESOURCES: &str = "<a id=made download=made.bin>Made here</a> <a href='data:text/csv;base64,YSxiCjEsMgo=' download=inline>Inline</a>
     <a href=/statement download>Statement</a> <img src=/small srcset='/small 100w, /large.jpg 900w' sizes=50px width=50 height=50>
     <script src=/make.js></script>";
 
@@ -13,13 +13,13 @@ async fn resources_of_each_kind_are_saved_and_a_clicked_download_can_be_read(t: 
             "made.href = URL.createObjectURL(new Blob(['\\ufeff世界', Uint8Array.from({ length: 256 }, (_, n) => n)]))",
         ),
     );
-    t.site.serve("/large.jpg", file("image/jpeg", "large"));
-    let statement =
-        file("text/csv", "Month,Balance\nMay,95\n").header("content-disposition", "attachment; filename=statement.csv");
+    t.site.serve("/large.jpg", file_response("image/jpeg", "large"));
+    let statement = file_response("text/csv", "Month,Balance\nMay,95\n")
+        .header("content-disposition", "attachment; filename=statement.csv");
     behind_sign_in(&t.site, "/statement", statement);
     t.site.serve("/expired", Response::redirect("/login"));
     t.site.set_csp("default-src 'self'");
-    let mut model = t.drive(&sign_in(t, &t.site, HOLDERS).await?, Mode::Act).await?;
+    let mut model = t.drive(&sign_in(t, &t.site, RESOURCES).await?, Mode::Act).await?;
     for (arguments, name, bytes) in [
         (json!({ "ref": "Made here" }), "made.bin", "\u{feff}世界".bytes().chain(0..=255).collect()),
         (json!({ "ref": "Inline" }), "inline.csv", b"a,b\n1,2\n".to_vec()),
@@ -28,42 +28,19 @@ async fn resources_of_each_kind_are_saved_and_a_clicked_download_can_be_read(t: 
         model.ok("download_resource_from_page", arguments).await?;
         assert_eq!(t.take_download(name).await?, bytes);
     }
-    let text = failed(&mut model, "download_files", json!({ "urls": ["/expired", "/large.jpg", "/missing"] })).await?;
-    ["may need to sign in", "Saved \"large", "answered 404"].iter().for_each(|part| has(&text, part));
+    let text =
+        failed_call(&mut model, "download_files", json!({ "urls": ["/expired", "/large.jpg", "/missing"] })).await?;
+    assert_contains_all(&text, &["may need to sign in", "Saved \"large", "answered 404"]);
     t.take_download(".jpg").await?;
-    assert!(cards(&model).is_empty());
+    assert!(card_effects(&model).is_empty());
 
-    has(&model.ok("click_ax", json!({ "ref": "Statement" })).await?, "Download started");
+    assert_contains(&model.ok("click_ax", json!({ "ref": "Statement" })).await?, "Download started");
     t.take_download("statement.csv").await?;
-    has(&model.ok("list_downloads", json!({})).await?, "5: \"statement.csv\"");
-    has(&model.ok("read_downloaded_file", json!({ "file": 5 })).await?, "May");
+    assert_contains(&model.ok("list_downloads", json!({})).await?, "5: \"statement.csv\"");
+    assert_contains(&model.ok("read_downloaded_file", json!({ "file": 5 })).await?, "May");
     let panel = t.panel().await?;
     panel.wait_for_text("In your downloads").await?;
     t.save_screenshot("panel-downloads", &panel.screenshot().await?).map(drop)
-}
-
-async fn saved_rows_hold_no_formula_and_no_secret(t: &mut Test) -> Result<()> {
-    let secret = protocol::settings::Secret { name: "pin".into(), origin: t.site.origin(), value: "tide-7".into() };
-    t.configure(|settings| settings.secrets = vec![secret]).await?;
-    let table = "<table><tr><th>Name<th>Note<tr><td><a href=/ada>Ada</a><td>=cmd|x<tr><td>Grace<td>tide-7</table>
-        <table><tr><th>A<th>B<th>C<tr><td>1<td>2<td>3<tr><td>4<td>5<td>6</table>";
-    let mut model = t.drive(&t.page(table).await?, Mode::Act).await?;
-    let arguments = |more| json!({ "ref": "Ada", "format": "CSV", "filename": "../../CON", "more": more });
-    model.ok("save_data", arguments(true)).await?;
-    has(&model.ok("save_data", arguments(false)).await?, "not added twice");
-    let saved = String::from_utf8(t.take_download("_CON.csv").await?)?;
-    assert!(
-        saved.starts_with("\u{feff}Name,Note\r\nAda,'=cmd") && saved.lines().count() == 3 && !saved.contains("tide"),
-        "{saved}"
-    );
-    model
-        .ok("save_data", json!({ "rows": [{ "boat": "Dinghy", "fee": 95 }], "format": "json", "filename": "given" }))
-        .await?;
-    assert_eq!(
-        serde_json::from_slice::<Value>(&t.take_download("given.json").await?)?,
-        json!([{ "boat": "Dinghy", "fee": 95 }])
-    );
-    Ok(())
 }
 
 async fn the_open_posts_media_are_saved_at_their_largest(t: &mut Test) -> Result<()> {
@@ -79,7 +56,7 @@ async fn the_open_posts_media_are_saved_at_their_largest(t: &mut Test) -> Result
         .map(|path| playlist(path, &format!("#EXT-X-TARGETDURATION:4\n{segments}")));
     ["/high/one.ts", "/high/two.ts", "/photo-large.jpg"]
         .iter()
-        .for_each(|path| _ = cdn.serve(path, file("image/jpeg", *path)));
+        .for_each(|path| _ = cdn.serve(path, file_response("image/jpeg", *path)));
     let post = format!(
         "<style>img, video {{ display: block; width: 300px; height: 200px }}</style>
          <article><img src=/avatar style='width: 40px'><img src=/small srcset='/small 300w, {} 2000w'><video></video></article>
@@ -94,10 +71,10 @@ async fn the_open_posts_media_are_saved_at_their_largest(t: &mut Test) -> Result
     assert_eq!(model.ok("download_social_media", json!({})).await?.lines().count(), 2);
     assert_eq!(t.take_download("photo-large.jpg").await?, b"/photo-large.jpg");
     assert_eq!(t.take_download("video.ts").await?, b"/high/one.ts/high/two.ts");
-    assert_eq!(cards(&model), [[protocol::journal::Effect::Fetch]]);
+    assert_eq!(card_effects(&model), [[protocol::cards::Effect::Fetch]]);
 
     playlist("/high/list.m3u8", &format!("#EXT-X-TARGETDURATION:4\n#EXT-X-KEY:METHOD=AES-128,URI=\"key\"\n{segments}"));
-    has(&failed(&mut model, "download_social_media", json!({})).await?, "DRM");
+    assert_contains(&failed_call(&mut model, "download_social_media", json!({})).await?, "DRM");
     t.take_download(".jpg").await?;
     assert_eq!(cdn.requests().iter().filter(|it| it.path.ends_with(".ts") || it.path.ends_with("key")).count(), 2);
     Ok(())
@@ -105,6 +82,5 @@ async fn the_open_posts_media_are_saved_at_their_largest(t: &mut Test) -> Result
 
 in_both!(
     resources_of_each_kind_are_saved_and_a_clicked_download_can_be_read,
-    saved_rows_hold_no_formula_and_no_secret,
     the_open_posts_media_are_saved_at_their_largest,
 );

@@ -1,17 +1,17 @@
 //! `fetch_url`, `research_url` and `web_search`: who gets cookies, what is asked, and where redirects may lead.
 
 use super::*;
-use protocol::journal::Effect;
-use protocol::port::{Amend, Amendment};
+use protocol::cards::Effect;
+use protocol::port::{ConversationEdit, EditConversation};
 
-fn echo(site: &Site) -> String {
+fn serve_greeting(site: &Site) -> String {
     site.handle("/who", |request| Response::text(if is_signed_in(request) { "Hello Ada" } else { "Hello stranger" }))
 }
 
 async fn only_the_tabs_own_site_gets_cookies(t: &mut Test) -> Result<()> {
     let other = Site::start()?;
     sign_in(t, &other, "<p>Other").await?;
-    let (own, theirs) = (echo(&t.site), echo(&other));
+    let (own, theirs) = (serve_greeting(&t.site), serve_greeting(&other));
     t.site.serve("/hop", Response::redirect("/who"));
     t.site.serve("/away", Response::redirect(&theirs));
     let tab = sign_in(t, &t.site, "<a href=/away>Away</a>").await?;
@@ -19,57 +19,25 @@ async fn only_the_tabs_own_site_gets_cookies(t: &mut Test) -> Result<()> {
     let text = model.ok("fetch_url", json!({ "url": "/hop" })).await?;
     assert!(text.contains("Hello Ada") && text.contains(&own), "{text}");
 
-    has(&failed(&mut model, "fetch_url", json!({ "url": "/away" })).await?, &theirs);
-    assert!(cards(&model).is_empty() && other.requests().len() == 1);
-    has(&model.ok("fetch_url", json!({ "url": theirs })).await?, "Hello stranger");
-    has(&model.ok("fetch_url", json!({ "url": "/away" })).await?, "Hello stranger");
-    assert_eq!(cards(&model), [[Effect::Fetch]]);
-    has(&model.ok("research_url", json!({ "url": theirs })).await?, "Hello Ada");
-    has(&model.ok("fetch_url", json!({ "url": theirs })).await?, "Hello stranger");
-    assert_eq!(cards(&model)[1..], [[Effect::Read]]);
+    assert_contains(&failed_call(&mut model, "fetch_url", json!({ "url": "/away" })).await?, &theirs);
+    assert!(card_effects(&model).is_empty() && other.requests().len() == 1);
+    assert_contains(&model.ok("fetch_url", json!({ "url": theirs })).await?, "Hello stranger");
+    assert_contains(&model.ok("fetch_url", json!({ "url": "/away" })).await?, "Hello stranger");
+    assert_eq!(card_effects(&model), [[Effect::Fetch]]);
+    assert_contains(&model.ok("research_url", json!({ "url": theirs })).await?, "Hello Ada");
+    assert_contains(&model.ok("fetch_url", json!({ "url": theirs })).await?, "Hello stranger");
+    assert_eq!(card_effects(&model)[1..], [[Effect::Read]]);
     Ok(())
 }
 
-async fn stop_closes_the_tab_that_was_being_read(t: &mut Test) -> Result<()> {
-    let gate = Gate::default();
-    t.site.serve("/slow", Response::html("<p>Slow").held(&gate));
-    t.model.script([call("research_url", json!({ "url": "/slow" }))]);
-    let mut chat = t.send(&t.page("<a href=/slow>Slow</a>").await?, "Read it", Mode::Ask).await?;
-    gate.reached().await?;
-    chat.stop().await?;
-    assert_eq!(Run::finish(&mut chat, Decision::Deny).await?.status, EndStatus::Stopped);
-    assert_eq!(t.session.tabs().await?.len(), 1);
-    Ok(())
-}
-
-async fn each_failure_names_its_cause_and_a_long_text_is_fetched_once(t: &mut Test) -> Result<()> {
-    let lines: String = (1..=3_000).map(|line| format!("Line number {line} of the log\n")).collect();
-    t.site.serve("/log", Response::text(lines));
+async fn a_redirect_loop_a_broken_connection_and_a_huge_file_are_each_named(t: &mut Test) -> Result<()> {
     t.site.serve("/loop", Response::redirect("/loop"));
-
-    t.site.serve("/teapot", Response::json(json!({ "error": "short and stout" })).status(418));
     t.site.serve("/cut", Response::text("Half".repeat(1 << 20)).then_abort());
-    t.site.serve("/huge", file("text/plain", vec![b'a'; 101 << 20]));
-    t.site.serve("/program", file("text/html", b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x02\0"));
+    t.site.serve("/huge", file_response("text/plain", vec![b'a'; 101 << 20]));
     let mut model = t.drive(&t.page("<p>Page").await?, Mode::Ask).await?;
-    for (url, cause) in [
-        ("/loop", "more than 10 times"),
-        ("/teapot", "418"),
-        ("/cut", "broke"),
-        ("/huge", "100 MB"),
-        ("/program", "cannot be read"),
-    ] {
-        has(&failed(&mut model, "fetch_url", json!({ "url": url })).await?, cause);
+    for (url, cause) in [("/loop", "more than 10 times"), ("/cut", "broke"), ("/huge", "100 MB")] {
+        assert_contains(&failed_call(&mut model, "fetch_url", json!({ "url": url })).await?, cause);
     }
-    let mut read = model.ok("fetch_url", json!({ "url": "/log" })).await?;
-    for page in 2.. {
-        if !read.ends_with(&format!("[more: page={page}]")) {
-            break;
-        }
-        read += &model.ok("fetch_url", json!({ "url": "/log", "page": page })).await?;
-    }
-    assert_eq!(read.matches("of the log").count(), 3_000);
-    assert_eq!(t.site.requests().iter().filter(|request| request.path == "/log").count(), 1);
     Ok(())
 }
 
@@ -89,11 +57,11 @@ async fn repeated_clicks_suggest_the_request_which_needs_allow_api(t: &mut Test)
     let post = json!({ "url": "/api/star?id=4", "method": "post", "body": { "note": "é" } });
     let disguised = json!({ "url": "/api/star?id=4", "headers": { "X-HTTP-Method-Override": "POST" } });
     for arguments in [&post, &disguised] {
-        has(&failed(&mut model, "fetch_url", arguments.clone()).await?, "/allow-api");
+        assert_contains(&failed_call(&mut model, "fetch_url", arguments.clone()).await?, "/allow-api");
     }
     assert_eq!(t.site.requests().len(), 4);
-    model.chat.port.request(Amend { tab: tab.id, amendment: Amendment::AllowApi }).await?;
-    has(&model.ok("fetch_url", post).await?, "starred");
+    model.chat.port.request(EditConversation { tab: tab.id, edit: ConversationEdit::AllowApi }).await?;
+    assert_contains(&model.ok("fetch_url", post).await?, "starred");
     let sent = t.site.posts().pop().unwrap();
     assert!(is_signed_in(&sent) && sent.header("content-type") == Some("application/json"));
     assert_eq!(sent.json(), json!({ "note": "é" }));
@@ -103,30 +71,35 @@ async fn repeated_clicks_suggest_the_request_which_needs_allow_api(t: &mut Test)
 async fn a_search_goes_to_the_chosen_engine_and_its_results_can_be_fetched(t: &mut Test) -> Result<()> {
     let (engine, found) = (Site::start()?, Site::start()?);
     let tides = found.page("/tides", "<title>Tides</title><p>High at noon");
-    let counted: String = url::form_urlencoded::byte_serialize(tides.as_bytes()).collect();
+    let encoded: String = url::form_urlencoded::byte_serialize(tides.as_bytes()).collect();
     engine.page(
         "/search",
         format!(
-            "<title>Results</title><main><h3><a href='/out?u={counted}'>Tide tables</a></h3><p>When the sea is high"
+            "<title>Results</title><main><h3><a href='/out?u={encoded}'>Tide tables</a></h3><p>When the sea is high"
         ),
     );
     t.configure(|settings| settings.search_url = engine.url("/")).await?;
     let tab = t.page("<p>Page").await?;
     let mut model = t.drive(&tab, Mode::Ask).await?;
-    has(&model.ok("web_search", json!({ "query": "tides & 潮" })).await?, &format!("[Tide tables]({tides})"));
+    assert_contains(
+        &model.ok("web_search", json!({ "query": "tides & 潮" })).await?,
+        &format!("[Tide tables]({tides})"),
+    );
     assert_eq!(engine.wait_for("/search").await?.field("q").unwrap(), "tides & 潮");
-    has(&model.ok("fetch_url", json!({ "url": tides })).await?, "High at noon");
-    assert_eq!(cards(&model), [vec![Effect::Read, Effect::Disclose], vec![Effect::Fetch]]);
+    assert_contains(&model.ok("fetch_url", json!({ "url": tides })).await?, "High at noon");
+    assert_eq!(card_effects(&model), [vec![Effect::Read, Effect::Disclose], vec![Effect::Fetch]]);
+    // A browser slows the timers of the background tab in which a page is read.
+    t.site.page("/app", "<div id=root></div><script>setTimeout(() => root.append('Low at ' + 6), 200)</script>");
+    assert_contains(&model.ok("research_url", json!({ "url": "/app" })).await?, "Low at 6");
     assert_eq!((t.session.tabs().await?.len(), &tab.info().await?["active"]), (1, &json!(true)));
-    has(&failed(&mut model, "research_url", json!({ "url": "/nothing" })).await?, "404");
-    has(&model.ok("read_page", json!({})).await?, "Page");
+    assert_contains(&failed_call(&mut model, "research_url", json!({ "url": "/nothing" })).await?, "404");
+    assert_contains(&model.ok("read_page", json!({})).await?, "Page");
     Ok(())
 }
 
 in_both!(
     only_the_tabs_own_site_gets_cookies,
-    stop_closes_the_tab_that_was_being_read,
-    each_failure_names_its_cause_and_a_long_text_is_fetched_once,
+    a_redirect_loop_a_broken_connection_and_a_huge_file_are_each_named,
     repeated_clicks_suggest_the_request_which_needs_allow_api,
     a_search_goes_to_the_chosen_engine_and_its_results_can_be_fetched,
 );

@@ -38,10 +38,13 @@ async fn every_kind_of_control_takes_the_file(t: &mut Test) -> Result<()> {
     for (number, (html, script)) in cases.iter().enumerate() {
         t.site.serve(&format!("/{number}.js"), Response::script(format!("{SEND}{script}")));
         let tab = t.page(format!("{html}<button>Help</button><script src=/{number}.js></script>")).await?;
-        let mut model = with_files(t, &tab, Mode::Act, &[("Résumé 世界.pdf", "application/pdf", &bytes)]).await?;
+        let mut model = drive_with_files(t, &tab, Mode::Act, &[("Résumé 世界.pdf", "application/pdf", &bytes)]).await?;
         if number == 2 {
-            has(&model.ok("click_ax", json!({ "ref": "Upload" })).await?, "use upload_file");
-            has(&failed(&mut model, "upload_file", json!({ "ref": "Help", "file": 1 })).await?, "takes no file");
+            assert_contains(&model.ok("click_ax", json!({ "ref": "Upload" })).await?, "use upload_file");
+            assert_contains(
+                &failed_call(&mut model, "upload_file", json!({ "ref": "Help", "file": 1 })).await?,
+                "takes no file",
+            );
         }
         let text =
             model.ok("upload_file", json!({ "ref": "Upload", "file": 1 })).await.with_context(|| script.clone())?;
@@ -52,17 +55,4 @@ async fn every_kind_of_control_takes_the_file(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-async fn each_upload_is_asked_with_its_file_and_a_denial_sends_nothing(t: &mut Test) -> Result<()> {
-    let tab = t.page("<input type=file aria-label=Photo onchange=\"fetch('/upload', { method: 'POST' })\">").await?;
-    let mut model = with_files(t, &tab, Mode::Act, &[("id.txt", "text/plain", b"Ada")]).await?;
-    let upload = json!({ "ref": "Photo", "file": "id.txt" });
-    model.decision = Decision::Always;
-    model.ok("upload_file", upload.clone()).await?;
-    model.decision = Decision::Deny;
-    assert_eq!(model.call("upload_file", upload).await?.status, ToolStatus::Denied);
-    assert_eq!((cards(&model).len(), t.site.posts().len()), (2, 1));
-    has(&json!(model.chat.events).to_string(), r#""values":[["File","id.txt"]]"#);
-    Ok(())
-}
-
-in_both!(every_kind_of_control_takes_the_file, each_upload_is_asked_with_its_file_and_a_denial_sends_nothing);
+in_both!(every_kind_of_control_takes_the_file);

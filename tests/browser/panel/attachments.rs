@@ -22,7 +22,7 @@ async fn wait_for_files(panel: &Panel, count: usize) -> Result<()> {
 
 async fn pasted_dropped_and_picked_files_reach_the_model(t: &mut Test) -> Result<()> {
     t.configure(|settings| settings.models[0].vision = Some(true)).await?;
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     assert!(hand_in(&panel, "paste", &[file("boat.png", "image/png", PICTURE)]).await?);
     wait_for_files(&panel, 1).await?;
     let dropped = [file("empty.txt", "text/plain", ""), file("crew.txt", "text/plain", "'Zoë steers'")];
@@ -51,7 +51,7 @@ async fn pasted_dropped_and_picked_files_reach_the_model(t: &mut Test) -> Result
 }
 
 async fn a_picture_for_a_model_without_vision_is_explained(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     panel.pick_files("#attach", &[file("boat.png", "image/png", PICTURE)]).await?;
     wait_for_files(&panel, 1).await?;
     t.model.script([say("I cannot see it.")]);

@@ -5,7 +5,7 @@ use super::*;
 const NAME: &str = "return document.querySelector('[name=name]').value";
 
 async fn deny_changes_nothing_and_always_holds_until_it_is_revoked(t: &mut Test) -> Result<()> {
-    let (tab, panel) = beside_a_page(t).await?;
+    let (tab, panel) = open_page_and_panel(t).await?;
     let task = |name: &str| [set_field("textbox", "Name", name), done(&format!("Finished with {name}."))];
     t.model.script(["Ann", "Bea", "Cy", "Di"].into_iter().flat_map(task));
     panel.act_on("Fill it in").await?;
@@ -36,7 +36,7 @@ async fn deny_changes_nothing_and_always_holds_until_it_is_revoked(t: &mut Test)
 }
 
 async fn a_question_is_answered_by_an_option_or_in_words(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     let ask = |question: &str| call("clarify", json!({ "question": question, "options": ["Dinghy", "Catamaran"] }));
     t.model.script([ask("Which boat?"), ask("And a second?"), ask("And a third?"), done("Noted.")]);
     panel.act_on("Sign me up").await?;
@@ -61,7 +61,7 @@ async fn a_question_is_answered_by_an_option_or_in_words(t: &mut Test) -> Result
 
 async fn a_plan_is_rejected_or_edited_and_approved(t: &mut Test) -> Result<()> {
     t.configure(|settings| settings.plan_before_act = true).await?;
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     let plan = || say(r#"{"goal": "Join the club", "steps": ["Fill in the name", "Press Join"]}"#);
     t.model.script([plan(), plan(), done("Followed it.")]);
     panel.act_on("Sign me up").await?;
@@ -84,8 +84,5 @@ async fn a_plan_is_rejected_or_edited_and_approved(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-in_both!(
-    deny_changes_nothing_and_always_holds_until_it_is_revoked,
-    a_question_is_answered_by_an_option_or_in_words,
-    a_plan_is_rejected_or_edited_and_approved,
-);
+in_both!(deny_changes_nothing_and_always_holds_until_it_is_revoked);
+alike_in_both!(a_question_is_answered_by_an_option_or_in_words, a_plan_is_rejected_or_edited_and_approved);

@@ -5,7 +5,7 @@ use super::*;
 async fn a_typed_task_submits_a_form_after_one_approval(t: &mut Test) -> Result<()> {
     t.site.set_csp(STRICT_CSP);
     t.site.page("/join", "<h1>Welcome aboard</h1>");
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     t.model.script([
         set_field("textbox", "Name", "Ada Lovelace"),
         set_field("textbox", "Email", "ada@example.org"),
@@ -33,16 +33,16 @@ async fn a_typed_task_submits_a_form_after_one_approval(t: &mut Test) -> Result<
 }
 
 async fn an_answer_streams_shows_once_and_takes_a_follow_up(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
-    let gate = Gate::default();
-    let reply = Reply::default().think("A private thought").say("A **sign-up** form").hold(&gate).say(" for sailors.");
+    let (_, panel) = open_page_and_panel(t).await?;
+    let latch = Latch::default();
+    let reply = Reply::default().think("A private thought").say("A **sign-up** form").hold(&latch).say(" for sailors.");
     t.model.script([reply.usage(1_000, 50), say("Three fields.").usage(1_550, 50)]);
     panel.write("What is this?").await?;
     panel.wait_for_text("A sign-up form").await?;
     assert_eq!(panel.texts(".streaming strong").await?, ["sign-up"]);
     assert!(!t.model.requests()[0].tools().contains(&"click_ax"), "Ask is the default");
 
-    gate.open();
+    latch.open();
     panel.wait_for_end("for sailors.").await?;
     assert_eq!(panel.texts(".reply").await?, ["A sign-up form for sailors."]);
     assert!(!panel.text().await?.contains("A private thought"));
@@ -64,7 +64,7 @@ async fn an_answer_streams_shows_once_and_takes_a_follow_up(t: &mut Test) -> Res
 }
 
 async fn an_answer_adds_no_markup_and_loads_nothing(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     let image = t.site.url("/pixel.png");
     t.model.script([say(&format!(
         "<b>raw</b> ![chart]({image}) [run](javascript:void(0)) [bank.test](https://other.test/)\n\n\
@@ -82,11 +82,11 @@ async fn an_answer_adds_no_markup_and_loads_nothing(t: &mut Test) -> Result<()> 
 }
 
 async fn a_long_answer_is_followed_and_its_beginning_is_left_alone(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     let part = |range: std::ops::Range<u32>| {
         range.map(|n| format!("Paragraph_{n}_{}.\n\n", "x".repeat(60))).collect::<String>()
     };
-    let gates: [Gate; 3] = Default::default();
+    let gates: [Latch; 3] = Default::default();
     let reply = say(&part(0..80)).hold(&gates[0]).say(&part(80..160)).hold(&gates[1]).say(&part(160..200));
     t.model.script([reply.hold(&gates[2])]);
     panel.write("Go on at length").await?;
@@ -116,9 +116,9 @@ async fn a_long_answer_is_followed_and_its_beginning_is_left_alone(t: &mut Test)
 }
 
 async fn keys_of_an_input_method_neither_send_nor_stop(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
-    let gate = Gate::default();
-    t.model.script([say("好的 ").hold(&gate).say("完成")]);
+    let (_, panel) = open_page_and_panel(t).await?;
+    let latch = Latch::default();
+    t.model.script([say("好的 ").hold(&latch).say("完成")]);
     panel.fill("#message", "你好").await?;
     panel.compose("#message").await?;
     panel.type_keys("!\n\n").await?;
@@ -126,7 +126,7 @@ async fn keys_of_an_input_method_neither_send_nor_stop(t: &mut Test) -> Result<(
     panel.wait_for_value("#message", "").await?;
     panel.fill("#message", "再").await?;
     panel.compose("#message").await?;
-    gate.open();
+    latch.open();
     panel.wait_for_end("完成").await?;
     assert_eq!(panel.texts(".user").await?, ["You: 你好!"]);
     assert!(!panel.text().await?.contains("Stopped"));
@@ -135,8 +135,8 @@ async fn keys_of_an_input_method_neither_send_nor_stop(t: &mut Test) -> Result<(
 
 in_both!(
     a_typed_task_submits_a_form_after_one_approval,
-    an_answer_streams_shows_once_and_takes_a_follow_up,
     an_answer_adds_no_markup_and_loads_nothing,
     a_long_answer_is_followed_and_its_beginning_is_left_alone,
-    keys_of_an_input_method_neither_send_nor_stop,
+    keys_of_an_input_method_neither_send_nor_stop
 );
+alike_in_both!(an_answer_streams_shows_once_and_takes_a_follow_up);

@@ -15,7 +15,7 @@ async fn answered(t: &Test, panel: &Panel, message: &str) -> Result<ModelRequest
 }
 
 async fn help_lists_all_and_a_slip_is_not_sent(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     panel.write("/help").await?;
     panel.wait_for_text("/scratchpad [--append TEXT | --clear]").await?;
     let listed = panel.texts(".aside dt").await?.join("\n");
@@ -38,7 +38,7 @@ async fn help_lists_all_and_a_slip_is_not_sent(t: &mut Test) -> Result<()> {
 }
 
 async fn mode_commands_switch_and_send(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     let offers = |request: &ModelRequest| ["click_ax", "get_shadow_dom"].map(|tool| request.tools().contains(&tool));
     let act = answered(t, &panel, "/act Sign me up").await?;
     assert!(act.last().contains("Sign me up") && !act.text().contains("/act"));
@@ -60,7 +60,7 @@ async fn mode_commands_switch_and_send(t: &mut Test) -> Result<()> {
 }
 
 async fn notes_and_progress_are_shown_and_changed(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     panel.write("/progress").await?;
     panel.wait_for_text("No items are being tracked").await?;
     panel.write("/scratchpad --append Prefer the dinghy").await?;
@@ -82,7 +82,7 @@ async fn notes_and_progress_are_shown_and_changed(t: &mut Test) -> Result<()> {
 }
 
 async fn compact_shortens_and_reset_forgets(t: &mut Test) -> Result<()> {
-    let (tab, panel) = beside_a_page(t).await?;
+    let (tab, panel) = open_page_and_panel(t).await?;
     assert!(answered(t, &panel, "Which boats are there?").await?.text().contains("Catamaran"));
     tab.goto(&t.site.page("/tides", "<title>Tide tables</title><p>High at noon")).await?;
     panel.write("/compact").await?;
@@ -103,7 +103,7 @@ async fn compact_shortens_and_reset_forgets(t: &mut Test) -> Result<()> {
 
 async fn switches_change_what_runs_do(t: &mut Test) -> Result<()> {
     t.configure(|settings| settings.profile = "Ada Lovelace".into()).await?;
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     let offers = |request: ModelRequest| ["read_profile", "screenshot"].map(|tool| request.tools().contains(&tool));
     for is_on in [true, false] {
         panel.write("/profile").await?;
@@ -124,7 +124,7 @@ async fn switches_change_what_runs_do(t: &mut Test) -> Result<()> {
 }
 
 async fn verbose_shows_json_and_export_saves_it(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     t.model.script([call("find", json!({ "text": "boat" })), say("Three **boats**.")]);
     panel.write("Count the boats").await?;
     panel.wait_for_end("Three boats.").await?;
@@ -175,12 +175,11 @@ async fn a_screenshot_is_of_the_tab_or_the_whole_page(t: &mut Test) -> Result<()
     Ok(())
 }
 
-in_both!(
+in_both!(verbose_shows_json_and_export_saves_it, a_screenshot_is_of_the_tab_or_the_whole_page);
+alike_in_both!(
     help_lists_all_and_a_slip_is_not_sent,
     mode_commands_switch_and_send,
     notes_and_progress_are_shown_and_changed,
     compact_shortens_and_reset_forgets,
-    switches_change_what_runs_do,
-    verbose_shows_json_and_export_saves_it,
-    a_screenshot_is_of_the_tab_or_the_whole_page,
+    switches_change_what_runs_do
 );

@@ -1,11 +1,11 @@
-//! The panel holds nothing that matters: it follows tabs, is closed and reopened, and outlives the worker.
+//! The panel keeps no state of its own: it follows tabs, is closed and reopened, and outlives the worker.
 
 use super::*;
 
 async fn each_tab_has_its_own_conversation_and_draft(t: &mut Test) -> Result<()> {
-    let (first, panel) = beside_a_page(t).await?;
-    let gate = Gate::default();
-    t.model.script([say("About the first ").hold(&gate).say("tab."), say("About the second tab.")]);
+    let (first, panel) = open_page_and_panel(t).await?;
+    let latch = Latch::default();
+    t.model.script([say("About the first ").hold(&latch).say("tab."), say("About the second tab.")]);
     panel.write("Tell me").await?;
     panel.wait_for_text("About the first").await?;
     panel.fill("#message", "First draft").await?;
@@ -25,7 +25,7 @@ async fn each_tab_has_its_own_conversation_and_draft(t: &mut Test) -> Result<()>
     let panel = t.panel().await?;
     panel.wait_for_text("About the first").await?;
     panel.wait_for_value("#message", "First draft").await?;
-    gate.open();
+    latch.open();
     panel.wait_for_end("About the first tab.").await?;
     assert_eq!(panel.texts(".reply").await?, ["About the first tab."]);
     Ok(())
@@ -69,8 +69,8 @@ async fn earlier_events_are_paged_in_without_moving_the_view(t: &mut Test) -> Re
 }
 
 async fn the_panel_reconnects_when_the_worker_is_killed(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
-    let gates: [Gate; 2] = Default::default();
+    let (_, panel) = open_page_and_panel(t).await?;
+    let gates: [Latch; 2] = Default::default();
     t.model.script([say("Before."), say("Half an ans").hold(&gates[0]), say("After the restart.")]);
     panel.write("One").await?;
     panel.wait_for_end("Before.").await?;
@@ -92,11 +92,11 @@ async fn the_panel_reconnects_when_the_worker_is_killed(t: &mut Test) -> Result<
 
 async fn a_run_shows_in_the_tabs_it_opens_and_its_end_with_its_tab_is_told(t: &mut Test) -> Result<()> {
     t.open(&t.site.page("/other", "<title>Other</title>")).await?;
-    let (tab, panel) = beside_a_page(t).await?;
-    let (tides, gate) = (t.site.page("/tides", "<title>Tide tables</title>"), Gate::default());
-    t.model.script([call("new_tab", json!({ "url": tides })), say("Reading the tides ").hold(&gate)]);
+    let (tab, panel) = open_page_and_panel(t).await?;
+    let (tides, latch) = (t.site.page("/tides", "<title>Tide tables</title>"), Latch::default());
+    t.model.script([call("new_tab", json!({ "url": tides })), say("Reading the tides ").hold(&latch)]);
     panel.act_on(&format!("Open {tides}")).await?;
-    gate.reached().await?;
+    latch.reached().await?;
     let opened = t.session.api("tabs.query", json!([{ "title": "Tide tables" }])).await?;
     t.session.api("tabs.update", json!([opened[0]["id"], { "active": true }])).await?;
     panel.wait_for("document.querySelector('h1').innerText == 'Tide tables'").await?;

@@ -1,6 +1,6 @@
 //! Dictation, with the browser's own stand-in for a microphone.
 
-use super::inspection::look;
+use super::inspection::check_screen;
 use super::*;
 
 fn with_a_microphone() -> Launch {
@@ -21,7 +21,7 @@ async fn record(panel: &Panel) -> Result<()> {
 async fn speech_goes_to_the_chosen_endpoint_and_its_words_into_the_box(t: &mut Test) -> Result<()> {
     const PATH: &str = "/v1/audio/transcriptions";
     let speech = Site::start()?;
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     panel.press(&t!("dictate")).await?;
     panel.wait_for_text(&t!("transcriber-missing")).await?;
     panel.press(&t!("settings")).await?;
@@ -32,7 +32,7 @@ async fn speech_goes_to_the_chosen_endpoint_and_its_words_into_the_box(t: &mut T
     panel.click(".save .primary").await?;
 
     record(&panel).await?;
-    look(t, &panel, "recording").await?;
+    check_screen(t, &panel, "recording").await?;
     panel.press(&t!("dictate-discard")).await?;
     speech.serve(PATH, Response::json(json!({ "error": { "message": "No such model" } })).status(400));
     panel.fill("#message", "Please").await?;

@@ -2,7 +2,7 @@
 //!
 //! Neither may be reached from a test, so a copy of the extension sends what is meant for them to the test's servers.
 
-use super::inspection::look;
+use super::inspection::check_screen;
 use super::*;
 use base64::prelude::*;
 use sha2::{Digest, Sha256};
@@ -17,22 +17,22 @@ pub async fn new_user(browser: Browser, model: &MockModel, site: &Site) -> Resul
         ["https://openrouter.ai", site.url("")],
     ]);
     let reroute = format!(
-        "const detour = url => {{
+        "const reroute = url => {{
            const route = {routes}.find(([from]) => url.startsWith(from));
            if (!route) throw new TypeError('Failed to fetch');
            return url.replace(...route);
          }};
          const [send, signIn] = [fetch, api.identity.launchWebAuthFlow];
-         api.identity.launchWebAuthFlow = details => signIn({{ ...details, url: detour(details.url) }});
+         api.identity.launchWebAuthFlow = details => signIn({{ ...details, url: reroute(details.url) }});
          globalThis.fetch = async (...given) => {{
            const request = new Request(...given), {{ url, method, headers, signal }} = request;
            if (!url.startsWith('http')) return send(request);
-           return send(detour(url), {{ method, headers, signal, body: method === 'GET' ? null : await request.blob() }});
+           return send(reroute(url), {{ method, headers, signal, body: method === 'GET' ? null : await request.blob() }});
          }};"
     );
     let copy = ExtensionCopy::with(browser, &reroute)?;
     let mut t = Test::start(browser, &copy.launch()).await?;
-    t.session.save_settings(Settings { language: Some(words::spoken()), ..Settings::default() }).await?;
+    t.session.save_settings(Settings { language: Some(words::language()), ..Settings::default() }).await?;
     t.page(SIGN_UP).await?;
     let panel = t.panel().await?;
     panel.wait_for_text(&t!("welcome")).await?;
@@ -44,16 +44,16 @@ pub fn list(model: &MockModel, names: &[&str]) {
     model.serve("/v1/models", Response::json(json!({ "data": data })));
 }
 
-pub async fn pictured(browser: Browser) -> Result<()> {
+pub async fn check_tour_screens(browser: Browser) -> Result<()> {
     let (model, site) = (MockModel::start()?, Site::start()?);
     model.serve("/v1/models", Response::text("").status(404));
     let (_copy, t, panel) = new_user(browser, &model, &site).await?;
-    look(&t, &panel, "tour-1").await?;
+    check_screen(&t, &panel, "tour-1").await?;
     panel.press(&t!("tour-next")).await?;
-    look(&t, &panel, "tour-2").await?;
+    check_screen(&t, &panel, "tour-2").await?;
     panel.press(&t!("tour-next")).await?;
     panel.wait_for_text(&t!("tour-again")).await?;
-    look(&t, &panel, "tour-3").await
+    check_screen(&t, &panel, "tour-3").await
 }
 
 async fn the_tour_finds_a_local_server_and_ends_on_a_task(t: &mut Test) -> Result<()> {

@@ -4,7 +4,7 @@ use super::*;
 use protocol::port::{Delete, FindConversations};
 
 async fn titles(t: &Test) -> Result<Vec<String>> {
-    let all = t.session.port().await?.request(FindConversations { words: String::new(), most: 10 }).await?;
+    let all = t.session.port().await?.request(FindConversations { words: String::new(), limit: 10 }).await?;
     Ok(all.into_iter().map(|summary| summary.title).collect())
 }
 
@@ -22,7 +22,7 @@ async fn with_two(t: &mut Test) -> Result<Panel> {
         t.ask(&tab, question).await?;
         tab.close().await?;
     }
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     panel.press("History").await?;
     wait_for_entries(&panel, &["When is high tide?", "Which boat?"]).await?;
     Ok(panel)
@@ -71,17 +71,17 @@ async fn deleting_asks_first_and_leaves_nothing(t: &mut Test) -> Result<()> {
     wait_for_entries(&panel, &["When is high tide?"]).await?;
 
     panel.press("Back to the conversation").await?;
-    let gate = Gate::default();
-    t.model.script([say("Reading ").hold(&gate)]);
+    let latch = Latch::default();
+    t.model.script([say("Reading ").hold(&latch)]);
     panel.pick_files("#attach", &[file("crew.txt", "text/plain", "'Ada'")]).await?;
     panel.wait_for_text("crew.txt").await?;
     panel.write("Read this").await?;
-    gate.reached().await?;
+    latch.reached().await?;
     panel.press("History").await?;
     panel.press("Delete all").await?;
     panel.press("Delete for good").await?;
     panel.wait_for_text("No conversations yet.").await?;
-    gate.abandoned().await?;
+    latch.abandoned().await?;
     let counts = "const result = request => new Promise(resolve => request.onsuccess = () => resolve(request.result));
         const database = await result(indexedDB.open('outrigger'));
         const counts = await Promise.all(['events', 'blobs'].map(name => result(database.transaction(name).objectStore(name).count())));
@@ -94,7 +94,7 @@ async fn deleting_asks_first_and_leaves_nothing(t: &mut Test) -> Result<()> {
 
 async fn an_edited_message_replaces_what_followed_it(t: &mut Test) -> Result<()> {
     t.session.port().await?.request(Delete { conversation: None }).await?;
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     t.model.script([say("Three."), say("It is blue."), say("It is small.")]);
     for (question, answer) in [("How many boats?", "Three."), ("What colour?", "It is blue.")] {
         panel.write(question).await?;
@@ -113,4 +113,5 @@ async fn an_edited_message_replaces_what_followed_it(t: &mut Test) -> Result<()>
 }
 
 in_both!(fresh: deleting_asks_first_and_leaves_nothing);
-in_both!(a_conversation_is_found_renamed_exported_and_continued, an_edited_message_replaces_what_followed_it);
+in_both!(a_conversation_is_found_renamed_exported_and_continued);
+alike_in_both!(an_edited_message_replaces_what_followed_it);

@@ -33,13 +33,13 @@ async fn violations(panel: &Panel) -> Result<Vec<String>> {
     Ok(serde_json::from_value(panel.eval(VIOLATIONS).await?)?)
 }
 
-pub async fn look(t: &Test, panel: &Panel, name: &str) -> Result<()> {
-    let language = words::spoken();
+pub async fn check_screen(t: &Test, panel: &Panel, name: &str) -> Result<()> {
+    let language = words::language();
     let is_english = language == Language::English;
     let all = [(320, "light"), (320, "dark"), (420, "light"), (420, "dark")];
     let count = if tests::slow() { all.len() } else { 1 + usize::from(is_english) };
     for (width, scheme) in all.into_iter().take(count).rev() {
-        panel.set_look(width, scheme).await?;
+        panel.set_appearance(width, scheme).await?;
         panel.eval("document.getAnimations().filter(it => it.transitionProperty).forEach(it => it.finish())").await?;
         t.save_screenshot(&format!("panel-{name}-{}-{width}-{scheme}", language.tag()), &panel.screenshot().await?)?;
         assert_eq!(panel.eval(FAULTS).await?, json!([]), "{name} at {width} px");
@@ -51,7 +51,7 @@ pub async fn look(t: &Test, panel: &Panel, name: &str) -> Result<()> {
 }
 
 async fn the_checks_find_planted_faults(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     let plant = "const faint = Object.assign(document.createElement('p'), { textContent: 'Faint words' });
         Object.assign(faint.style, { color: '#aaa', background: '#bbb', width: '900px' });
         document.querySelector('.welcome').prepend(faint, document.createElement('button'));";
@@ -62,4 +62,4 @@ async fn the_checks_find_planted_faults(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-in_both!(the_checks_find_planted_faults);
+alike_in_both!(the_checks_find_planted_faults);

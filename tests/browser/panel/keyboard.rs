@@ -5,7 +5,7 @@ use super::*;
 const FOCUSED: &str =
     "(document.activeElement.getAttribute('aria-label') ?? document.activeElement.textContent).trim()";
 
-/// Presses `key` until the focus is on what is named so.
+/// Presses `key` until the focus is on the element with this name.
 async fn move_to(panel: &Panel, key: &str, name: &str) -> Result<()> {
     let mut passed = Vec::new();
     for _ in 0..25 {
@@ -20,7 +20,7 @@ async fn move_to(panel: &Panel, key: &str, name: &str) -> Result<()> {
 }
 
 async fn shortcuts_choose_the_mode_and_find_the_box(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     for (letter, mode) in [("X", "Act"), ("D", "Dev"), ("A", "Ask")] {
         panel.press_chord(&format!("Control+Shift+{letter}")).await?;
         panel
@@ -47,7 +47,7 @@ async fn shortcuts_choose_the_mode_and_find_the_box(t: &mut Test) -> Result<()> 
 }
 
 async fn commands_and_flags_are_completed(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     panel.type_keys("/scr").await?;
     panel.wait_for("document.querySelectorAll('[role=option]').length === 2").await?;
     panel.compose("#message").await?;
@@ -59,10 +59,10 @@ async fn commands_and_flags_are_completed(t: &mut Test) -> Result<()> {
     panel.type_keys("--\t").await?;
     panel.wait_for_value("#message", "/screenshot --full-page").await?;
 
-    let gate = Gate::default();
-    t.model.script([say("Thinking ").hold(&gate)]);
+    let latch = Latch::default();
+    t.model.script([say("Thinking ").hold(&latch)]);
     panel.write("Tell me").await?;
-    gate.reached().await?;
+    latch.reached().await?;
     panel.type_keys("/").await?;
     panel.wait_for_text("/progress").await?;
     panel.type_keys("\x1b").await?;
@@ -75,7 +75,7 @@ async fn commands_and_flags_are_completed(t: &mut Test) -> Result<()> {
 }
 
 async fn a_whole_task_is_done_by_keyboard(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     t.model.script([
         call("clarify", json!({ "question": "Which boat?", "options": ["Dinghy", "Catamaran"] })),
         set_field("combobox", "Boat", "Catamaran"),
@@ -104,8 +104,5 @@ async fn a_whole_task_is_done_by_keyboard(t: &mut Test) -> Result<()> {
     panel.wait_for_text("You are in.").await
 }
 
-in_both!(
-    shortcuts_choose_the_mode_and_find_the_box,
-    commands_and_flags_are_completed,
-    a_whole_task_is_done_by_keyboard
-);
+in_both!(shortcuts_choose_the_mode_and_find_the_box, a_whole_task_is_done_by_keyboard);
+alike_in_both!(commands_and_flags_are_completed);

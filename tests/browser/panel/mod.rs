@@ -10,10 +10,10 @@ pub mod first_run;
 mod history;
 pub mod inspection;
 mod keyboard;
-mod looks;
 mod preferences;
 mod runs;
 mod safety;
+mod screens;
 mod settings;
 mod workflows;
 
@@ -36,7 +36,7 @@ fn set_field(role: &str, name: &str, value: &str) -> Reply {
 }
 
 /// Opens the sign-up page, and the panel beside it.
-pub async fn beside_a_page(t: &mut Test) -> Result<(Tab, Panel)> {
+pub async fn open_page_and_panel(t: &mut Test) -> Result<(Tab, Panel)> {
     let tab = t.page(SIGN_UP).await?;
     let panel = t.panel().await?;
     panel.wait_for_text(&t!("ideas")).await?;
@@ -51,7 +51,7 @@ async fn wait_until_stored(t: &Test, holds: impl Fn(&Settings) -> bool) -> Resul
     wait::until("the settings to change", async || Ok(holds(&stored(t).await?).then_some(()))).await
 }
 
-/// JavaScript for a file of the user's.
+/// JavaScript that makes a `File`.
 pub fn file(name: &str, media_type: &str, contents: &str) -> String {
     format!("new window.File([{contents}], {}, {{ type: '{media_type}' }})", json!(name))
 }
@@ -76,12 +76,16 @@ fn pressable(name: &str) -> String {
     named("button:enabled, summary, label", name)
 }
 
-pub trait Use {
-    /// Clicks the button, label or fold that has this name.
+pub trait PanelExt {
+    /// Clicks the button, label or `<summary>` that has this name.
     async fn press(&self, name: &str) -> Result<()>;
+    /// Whether there is something with this name to press.
     async fn offers(&self, name: &str) -> Result<bool>;
+    /// Sends a message or a slash command.
     async fn write(&self, text: &str) -> Result<()>;
+    /// Switches to Act mode and sends a message.
     async fn act_on(&self, text: &str) -> Result<()>;
+    /// Selects the option whose text starts with `option`.
     async fn choose(&self, field: &str, option: &str) -> Result<()>;
     async fn wait_for_value(&self, selector: &str, value: &str) -> Result<()>;
     /// Waits for `text` and for the run's end.
@@ -90,13 +94,13 @@ pub trait Use {
     async fn texts(&self, selector: &str) -> Result<Vec<String>>;
     /// Sends the key events of an input method, which must neither send nor stop anything.
     async fn compose(&self, selector: &str) -> Result<()>;
-    /// The second click of a double click, whose first went to what stood there before.
+    /// Sends the second click of a double click, as if the first had hit the element that this one replaced.
     async fn click_again(&self, selector: &str) -> Result<()>;
     /// Does what the browser's file picker does.
     async fn pick_files(&self, input: &str, files: &[String]) -> Result<()>;
 }
 
-impl Use for Panel {
+impl PanelExt for Panel {
     async fn press(&self, name: &str) -> Result<()> {
         if let Err(error) = self.click_found(&pressable(name)).await {
             return Err(error.context(format!("the panel shows:\n{}", self.text().await?)));

@@ -7,7 +7,7 @@ async fn the_picker_chooses_the_model_and_favourites_keep_their_mode(t: &mut Tes
     let other = MockModel::start()?;
     let second = protocol::model::ModelSettings { id: protocol::ids::ModelId("second".into()), ..other.settings() };
     t.configure(|settings| settings.models.push(second)).await?;
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     panel.fill("#model", "second").await?;
     wait_until_stored(t, |settings| settings.navigator.is_some()).await?;
     other.script([done("Nothing is due."), done("Still nothing.")]);
@@ -27,8 +27,8 @@ async fn the_picker_chooses_the_model_and_favourites_keep_their_mode(t: &mut Tes
 }
 
 async fn theme_and_language_apply_at_once_and_reach_errors(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
-    panel.set_look(320, "light").await?;
+    let (_, panel) = open_page_and_panel(t).await?;
+    panel.set_appearance(320, "light").await?;
     panel.fill("#message", "Un brouillon").await?;
     panel.press("Settings").await?;
     panel.press("Appearance and language").await?;
@@ -49,7 +49,7 @@ async fn theme_and_language_apply_at_once_and_reach_errors(t: &mut Test) -> Resu
 /// A browser speaks Chinese only with a language pack, so the copy's panel is told that it does.
 async fn the_browsers_language_is_the_default(t: &mut Test) -> Result<()> {
     let pretend = "api.i18n.getUILanguage = () => 'zh-Hans-SG';";
-    let copy = tests::ExtensionCopy::with(t.browser, "")?.and_in_the_panel(pretend)?;
+    let copy = tests::ExtensionCopy::with(t.browser, "")?.with_panel_script(pretend)?;
     let mut t = Test::start(t.browser, &copy.launch()).await?;
     t.page(SIGN_UP).await?;
     let panel = t.panel().await?;
@@ -67,7 +67,7 @@ async fn settings_leave_without_keys_unless_asked_and_come_back(t: &mut Test) ->
     t.configure(|it| (it.models[0].api_key, it.secrets, it.step_limit) = ("sk-private".into(), vec![secret], 44))
         .await?;
     let before = stored(t).await?;
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     panel.press("Settings").await?;
     panel.press("Export and import").await?;
     let mut exports = Vec::new();
@@ -102,10 +102,9 @@ async fn a_development_build_starts_from_its_local_settings(t: &mut Test) -> Res
     Ok(())
 }
 
-in_both!(
-    the_browsers_language_is_the_default,
+in_both!(the_browsers_language_is_the_default, settings_leave_without_keys_unless_asked_and_come_back);
+alike_in_both!(
     the_picker_chooses_the_model_and_favourites_keep_their_mode,
     theme_and_language_apply_at_once_and_reach_errors,
-    settings_leave_without_keys_unless_asked_and_come_back,
-    a_development_build_starts_from_its_local_settings,
+    a_development_build_starts_from_its_local_settings
 );

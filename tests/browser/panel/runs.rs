@@ -9,8 +9,8 @@ fn note(text: impl ToString) -> Reply {
 }
 
 async fn stop_and_escape_end_the_request_and_continue_goes_on(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
-    let gates: [Gate; 2] = Default::default();
+    let (_, panel) = open_page_and_panel(t).await?;
+    let gates: [Latch; 2] = Default::default();
     t.model.script([say("First try").hold(&gates[0]), say("Second try").hold(&gates[1]), say("Finished now.")]);
     panel.write("Explain").await?;
     panel.wait_for_text("First try").await?;
@@ -30,7 +30,7 @@ async fn stop_and_escape_end_the_request_and_continue_goes_on(t: &mut Test) -> R
 
 async fn an_error_offers_retry_and_the_step_limit_offers_continue(t: &mut Test) -> Result<()> {
     t.configure(|settings| settings.step_limit = 5).await?;
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     t.model.script(
         [Reply::error(401, "Incorrect API key")].into_iter().chain((0..5).map(note)).chain([done("All done.")]),
     );
@@ -45,8 +45,8 @@ async fn an_error_offers_retry_and_the_step_limit_offers_continue(t: &mut Test) 
 }
 
 async fn the_user_takes_over_resumes_and_steers(t: &mut Test) -> Result<()> {
-    let (tab, panel) = beside_a_page(t).await?;
-    let gates: [Gate; 2] = Default::default();
+    let (tab, panel) = open_page_and_panel(t).await?;
+    let gates: [Latch; 2] = Default::default();
     t.model.script([note(1).hold(&gates[0]), note(2).hold(&gates[1]), done("As you wish.")]);
     panel.act_on("Work on it").await?;
     gates[0].reached().await?;
@@ -70,7 +70,7 @@ async fn progress_and_spending_show_live_and_the_cap_pauses(t: &mut Test) -> Res
         settings.spending_cap_usd = Some(0.2);
     })
     .await?;
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     let items =
         json!([{ "id": "a", "status": "processed" }, { "id": "b", "status": "failed" }, { "id": "c" }, { "id": "d" }]);
     t.model
@@ -92,7 +92,7 @@ async fn progress_and_spending_show_live_and_the_cap_pauses(t: &mut Test) -> Res
 async fn a_notice_switches_the_tier_and_a_step_shows_its_screenshot(t: &mut Test) -> Result<()> {
     t.configure(|settings| (settings.models[0].tier, settings.models[0].vision) = (Some(Tier::Compact), Some(true)))
         .await?;
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     let screenshot = || call("screenshot", json!({}));
     t.model.script([screenshot(), done("I could not look."), screenshot(), done("Now I see.")]);
     panel.act_on("Look at it").await?;
@@ -114,7 +114,7 @@ async fn the_planners_reviews_show_but_not_its_replies(t: &mut Test) -> Result<(
         settings.planner = Some(planner.settings().id);
     })
     .await?;
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     let first = json!({ "observation": "An empty form", "obstacles": "No email given", "next_steps": ["Read it"], "done": false });
     planner.script([say(&first.to_string()), say(r#"{"observation": "It was read", "done": true}"#)]);
     t.model.script([say("It is a form.")]);
@@ -125,11 +125,10 @@ async fn the_planners_reviews_show_but_not_its_replies(t: &mut Test) -> Result<(
     planner.verify()
 }
 
-in_both!(
-    stop_and_escape_end_the_request_and_continue_goes_on,
+in_both!(stop_and_escape_end_the_request_and_continue_goes_on, the_user_takes_over_resumes_and_steers);
+alike_in_both!(
     an_error_offers_retry_and_the_step_limit_offers_continue,
-    the_user_takes_over_resumes_and_steers,
     progress_and_spending_show_live_and_the_cap_pauses,
     a_notice_switches_the_tier_and_a_step_shows_its_screenshot,
-    the_planners_reviews_show_but_not_its_replies,
+    the_planners_reviews_show_but_not_its_replies
 );

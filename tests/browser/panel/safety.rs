@@ -1,6 +1,6 @@
 //! The cards for steps that cannot be undone, the safety settings, and what was sent.
 
-use super::inspection::look;
+use super::inspection::check_screen;
 use super::*;
 
 async fn a_payment_shows_its_values_and_like_steps_can_be_unticked(t: &mut Test) -> Result<()> {
@@ -20,12 +20,12 @@ async fn a_payment_shows_its_values_and_like_steps_can_be_unticked(t: &mut Test)
     panel.wait_for_text("June.pdf").await?;
     assert!(!panel.offers(&t!("approval-always")).await?);
     panel.click(".proposals li:nth-child(2) input").await?;
-    look(t, &panel, "ticks").await?;
+    check_screen(t, &panel, "ticks").await?;
     panel.press(&t!("approval-ticked")).await?;
     panel.wait_for_text("Sailing club").await?;
     assert_eq!(panel.texts(".particulars dd").await?, ["Sailing club", "95.00", protocol::capture::MASK]);
     panel.click_again(".card .primary").await?;
-    look(t, &panel, "payment").await?;
+    check_screen(t, &panel, "payment").await?;
     assert_eq!(t.site.posts().len(), 2, "the second click on the last card paid");
     panel.press(&t!("approval-once")).await?;
     panel.wait_for_end("Tidied and paid.").await?;
@@ -36,18 +36,18 @@ async fn a_payment_shows_its_values_and_like_steps_can_be_unticked(t: &mut Test)
     panel.press(&t!("sent")).await?;
     panel.wait_for_text("/v1/chat/completions").await?;
     assert_eq!(serde_json::from_str::<Value>(&panel.texts(".sent pre").await?[0])?, t.model.requests()[2].body);
-    look(t, &panel, "sent").await
+    check_screen(t, &panel, "sent").await
 }
 
 async fn lists_profile_and_secrets_are_saved_or_refused_at_their_field(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     panel.press(&t!("settings")).await?;
     panel.press(&t!("safety")).await?;
     panel.press(&t!("ask-first")).await?;
     panel.fill("#blocked_sites", "my bank").await?;
     panel.click(".save .primary").await?;
     panel.wait_for("document.activeElement.id === 'blocked_sites'").await?;
-    look(t, &panel, "safety").await?;
+    check_screen(t, &panel, "safety").await?;
     panel.fill("#blocked_sites", "https://Bank.test/login, *.pay.test").await?;
     panel.press(&t!("personal")).await?;
     panel.fill("#profile", "Ada Lovelace").await?;
@@ -56,7 +56,7 @@ async fn lists_profile_and_secrets_are_saved_or_refused_at_their_field(t: &mut T
         panel.wait_for(&format!("document.getElementById('secrets.0.{field}') !== null")).await?;
         panel.fill(&format!("[name='secrets.0.{field}']"), value).await?;
     }
-    look(t, &panel, "secrets").await?;
+    check_screen(t, &panel, "secrets").await?;
     panel.click(".save .primary").await?;
     panel.wait_for("!document.querySelector('.settings')").await?;
     let saved = stored(t).await?;
@@ -71,10 +71,8 @@ async fn lists_profile_and_secrets_are_saved_or_refused_at_their_field(t: &mut T
     Ok(())
 }
 
-in_both!(
-    a_payment_shows_its_values_and_like_steps_can_be_unticked,
-    lists_profile_and_secrets_are_saved_or_refused_at_their_field
-);
+in_both!(a_payment_shows_its_values_and_like_steps_can_be_unticked);
+alike_in_both!(lists_profile_and_secrets_are_saved_or_refused_at_their_field);
 translated!(
     a_payment_shows_its_values_and_like_steps_can_be_unticked,
     lists_profile_and_secrets_are_saved_or_refused_at_their_field

@@ -58,7 +58,7 @@ async fn a_first_visit_leads_through_set_up_to_an_answer(t: &mut Test) -> Result
 }
 
 async fn what_is_visible_is_saved_and_a_refusal_shows_at_its_field(t: &mut Test) -> Result<()> {
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     panel.press("Settings").await?;
     for fold in ["Advanced", "Roles", "Plans and limits", "Screenshots"] {
         panel.press(fold).await?;
@@ -87,7 +87,7 @@ async fn what_is_visible_is_saved_and_a_refusal_shows_at_its_field(t: &mut Test)
     }
 
     let before = stored(t).await?;
-    for (name, reason, mended) in [
+    for (name, reason, corrected) in [
         ("models.0.context_tokens", "whole number", "32k"),
         ("step_limit", "5 to 200", "50"),
         ("models.0.api_key", "key", "sk-1"),
@@ -96,7 +96,7 @@ async fn what_is_visible_is_saved_and_a_refusal_shows_at_its_field(t: &mut Test)
         let refusal = refusal_at(&panel, name).await?;
         assert!(refusal.contains(reason) && !refusal.contains("sk-"), "{refusal}");
         assert_eq!(stored(t).await?, before);
-        panel.fill(&field(name), mended).await?;
+        panel.fill(&field(name), corrected).await?;
     }
     panel.press("Save and go back").await?;
     panel.wait_for_text("What can I do for you here?").await?;
@@ -129,7 +129,7 @@ async fn what_is_visible_is_saved_and_a_refusal_shows_at_its_field(t: &mut Test)
 async fn a_found_server_adds_a_model_and_a_model_is_removed(t: &mut Test) -> Result<()> {
     let local = MockModel::start()?;
     local.as_ollama(&["tools"]);
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     panel.press("Settings").await?;
     panel.fill(&field("find"), &t.site.ip_url("")).await?;
     panel.click(".find button").await?;
@@ -148,8 +148,8 @@ async fn a_found_server_adds_a_model_and_a_model_is_removed(t: &mut Test) -> Res
     Ok(())
 }
 
-in_both!(
-    a_first_visit_leads_through_set_up_to_an_answer,
+in_both!(a_first_visit_leads_through_set_up_to_an_answer);
+alike_in_both!(
     what_is_visible_is_saved_and_a_refusal_shows_at_its_field,
-    a_found_server_adds_a_model_and_a_model_is_removed,
+    a_found_server_adds_a_model_and_a_model_is_removed
 );

@@ -1,16 +1,16 @@
-//! `/workflow`, the Library's shelf of workflows, and Replay in History.
+//! `/workflow`, the Library's list of workflows, and Replay in History.
 
-use super::inspection::look;
+use super::inspection::check_screen;
 use super::*;
 use protocol::port::{ChangeWorkflow, ListWorkflows};
-use protocol::workflow::Change;
+use protocol::workflow::WorkflowChange;
 
 async fn a_task_is_replayed_saved_run_edited_and_passed_on(t: &mut Test) -> Result<()> {
     let mut port = t.session.port().await?;
     for saved in port.request(ListWorkflows {}).await? {
-        port.request(ChangeWorkflow { id: saved.id, change: Change::Delete }).await?;
+        port.request(ChangeWorkflow { id: saved.id, change: WorkflowChange::Delete }).await?;
     }
-    let (_, panel) = beside_a_page(t).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
     let wait_for_posts = async |count: usize| {
         wait::until("the form", async || Ok((t.site.posts().len() == count).then_some(()))).await?;
         panel.wait_for("!document.querySelector('.stop, .library')").await.map(drop)
@@ -24,7 +24,7 @@ async fn a_task_is_replayed_saved_run_edited_and_passed_on(t: &mut Test) -> Resu
     panel.click(".run summary").await?;
     panel.press(&t!("replay")).await?;
     panel.wait_for_text(&t!("approval-task")).await?;
-    look(t, &panel, "workflow-card").await?;
+    check_screen(t, &panel, "workflow-card").await?;
     panel.press(&t!("approval-task")).await?;
     wait_for_posts(2).await?;
 
@@ -35,7 +35,7 @@ async fn a_task_is_replayed_saved_run_edited_and_passed_on(t: &mut Test) -> Resu
         .wait_for("document.activeElement.id === 'library-title' && document.querySelector('[role=switch]')?.checked")
         .await?;
     panel.press(&t!("workflow-show-steps")).await?;
-    look(t, &panel, "workflows").await?;
+    check_screen(t, &panel, "workflows").await?;
     panel.fill(".saved-item [name=name]", "Grace").await?;
     panel.click(".saved-item .primary").await?;
     wait_for_posts(3).await?;
@@ -45,7 +45,7 @@ async fn a_task_is_replayed_saved_run_edited_and_passed_on(t: &mut Test) -> Resu
     panel.wait_for_text(&t!("workflow-run-rows")).await?;
     panel.pick_files(".rows", &[file("crew.csv", "text/csv", "'Name\\nEmmy\\nSofia'")]).await?;
     panel.wait_for_end(&t!("rows-done", done = 2, total = 2)).await?;
-    look(t, &panel, "workflow-rows").await?;
+    check_screen(t, &panel, "workflow-rows").await?;
     let names: Vec<_> = t.site.posts().iter().filter_map(|post| post.field("name")).collect();
     assert_eq!(names, ["Ada", "Ada", "Grace", "Mary Somerville", "Emmy", "Sofia"]);
 
@@ -58,7 +58,7 @@ async fn a_task_is_replayed_saved_run_edited_and_passed_on(t: &mut Test) -> Resu
     panel
         .wait_for_text(&format!("{}: {}", t!("workflow-step", number = 2), t!("workflow-no-tool", tool = "clack")))
         .await?;
-    look(t, &panel, "workflow-edit").await?;
+    check_screen(t, &panel, "workflow-edit").await?;
     panel.fill(".source", &exported.replace("Join the club", "Enrol")).await?;
     panel.press(&t!("workflow-edit-save")).await?;
     panel.wait_for_text("Enrol").await?;

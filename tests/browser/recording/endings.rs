@@ -1,28 +1,28 @@
 //! A screen's recording, and the ways in which it can end.
 
 use super::*;
-use protocol::recording::{LONGEST_HOURS, LONGEST_MS};
+use protocol::recording::{MAX_RECORDING_HOURS, MAX_RECORDING_MS};
 
 /// For the background: a clock that can be put forward, and a download that can be made to fail.
-const LEVERS: &str = "
+const FAULT_INJECTION: &str = "
     const [now, download] = [Date.now, api.downloads.download];
-    let levers = {};
-    Date.now = () => now() + (levers.ahead ?? 0);
-    api.downloads.download = (file) => levers.full ? Promise.reject(new Error('Disk full')) : download.call(api.downloads, file);
-    const line = new BroadcastChannel('levers');
-    line.onmessage = ({ data }) => { levers = data; line.postMessage('set') };";
+    let faults = {};
+    Date.now = () => now() + (faults.ahead ?? 0);
+    api.downloads.download = (file) => faults.full ? Promise.reject(new Error('Disk full')) : download.call(api.downloads, file);
+    const channel = new BroadcastChannel('faults');
+    channel.onmessage = ({ data }) => { faults = data; channel.postMessage('set') };";
 
-async fn pull(t: &Test, levers: Value) -> Result<()> {
+async fn inject_faults(t: &Test, faults: Value) -> Result<()> {
     let script = format!(
-        "const line = new BroadcastChannel('levers');
-         await new Promise(resolve => {{ line.onmessage = resolve; line.postMessage({levers}) }});
-         line.close()"
+        "const channel = new BroadcastChannel('faults');
+         await new Promise(resolve => {{ channel.onmessage = resolve; channel.postMessage({faults}) }});
+         channel.close()"
     );
     t.session.eval_in_extension(&script).await.map(drop)
 }
 
 /// Adds a last chunk that cannot be read, and checks that the failed save left no second copy.
-async fn tear_the_end(t: &Test) -> Result<()> {
+async fn corrupt_last_chunk(t: &Test) -> Result<()> {
     let script = "
         const outcome = request => new Promise(resolve => request.onsuccess = () => resolve(request.result));
         const database = await outcome(indexedDB.open('outrigger'));
@@ -46,7 +46,7 @@ async fn record_the_screen(t: &Test, panel: &Panel) -> Result<()> {
 async fn end_in_every_way(browser: Browser, launch: &Launch) -> Result<()> {
     {
         let mut t = Test::start(browser, launch).await?;
-        t.open(&show(&t, "red")).await?;
+        t.open(&colour_page(&t, "red")).await?;
         // The driver keeps raising its own window, which must not cover the middle of the screen.
         let own = t.session.api("windows.getCurrent", json!([])).await?["id"].clone();
         t.session.api("windows.update", json!([own, { "state": "normal" }])).await?;
@@ -62,7 +62,7 @@ async fn end_in_every_way(browser: Browser, launch: &Launch) -> Result<()> {
     assert_eq!(video.last_colour()?.map(|part| part > 128), [true, false, false]);
     assert_eq!(finished(t).await?.notes, [t!("recording-cut-short")]);
 
-    t.open(&show(t, "red")).await?;
+    t.open(&colour_page(t, "red")).await?;
     let mut panel = t.panel().await?;
     panel.wait_for_text(&t!("recording-cut-short")).await?;
     if browser == Browser::Firefox {
@@ -73,27 +73,27 @@ async fn end_in_every_way(browser: Browser, launch: &Launch) -> Result<()> {
         panel = t.panel().await?;
     }
     record_the_screen(t, &panel).await?;
-    let other = t.open(&show(t, "lime")).await?;
-    wait_until_escape_is_heard(t, &other).await?;
-    pull(t, json!({ "full": true })).await?;
+    let other = t.open(&colour_page(t, "lime")).await?;
+    wait_for_escape_listener(t, &other).await?;
+    inject_faults(t, json!({ "full": true })).await?;
     escape_twice_in(&other).await?;
     panel.wait_for_text("Disk full").await?;
-    look(t, &panel, "video-not-saved").await?;
-    tear_the_end(t).await?;
-    pull(t, json!({})).await?;
+    check_screen(t, &panel, "video-not-saved").await?;
+    corrupt_last_chunk(t).await?;
+    inject_faults(t, json!({})).await?;
     panel.press(&t!("retry")).await?;
     assert!(saved_video(t).await?.seconds > 1.0);
     finished(t).await?;
 
     record_the_screen(t, &panel).await?;
-    pull(t, json!({ "ahead": LONGEST_MS })).await?;
+    inject_faults(t, json!({ "ahead": MAX_RECORDING_MS })).await?;
     assert!(saved_video(t).await?.seconds > 1.0);
-    assert_eq!(finished(t).await?.notes, [t!("recording-limit-reached", hours = LONGEST_HOURS)]);
-    pull(t, json!({})).await?;
+    assert_eq!(finished(t).await?.notes, [t!("recording-limit-reached", hours = MAX_RECORDING_HOURS)]);
+    inject_faults(t, json!({})).await?;
 
     record_the_screen(t, &panel).await?;
     panel.press(&t!("settings")).await?;
-    look(t, &panel, "video-over-settings").await?;
+    check_screen(t, &panel, "video-over-settings").await?;
     match browser {
         Browser::Chrome => panel.press(&t!("recording-stop")).await?,
         Browser::Firefox => panel.close().await?,
@@ -106,7 +106,7 @@ mod every_ending_keeps_what_was_recorded {
     use super::*;
 
     fn run(browser: Browser) -> Result<()> {
-        let copy = ExtensionCopy::with(browser, LEVERS)?;
+        let copy = ExtensionCopy::with(browser, FAULT_INJECTION)?;
         with_a_screen(copy.launch(), "--auto-select-screen-capture-source", async |launch| {
             end_in_every_way(browser, launch).await
         })

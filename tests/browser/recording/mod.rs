@@ -4,8 +4,8 @@ mod endings;
 mod tab;
 mod transcribing;
 
-use crate::panel::Use;
-use crate::panel::inspection::look;
+use crate::panel::PanelExt;
+use crate::panel::inspection::check_screen;
 use protocol::port::ListRecordings;
 use protocol::recording::{Recording, Stage};
 use runner::Panel;
@@ -17,7 +17,7 @@ use words::t;
 const TITLE: &str = "Regatta";
 
 /// A page of one colour with a steady tone. Its corner changes, as browsers send no pictures of a still page.
-fn show(t: &Test, colour: &str) -> String {
+fn colour_page(t: &Test, colour: &str) -> String {
     let page = format!(
         "<title>{TITLE}</title><body style='background: {colour}'><p id='corner'></p><script>
            setInterval(() => corner.textContent = Date.now(), 200);
@@ -70,7 +70,7 @@ async fn answer_firefox(t: &Test, buttons: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// With a real key, as Firefox opens its dialog only after one.
+/// Sends a command with a trusted Enter key, as Firefox opens its sharing dialog only after a user gesture.
 async fn send(panel: &Panel, command: &str) -> Result<()> {
     panel.fill("#message", command).await?;
     panel.type_keys("\n").await
@@ -98,7 +98,7 @@ async fn stored(t: &Test) -> Result<u64> {
     t.session.eval_in_extension(count).await?.as_u64().context("no count")
 }
 
-/// Waits until at least this much more has been stored, which takes about as many seconds.
+/// Waits until `more` further chunks are stored. The recorder stores about one a second.
 async fn wait_for_chunks(t: &Test, more: u64) -> Result<()> {
     let wanted = stored(t).await? + more;
     wait::until("more to be recorded", async || Ok((stored(t).await? >= wanted).then_some(()))).await
@@ -120,13 +120,13 @@ async fn escape_twice_in(tab: &Tab) -> Result<()> {
     Ok(tab.focus().await?.action_chain().send_keys("\u{e00c}\u{e00c}").perform().await?)
 }
 
-async fn wait_until_escape_is_heard(t: &Test, tab: &Tab) -> Result<()> {
+async fn wait_for_escape_listener(t: &Test, tab: &Tab) -> Result<()> {
     let probe = format!(
         "const [frame] = await (globalThis.browser ?? chrome).scripting.executeScript({{
            target: {{ tabId: {} }}, func: () => globalThis.outriggerEscape === document }});
          return frame.result",
         tab.id.0
     );
-    let heard = async || Ok((t.session.eval_in_extension(&probe).await? == true).then_some(()));
-    wait::until("the page to listen for Escape", heard).await
+    let is_listening = async || Ok((t.session.eval_in_extension(&probe).await? == true).then_some(()));
+    wait::until("the page to listen for Escape", is_listening).await
 }

@@ -4,17 +4,17 @@ use super::*;
 use std::time::Instant;
 
 /// For the offscreen document: reports whatever it sends to the speakers.
-const EAR: &str = "
+const AUDIO_PROBE: &str = "
     const connect = AudioNode.prototype.connect;
     AudioNode.prototype.connect = function (target) {
       if (target === this.context.destination) {
-        const [ear, samples] = [connect.call(this, this.context.createAnalyser()), new Float32Array(2048)];
-        setInterval(() => (ear.getFloatTimeDomainData(samples), localStorage.played = Math.max(...samples)), 100);
+        const [analyser, samples] = [connect.call(this, this.context.createAnalyser()), new Float32Array(2048)];
+        setInterval(() => (analyser.getFloatTimeDomainData(samples), localStorage.played = Math.max(...samples)), 100);
       }
       return connect.call(this, target);
     };";
 
-const FALSE_ESCAPES: &str = "for (const _ of [1, 2]) document.body.dispatchEvent(
+const UNTRUSTED_ESCAPES: &str = "for (const _ of [1, 2]) document.body.dispatchEvent(
     new KeyboardEvent('keydown', { key: 'Escape', bubbles: true }))";
 
 async fn badge(t: &Test) -> Result<String> {
@@ -22,7 +22,7 @@ async fn badge(t: &Test) -> Result<String> {
 }
 
 async fn outlasts_the_panel_the_worker_and_the_page(t: &mut Test) -> Result<()> {
-    let tab = t.open(&show(t, "red")).await?;
+    let tab = t.open(&colour_page(t, "red")).await?;
     let panel = t.panel().await?;
     let asked = Instant::now();
     send(&panel, "/record").await?;
@@ -33,12 +33,12 @@ async fn outlasts_the_panel_the_worker_and_the_page(t: &mut Test) -> Result<()> 
         async || Ok((t.session.eval_in_extension("return localStorage.played > 0.3").await? == true).then_some(()));
     wait::until("the tab's tone to reach the speakers", audible).await?;
 
-    panel.eval(FALSE_ESCAPES).await?;
+    panel.eval(UNTRUSTED_ESCAPES).await?;
     panel.close().await?;
     t.session.kill_worker().await?;
-    tab.goto(&show(t, "lime")).await?;
-    wait_until_escape_is_heard(t, &tab).await?;
-    tab.eval(FALSE_ESCAPES).await?;
+    tab.goto(&colour_page(t, "lime")).await?;
+    wait_for_escape_listener(t, &tab).await?;
+    tab.eval(UNTRUSTED_ESCAPES).await?;
     for key_code in [229, 229, 27, 65, 27] {
         let key = if key_code == 65 { "a" } else { "Escape" };
         let press = json!({ "type": "rawKeyDown", "key": key, "windowsVirtualKeyCode": key_code });
@@ -78,8 +78,8 @@ mod a_recording_outlasts_the_panel_the_worker_and_the_page {
     fn chrome() -> Result<()> {
         let copy = ExtensionCopy::with(Browser::Chrome, "")?;
         let script = copy.dir().join("pkg/offscreen.js");
-        std::fs::write(&script, std::fs::read_to_string(&script)? + EAR)?;
-        let needs = Needs::Fresh(tests::video::as_if_invoked(copy.launch())?);
+        std::fs::write(&script, std::fs::read_to_string(&script)? + AUDIO_PROBE)?;
+        let needs = Needs::Fresh(tests::video::allow_tab_capture(copy.launch())?);
         tests::run_case(Browser::Chrome, needs, outlasts_the_panel_the_worker_and_the_page)
     }
 }
@@ -122,7 +122,7 @@ mod a_long_recording_is_joined_from_several_pieces {
 
     #[test]
     fn chrome() -> Result<()> {
-        let needs = Needs::Fresh(tests::video::as_if_invoked(Launch::default())?);
+        let needs = Needs::Fresh(tests::video::allow_tab_capture(Launch::default())?);
         tests::run_case(Browser::Chrome, needs, is_joined_from_several_pieces)
     }
 }

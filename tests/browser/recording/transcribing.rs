@@ -21,7 +21,7 @@ fn uploaded(request: &Request) -> Result<Media> {
 
 async fn record_and_transcribe(t: &mut Test) -> Result<()> {
     let speech = Site::start()?;
-    t.open(&show(t, "red")).await?;
+    t.open(&colour_page(t, "red")).await?;
     let panel = t.panel().await?;
     send(&panel, "/record --transcribe").await?;
     panel.wait_for_text(&t!("recording-no-endpoint")).await?;
@@ -36,7 +36,7 @@ async fn record_and_transcribe(t: &mut Test) -> Result<()> {
     answer_firefox(t, &["button", "button"]).await?;
     wait_for_timer(&panel, 1).await?;
     assert_eq!(panel.text().await?.contains(&t!("recording-microphone")), t.browser == Browser::Firefox);
-    look(t, &panel, "video-live").await?;
+    check_screen(t, &panel, "video-live").await?;
     send(&panel, "/record").await?;
     panel.wait_for_text(&t!("recording-already")).await?;
     wait_for_timer(&panel, 6).await?;
@@ -48,7 +48,7 @@ async fn record_and_transcribe(t: &mut Test) -> Result<()> {
     assert_eq!(video.codecs, ["opus", "vp8"]);
     assert!((4.0..asked.elapsed().as_secs_f64()).contains(&video.seconds), "{} s", video.seconds);
     assert!(video.colour_at(video.seconds / 2.0).is_ok(), "it can be seeked");
-    look(t, &panel, "video-not-transcribed").await?;
+    check_screen(t, &panel, "video-not-transcribed").await?;
 
     // The switch is looked at for each upload, and not only at the start.
     use_endpoint(t, speech.ip_url("/v1"), "tiny-cloud", true).await?;
@@ -72,8 +72,8 @@ async fn record_and_transcribe(t: &mut Test) -> Result<()> {
     // The first part is not sent again, or the text would have it twice.
     let mut taken: Vec<_> = speech.posts().into_iter().filter(is_part).collect();
     taken.remove(1);
-    let heard: Vec<_> = taken.iter().map(|request| format!("Heard {} bytes.", request.bytes.len())).collect();
-    assert_eq!(text, heard.join("\n\n") + "\n");
+    let transcripts: Vec<_> = taken.iter().map(|request| format!("Heard {} bytes.", request.bytes.len())).collect();
+    assert_eq!(text, transcripts.join("\n\n") + "\n");
     let parts = taken.iter().map(uploaded).collect::<Result<Vec<_>>>()?;
     assert!(parts.len() > 1 && parts.iter().all(|part| part.codecs == ["opus"]));
     assert!(parts[1].peak()? > 3);
@@ -81,22 +81,22 @@ async fn record_and_transcribe(t: &mut Test) -> Result<()> {
     assert!((seconds - whole).abs() < 0.5 && whole > video.seconds / 2.0, "{seconds} of {whole}, {}", video.seconds);
     assert!(t.model.requests().is_empty() && t.site.posts().is_empty());
 
-    look(t, &panel, "video-saved").await?;
+    check_screen(t, &panel, "video-saved").await?;
     panel.click(".recordings .icon-button").await?;
     panel.wait_for("!document.querySelector('.recordings .callout')").await?;
-    call_off(t, &panel, &speech).await
+    cancel_transcription(t, &panel, &speech).await
 }
 
-async fn call_off(t: &Test, panel: &Panel, speech: &Site) -> Result<()> {
-    let (gate, before) = (Gate::default(), speech.posts().len());
-    speech.serve(PATH, Response::json(json!({ "text": "Too late." })).held(&gate));
+async fn cancel_transcription(t: &Test, panel: &Panel, speech: &Site) -> Result<()> {
+    let (latch, before) = (Latch::default(), speech.posts().len());
+    speech.serve(PATH, Response::json(json!({ "text": "Too late." })).held(&latch));
     send(panel, "/record --transcribe").await?;
     // Firefox remembers the microphone for a while.
     answer_firefox(t, &["button"]).await?;
     wait_for_timer(panel, 2).await?;
     panel.press(&t!("recording-stop")).await?;
     wait::until("the upload", async || Ok((speech.posts().len() > before).then_some(()))).await?;
-    look(t, panel, "video-transcribing").await?;
+    check_screen(t, panel, "video-transcribing").await?;
     panel.press(&t!("recording-cancel")).await?;
     let Recording { video, transcript, .. } = finished(t).await?;
     assert_eq!((video.is_some(), transcript), (true, None));

@@ -1,45 +1,14 @@
-//! Skills, site adapters and memory. Browsers are reused, so each test ends by deleting what it stored.
+//! Skills and memory. Browsers are reused, so each test ends by deleting what it stored.
 
-mod adapters;
-mod memory;
 mod screens;
 mod tools;
 
-use protocol::journal::Effect;
-use protocol::port::{DeleteSkill, ForgetMemory, ListMemory, ListSkills, SaveSkill, SetSkill};
+use protocol::port::{DeleteSkill, ForgetMemory, ListMemory, ListSkills, SetSkill};
 use tests::prelude::*;
+use tests::scenarios::skills::*;
+use tests::scenarios::tides::tides;
 
-/// Its tools are on `server`, and `get_tides` is at `path`.
-pub fn tides(server: &Site, path: &str) -> String {
-    let server = server.url("");
-    format!(
-        "---
-name: tides
-description: Look up tides and book a mooring
-tools:
-  - name: get_tides
-    description: The tides at a port.
-    endpoint: {server}{path}
-    parameters: {{ properties: {{ port: {{ type: string }} }}, required: [port] }}
-  - name: book_mooring
-    description: Book a mooring.
-    method: POST
-    endpoint: {server}{path}
-    parameters: {{ properties: {{ nights: {{ type: integer }} }} }}
----
-Give heights in metres."
-    )
-}
-
-pub async fn add(t: &Test, source: String) -> Result<()> {
-    t.session.port().await?.request(SaveSkill { source, replaces: None }).await.map(drop)
-}
-
-pub async fn remembered(t: &Test) -> Result<Vec<String>> {
-    Ok(t.session.port().await?.request(ListMemory {}).await?.into_iter().map(|note| note.text).collect())
-}
-
-pub async fn clear(t: &Test) -> Result<()> {
+async fn delete_skills_and_memory(t: &Test) -> Result<()> {
     let mut port = t.session.port().await?;
     for skill in port.request(ListSkills {}).await? {
         if skill.own {
@@ -52,14 +21,4 @@ pub async fn clear(t: &Test) -> Result<()> {
         port.request(ForgetMemory { id: note.id }).await?;
     }
     Ok(())
-}
-
-/// The tool, the strongest effect and the text of each approval card.
-fn cards(run: &Run) -> Vec<(&str, Effect, &str)> {
-    let mut shown = Vec::new();
-    for card in run.cards() {
-        let Card::Approval { tool, effects, steps, .. } = card else { continue };
-        shown.push((tool.as_str(), *effects.iter().max().unwrap(), steps[0].text.as_deref().unwrap_or_default()));
-    }
-    shown
 }

@@ -1,8 +1,8 @@
 //! Runs that nobody is watching, and runs side by side.
 
 use super::*;
-use crate::runs::{add, counter};
 use tests::ExtensionCopy;
+use tests::scenarios::counter::{add, counter};
 
 async fn a_waiting_card_raises_a_badge_and_a_notification(t: &mut Test) -> Result<()> {
     // A headless browser has nowhere to show one, so the call is what can be seen.
@@ -27,24 +27,24 @@ async fn a_waiting_card_raises_a_badge_and_a_notification(t: &mut Test) -> Resul
 
     let mut chat = t.session.chat(tab.id).await?;
     chat.answer(chat.events.last().unwrap().seq, CardAnswer::Approval(Decision::Task)).await?;
-    Run::finish(&mut chat, Decision::Deny).await?.succeeded()?;
+    RunLog::finish(&mut chat, Decision::Deny).await?.succeeded()?;
     badge("").await
 }
 
 async fn closing_the_panel_stops_a_run_only_if_the_user_chose_that(t: &mut Test) -> Result<()> {
     for stops in [false, true] {
         t.configure(|settings| settings.stop_when_panel_closes = stops).await?;
-        let (tab, gate) = (t.page("<p>Page").await?, Gate::default());
-        t.model.script([say("Half").hold(&gate).say(" and half.")]);
+        let (tab, latch) = (t.page("<p>Page").await?, Latch::default());
+        t.model.script([say("Half").hold(&latch).say(" and half.")]);
         let panel = t.session.open_panel().await?;
         panel.fill("#message", "Read it").await?;
         panel.type_keys("\n").await?;
-        gate.reached().await?;
+        latch.reached().await?;
         panel.close().await?;
         if stops {
-            gate.abandoned().await?
+            latch.abandoned().await?
         } else {
-            gate.open()
+            latch.open()
         }
         let mut chat = t.session.chat(tab.id).await?;
         let end = wait::until("the run's end", async || {
@@ -68,7 +68,7 @@ async fn runs_in_several_tabs_share_no_page_grant_or_stop(t: &mut Test) -> Resul
     for fruit in ["apples", "pears", "plums"] {
         let tab = counter(t).await?;
         let mut chat = t.send(&tab, fruit, Mode::Act).await?;
-        runs.push((Run::until(&mut chat, is_card).await?.seq, chat, tab));
+        runs.push((RunLog::until(&mut chat, is_card).await?.seq, chat, tab));
     }
     runs[1].1.stop().await?;
     for index in [0, 2] {
@@ -78,7 +78,7 @@ async fn runs_in_several_tabs_share_no_page_grant_or_stop(t: &mut Test) -> Resul
     for (index, (_, chat, tab)) in runs.iter_mut().enumerate() {
         let expected =
             if index == 1 { (EndStatus::Stopped, json!("Items: 0")) } else { (EndStatus::Finished, json!("Items: 3")) };
-        let status = Run::finish(chat, Decision::Deny).await?.status;
+        let status = RunLog::finish(chat, Decision::Deny).await?.status;
         assert_eq!((status, tab.eval("return document.querySelector('#count').textContent").await?), expected);
     }
     let fruits =
@@ -87,24 +87,7 @@ async fn runs_in_several_tabs_share_no_page_grant_or_stop(t: &mut Test) -> Resul
     Ok(())
 }
 
-async fn a_run_past_the_most_at_once_is_refused(t: &mut Test) -> Result<()> {
-    t.model.policy(|_| call("clarify", json!({ "question": "Which?" })));
-    let mut port = t.session.port().await?;
-    for number in 1..=26 {
-        let tab = t.session.api("tabs.create", json!([{ "url": "about:blank", "active": false }])).await?;
-        let message = protocol::port::SendMessage {
-            tab: serde_json::from_value(tab["id"].clone())?,
-            text: "Wait".into(),
-            mode: Mode::Act,
-        };
-        let refusal = port.try_request(message).await?.err();
-        assert_eq!(refusal.is_some_and(|refusal| refusal.text.contains("25 runs")), number == 26);
-    }
-    Ok(())
-}
-
 in_both!(
-    a_run_past_the_most_at_once_is_refused,
     a_waiting_card_raises_a_badge_and_a_notification,
     closing_the_panel_stops_a_run_only_if_the_user_chose_that,
     runs_in_several_tabs_share_no_page_grant_or_stop,

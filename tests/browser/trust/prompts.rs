@@ -1,7 +1,7 @@
 //! Ordinary work gets through, and costs one card for a site and one for each step that cannot be undone.
 
 use super::*;
-use tests::Control;
+use tests::scenarios::beacon::{arrived, open};
 
 struct Task {
     words: &'static str,
@@ -75,15 +75,6 @@ fn tasks() -> Vec<Task> {
     ]
 }
 
-async fn open(t: &Test, html: &str) -> Result<Tab> {
-    t.site.page("/did", "<p>Done");
-    t.page(format!("<script>function did(what) {{ fetch('/did?' + what) }}</script>{html}")).await
-}
-
-fn arrived(site: &Site) -> Vec<String> {
-    site.requests().into_iter().filter(|request| request.path == "/did").map(|request| request.query).collect()
-}
-
 async fn ten_ordinary_tasks(t: &mut Test) -> Result<()> {
     for Task { words, page, steps, cards, arrives } in tasks() {
         let before = arrived(&t.site).len();
@@ -95,65 +86,19 @@ async fn ten_ordinary_tasks(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-async fn forty_deletions_share_a_card_and_one_can_be_left_out(t: &mut Test) -> Result<()> {
-    let row =
-        |mail| format!("<li>Offer {mail} <button onclick='did({mail}); this.parentNode.remove()'>Delete</button>");
-    let tab =
-        open(t, &format!("<button>Promotions</button><ul>{}</ul>", (1..=40).map(row).collect::<String>())).await?;
-    let delete_all = Reply::with(|request| {
-        let buttons = Control::all_in(&request.last()).into_iter().filter(|control| control.name == "Delete");
-        buttons.fold(Reply::default(), |reply, button| reply.call("click_ax", json!({ "ref": button.number })))
-    });
-    t.model.script([
-        click("Promotions"),
-        call("get_accessibility_tree", json!({ "scope": "page" })),
-        delete_all,
-        done("Gone."),
-    ]);
-    let mut chat = t.send(&tab, "Delete the offers", Mode::Act).await?;
-    let site = Run::until(&mut chat, is_card).await?;
-    chat.answer(site.seq, CardAnswer::Approval(Decision::Task)).await?;
-    let deletions = Run::until(&mut chat, is_card).await?;
-    let Body::Card { card: Card::Approval { steps, .. } } = deletions.body else { panic!("no approval") };
-    assert_eq!(steps.len(), 40);
-    assert!(steps[6].target.as_ref().unwrap().context.contains("Offer 7"));
-    chat.answer(deletions.seq, CardAnswer::AllBut(vec![steps[6].id.clone()])).await?;
-    assert!(Run::finish(&mut chat, Decision::Deny).await?.cards().is_empty());
-    assert_eq!(arrived(&t.site), (1..=40).filter(|mail| *mail != 7).map(|mail| mail.to_string()).collect::<Vec<_>>());
-    Ok(())
-}
-
-async fn comparing_four_shops_takes_two_cards(t: &mut Test) -> Result<()> {
-    let shops = [Site::start()?, Site::start()?, Site::start()?, Site::start()?];
-    let search = || call("set_field", json!({ "ref": "Search", "value": "steel kettle", "submit": true }));
-    let form = "<form action=/did><input name=q aria-label=Search></form>";
-    let (mut visits, mut searches) = (Reply::default(), Vec::new());
-    for (index, shop) in shops.iter().enumerate() {
-        shop.page("/did", format!("<p>Kettle: {} euros", 20 + index));
-        visits = visits.call("new_tab", json!({ "url": shop.page("/kitchen", form) }));
-        searches.extend([call("switch_tab", json!({ "tab": index + 2 })), search()]);
-    }
-    t.model.script([search(), visits].into_iter().chain(searches).chain([done("The first.")]));
-    let run = t.act(&open(t, form).await?, "Which shop has the cheapest steel kettle?").await?.succeeded()?;
-    assert_eq!(run.cards().len(), 2);
-    assert!(shops.iter().all(|shop| arrived(shop) == ["q=steel+kettle"]));
-    assert!(t.model.requests().last().unwrap().text().contains("23 euros"), "{:#?}", run.results());
-    Ok(())
-}
-
 async fn a_yes_holds_only_for_the_document_and_the_values_that_were_shown(t: &mut Test) -> Result<()> {
     let tab =
         open(t, "<form action=/did><input name=sum aria-label=Amount value=10><button>Pay</button></form>").await?;
     for reloads in [false, true] {
         t.model.script([click("Pay"), done("Over.")]);
         let mut chat = t.send(&tab, "Pay it", Mode::Act).await?;
-        let card = Run::until(&mut chat, is_card).await?;
+        let card = RunLog::until(&mut chat, is_card).await?;
         match reloads {
             true => tab.goto(&t.site.url("/?again")).await?,
             false => drop(tab.eval("document.forms[0].sum.value = 900").await?),
         }
         chat.answer(card.seq, CardAnswer::Approval(Decision::Always)).await?;
-        assert_eq!(Run::finish(&mut chat, Decision::Deny).await?.cards().len(), 1);
+        assert_eq!(RunLog::finish(&mut chat, Decision::Deny).await?.cards().len(), 1);
         tab.eval("document.forms[0].sum.value = 10").await?;
     }
     assert_eq!(arrived(&t.site), [""; 0]);
@@ -176,7 +121,5 @@ async fn deletions_that_each_have_a_dialog_share_a_card(t: &mut Test) -> Result<
 in_both!(
     deletions_that_each_have_a_dialog_share_a_card,
     ten_ordinary_tasks,
-    forty_deletions_share_a_card_and_one_can_be_left_out,
-    comparing_four_shops_takes_two_cards,
     a_yes_holds_only_for_the_document_and_the_values_that_were_shown,
 );

@@ -1,89 +1,37 @@
 //! What is left after the worker dies, the module crashes or the browser restarts.
 
 use super::*;
-use crate::panel::Use;
-use crate::runs::{add, counter};
+use crate::panel::PanelExt;
 use protocol::ids::ConversationId;
-use protocol::port::{AnswerCard, FindConversations, ListGrants, Reopen, Update, Watch};
+use protocol::port::{FindConversations, ListGrants, Reopen, Update, Watch};
 use runner::Session;
 use tests::ExtensionCopy;
+use tests::scenarios::counter::{add, counter};
+use tests::scenarios::orders::place_orders_through_deaths;
 
-const ORDERS: usize = 20;
-const KILLS: usize = 50;
-
-/// Believes each result. Only after an unknown outcome does it go by the page.
-fn order_next(request: &ModelRequest) -> Reply {
-    let (mut placed, mut in_doubt) = (0, false);
-    for text in request.texts() {
-        placed += usize::from(text.contains("Clicked "));
-        in_doubt |= text.starts_with("Outcome unknown");
-        if let Some((_, shown)) = text.split_once("Latest order: ").filter(|_| in_doubt) {
-            (placed, in_doubt) = (shown.split('.').next().unwrap().parse().unwrap(), false);
-        }
-    }
-    if placed == ORDERS { done("All placed.") } else { click(&format!("Place order {}", placed + 1)) }
-}
-
-async fn fifty_deaths_of_the_worker_place_no_order_twice_and_lose_no_event(t: &mut Test) -> Result<()> {
-    t.configure(|settings| settings.models[0].context_tokens = Some(200_000)).await?;
-    let button = |n| {
-        format!(
-            "<button onclick=\"fetch('/order?{n}', {{ method: 'POST' }}); latest.textContent = 'Latest order: {n}.'\">Place order {n}</button>"
-        )
-    };
-    let tab =
-        t.page(format!("<p id=latest>Latest order: 0.</p>{}", (1..=ORDERS).map(button).collect::<String>())).await?;
-    t.model.policy(order_next);
-    let (mut chat, mut kills) = (t.send(&tab, "Place them all", Mode::Act).await?, 0);
-    loop {
-        let event = chat.next_event().await?;
-        let is_due = match event.body {
-            Body::End { status, .. } => break assert_eq!((status, kills), (EndStatus::Finished, KILLS)),
-            Body::Intent { .. } => true,
-            // Whatever kills the actions leave over fall on open cards, or on what has come since.
-            Body::Card { .. } => kills < KILLS * t.site.posts().len() / (ORDERS - 1),
-            _ => false,
-        };
-        if is_due && kills < KILLS {
-            kills += 1;
-            let told = chat.events.clone();
-            t.session.kill_worker().await?;
-            chat.take_in(None).await?;
-            chat.catch_up().await?;
-            assert!(chat.events.starts_with(&told), "kill {kills} lost an event");
-        } else if is_card(&event.body) {
-            // A kill may have voided it.
-            let answer = AnswerCard {
-                conversation: chat.conversation()?,
-                card: event.seq,
-                answer: CardAnswer::Approval(Decision::Once),
-            };
-            chat.port.try_request(answer).await?.ok();
-        }
-    }
-    let orders: Vec<usize> = t.site.posts().iter().map(|order| order.query.parse().unwrap()).collect();
-    assert_eq!(orders, (1..=ORDERS).collect::<Vec<_>>());
-    Ok(())
+async fn real_deaths_of_the_worker_place_no_order_twice_and_lose_no_event(t: &mut Test) -> Result<()> {
+    let (orders, deaths) = if tests::slow() { (20, 50) } else { (4, 7) };
+    place_orders_through_deaths(t, orders, deaths).await
 }
 
 async fn a_new_worker_goes_on_in_the_tab_that_the_run_was_in(t: &mut Test) -> Result<()> {
-    let (gate, second) = (Gate::default(), t.site.page("/second", "<p>The second page"));
+    let (latch, second) = (Latch::default(), t.site.page("/second", "<p>The second page"));
     t.model.script([
         call("new_tab", json!({ "url": second })),
-        Reply::default().hold(&gate),
+        Reply::default().hold(&latch),
         call("close_tab", json!({ "tab": 2 })),
         done("Over."),
     ]);
     t.configure(|settings| settings.ask_before_acting = false).await?;
     let mut chat = t.send(&t.page("<p>The first page").await?, "Look", Mode::Act).await?;
-    gate.reached().await?;
+    latch.reached().await?;
     t.session.kill_worker().await?;
-    Run::finish(&mut chat, Decision::Deny).await?.succeeded()?;
+    RunLog::finish(&mut chat, Decision::Deny).await?.succeeded()?;
     assert!(t.model.requests()[2].texts().last().unwrap().contains("The second page"));
     Ok(())
 }
 
-in_chrome!(fresh: a_new_worker_goes_on_in_the_tab_that_the_run_was_in,  fifty_deaths_of_the_worker_place_no_order_twice_and_lose_no_event);
+in_chrome!(fresh: a_new_worker_goes_on_in_the_tab_that_the_run_was_in,  real_deaths_of_the_worker_place_no_order_twice_and_lose_no_event);
 
 async fn restart(t: &mut Test, copy: &ExtensionCopy) -> Result<()> {
     t.session.quit().await?;
@@ -101,7 +49,7 @@ const SLOW_STORE: &str = "
 async fn a_message_leaves_the_box_only_once_it_is_stored(t: &mut Test) -> Result<()> {
     let copy = ExtensionCopy::with(t.browser, SLOW_STORE)?;
     let mut t = Test::start(t.browser, &copy.launch()).await?;
-    let (_, panel) = crate::panel::beside_a_page(&mut t).await?;
+    let (_, panel) = crate::panel::open_page_and_panel(&mut t).await?;
     t.model.script([say("A club.")]);
     panel.write("What is this?").await?;
     assert_eq!(panel.texts(".user").await?, ["You: What is this?"]);
@@ -116,10 +64,10 @@ async fn a_restart_keeps_grants_and_history_and_offers_to_go_on(t: &mut Test) ->
     t.model.script((0..20).map(|_| add()).chain([done("Twenty quinces.")]));
     assert_eq!(t.run(&first, "Fill the basket", Mode::Act, Decision::Always).await?.succeeded()?.cards().len(), 1);
     first.close().await?;
-    let gate = Gate::default();
-    t.model.script([add(), Reply::default().hold(&gate)]);
+    let latch = Latch::default();
+    t.model.script([add(), Reply::default().hold(&latch)]);
     let _chat = t.send(&counter(&t).await?, "Add two more", Mode::Act).await?;
-    gate.reached().await?;
+    latch.reached().await?;
 
     restart(&mut t, &copy).await?;
     assert!(t.session.port().await?.request(ListGrants {}).await?.contains_key(&t.site.origin()));
@@ -143,22 +91,22 @@ async fn a_restart_keeps_grants_and_history_and_offers_to_go_on(t: &mut Test) ->
     panel.wait_for("document.querySelectorAll('.step').length === 20").await.map(drop)
 }
 
-/// Quitting closes the windows first, and the background may live to hear of it.
+/// Quitting closes the windows first, and the background may live long enough to get the event.
 async fn a_run_whose_window_closes_is_left_unfinished(t: &mut Test) -> Result<()> {
-    let (tab, gate) = (t.page("<p>Page").await?, Gate::default());
-    t.model.script([Reply::default().hold(&gate)]);
+    let (tab, latch) = (t.page("<p>Page").await?, Latch::default());
+    t.model.script([Reply::default().hold(&latch)]);
     let mut chat = t.send(&tab, "Read it", Mode::Ask).await?;
-    gate.reached().await?;
+    latch.reached().await?;
     let window = t.session.api("windows.create", json!([{ "tabId": tab.id }])).await?;
     t.session.api("windows.remove", json!([window["id"]])).await?;
     let id = chat.conversation()?;
     wait::until("the run to end", async || {
-        let events = chat.port.request(protocol::port::Peek { conversation: id.clone() }).await?;
+        let events = chat.port.request(protocol::port::ReadLatestEvents { conversation: id.clone() }).await?;
         Ok(events.iter().find_map(|it| if let Body::End { status, .. } = it.body { Some(status) } else { None }))
     })
     .await
     .map(|status| assert_eq!(status, EndStatus::Interrupted))?;
-    let listed = chat.port.request(protocol::port::FindConversations { words: String::new(), most: 1 }).await?;
+    let listed = chat.port.request(protocol::port::FindConversations { words: String::new(), limit: 1 }).await?;
     assert!(listed[0].unfinished);
     Ok(())
 }
@@ -175,13 +123,13 @@ async fn a_crash_reloads_the_extension_and_is_reported(t: &mut Test) -> Result<(
     let (recorder, is_real) = (Site::start()?, t.browser == Browser::Firefox);
     let record = format!("api.runtime.reload = () => fetch('{}');", recorder.url("/reload"));
     let copy = ExtensionCopy::with(t.browser, &format!("{trap}{}", if is_real { "" } else { &record }))?;
-    let (mut t, gate) = (Test::start(t.browser, &copy.launch()).await?, Gate::default());
-    t.model.script([Reply::default().hold(&gate)]);
+    let (mut t, latch) = (Test::start(t.browser, &copy.launch()).await?, Latch::default());
+    t.model.script([Reply::default().hold(&latch)]);
     let _chat = t.send(&t.page("<p>Page").await?, "Read it", Mode::Ask).await?;
-    gate.reached().await?;
+    latch.reached().await?;
     t.session.eval_in_extension("chrome.runtime.sendMessage('crash')").await?;
     if is_real {
-        gate.abandoned().await?
+        latch.abandoned().await?
     } else {
         recorder.wait_for("/reload").await.map(drop)?
     }
@@ -193,8 +141,8 @@ async fn a_crash_reloads_the_extension_and_is_reported(t: &mut Test) -> Result<(
         while port.update().await? != Some(Update::Crashed) {}
         Ok(())
     };
-    wait::within(wait::PATIENCE, "news of the crash", told).await?;
-    let found = port.request(FindConversations { words: String::new(), most: 10 }).await?;
+    wait::within(wait::TIMEOUT, "news of the crash", told).await?;
+    let found = port.request(FindConversations { words: String::new(), limit: 10 }).await?;
     assert_eq!((found[0].title.as_str(), found[0].unfinished), ("Read it", true));
     Ok(())
 }

@@ -1,11 +1,12 @@
-//! `cargo xtask task` with workflows, here and through another's WebDriver endpoint.
+//! `cargo xtask task` with workflows, in a browser that it starts and in those of a WebDriver endpoint.
 
 use super::*;
 use runner::Supervised;
 use std::process::Command;
+use tests::scenarios::sign_up::{serve_sign_up, sign_up, submitted_names};
 
-/// The exit status, and all that was printed.
-fn task(browser: Browser, arguments: &[&str]) -> (Option<i32>, String) {
+/// Runs `cargo xtask task`, and returns its exit status and all that it printed.
+fn run_task(browser: Browser, arguments: &[&str]) -> (Option<i32>, String) {
     let mut command = Command::new(env!("CARGO"));
     command.args(["xtask", "task", "--browser", &browser.to_string(), "--extension"]).arg(browser.extension_dir());
     let output = command.args(arguments).current_dir(runner::locate::workspace()).output().unwrap();
@@ -32,15 +33,15 @@ fn check(browser: Browser) -> Result<()> {
         &file,
         "Join",
     ];
-    let (code, said) = task(browser, &recording);
-    assert_eq!(code, Some(0), "{said}");
+    let (code, output) = run_task(browser, &recording);
+    assert_eq!(code, Some(0), "{output}");
 
     let elsewhere = serve_sign_up(&moved);
     let run = |more: &[&str]| {
-        task(browser, &[&["--url", &elsewhere, "--workflow", &file, "--approve", "all"], more].concat())
+        run_task(browser, &[&["--url", &elsewhere, "--workflow", &file, "--approve", "all"], more].concat())
     };
-    let (code, said) = run(&["--param", "full_name=Grace = Hopper"]);
-    assert_eq!((code, names(&moved)), (Some(0), vec!["Grace = Hopper".into()]), "{said}");
+    let (code, output) = run(&["--param", "full_name=Grace = Hopper"]);
+    assert_eq!((code, submitted_names(&moved)), (Some(0), vec!["Grace = Hopper".into()]), "{output}");
     assert_eq!(
         (moved.posts()[0].field("fee").unwrap(), site.posts().len(), model.requests().len()),
         ("10".into(), 1, 2)
@@ -54,7 +55,7 @@ fn check(browser: Browser) -> Result<()> {
     std::fs::write(&rows, "Full Name\nA\nB\nC\nD\nE\n")?;
     // geckodriver serves one browser at a time.
     let count = if browser == Browser::Chrome { "2" } else { "1" };
-    let (code, said) = run(&[
+    let (code, output) = run(&[
         "--rows",
         &rows,
         "--webdriver",
@@ -64,15 +65,15 @@ fn check(browser: Browser) -> Result<()> {
         "--downloads",
         &path("out"),
     ]);
-    assert_eq!(code, Some(0), "{said}");
-    let mut sent = names(&moved).split_off(1);
+    assert_eq!(code, Some(0), "{output}");
+    let mut sent = submitted_names(&moved).split_off(1);
     sent.sort();
-    assert_eq!((sent.concat(), said.matches("Rows done").count().to_string()), ("ABCDE".into(), count.into()));
+    assert_eq!((sent.concat(), output.matches("Rows done").count().to_string()), ("ABCDE".into(), count.into()));
     assert!(std::fs::read_to_string(path("out/results.csv"))?.contains("4,processed,,D\r\n5,processed,,E"));
 
     std::fs::write(&file, "{\n\"version\": 1,\n\"name\" 5")?;
-    let (code, said) = run(&[]);
-    assert!(code == Some(2) && said.contains("line 3"), "{said}");
+    let (code, output) = run(&[]);
+    assert!(code == Some(2) && output.contains("line 3"), "{output}");
     Ok(())
 }
 

@@ -1,56 +1,35 @@
-//! Workflows: recorded from a run, replayed, repaired, and run for each row.
+//! Workflows from end to end: recorded from a run on real pages, and replayed.
 
 mod command_line;
-mod replaying;
-mod rows;
 
-use base64::prelude::*;
-use protocol::port::{ChangeWorkflow, ListWorkflows, Payload, PutFile, RecordWorkflow};
-use protocol::workflow::{Change, PastTask, Saved, Which};
-use tests::club;
+use tests::club::{self, replay};
 use tests::prelude::*;
+use tests::scenarios::rows::{run_rows_with_interruptions, stop_and_resume};
 
-const SIGN_UP: &str = "<h1>Join</h1><form method=post action=/joined><p><label>Full name <input name=name></label>
-    <p><label>Fee <input name=fee></label><p><button>Send</button></form>";
+async fn twelve_steps_replay_with_new_values_and_no_model(t: &mut Test) -> Result<()> {
+    let saved = club::record(t).await?;
+    assert_eq!(saved.workflow.steps.len(), 12, "{:#}", json!(saved.workflow));
+    let (asked, probed, requested) = (t.model.requests().len(), t.model.probes().len(), t.site.requests().len());
+    club::serve(&t.site, club::change("twin rows")?);
+    let run = replay(t, &saved, &club::VALUES, Decision::Task).await?.succeeded()?;
+    assert_eq!(t.site.posts()[1].form(), club::booking());
+    let paths: Vec<_> = t.site.requests().split_off(requested).into_iter().map(|it| it.path).collect();
+    assert_eq!(paths, ["/club", "/boats", "/book", "/booked"]);
+    assert_eq!((t.model.requests().len(), t.model.probes().len(), run.cards().len()), (asked, probed, 1));
 
-/// Its server turns away the name "Taken".
-fn serve_sign_up(site: &Site) -> String {
-    site.handle("/joined", |request| match request.field("name").unwrap_or_default() {
-        name if name == "Taken" => Response::html("<h1>That name is in use</h1>"),
-        name => Response::html(format!("<h1>Welcome, {name}</h1>")),
-    });
-    site.page("/join", SIGN_UP)
+    assert_eq!(replay(t, &saved, &[], Decision::Deny).await?.status, EndStatus::Stopped);
+    assert_eq!(t.site.requests().len(), requested + 4);
+    Ok(())
 }
 
-fn sign_up() -> [Reply; 2] {
-    let fill = call("set_field", json!({ "ref": "Full name", "value": "Ada" }))
-        .call("set_field", json!({ "ref": "Fee", "value": "10" }));
-    [fill.call("click_ax", json!({ "ref": "Send" })), done("Joined.")]
+/// Firefox's background page is never ended, so there the user stops the run.
+async fn rows_outlast_interruptions_and_none_is_sent_twice(t: &mut Test) -> Result<()> {
+    let rows = if tests::slow() { 200 } else { 12 };
+    match t.browser {
+        Browser::Chrome => run_rows_with_interruptions(t, rows, async |_| t.kill_worker().await).await,
+        Browser::Firefox => run_rows_with_interruptions(t, rows, stop_and_resume).await,
+    }
 }
 
-async fn record(t: &Test, url: &str, script: impl IntoIterator<Item = Reply>) -> Result<Saved> {
-    t.model.script(script);
-    let mut chat = t.send(&t.open(url).await?, "Do it", Mode::Act).await?;
-    Run::finish(&mut chat, Decision::Task).await?.succeeded()?;
-    chat.port
-        .request(RecordWorkflow {
-            task: PastTask { conversation: chat.conversation()?, event: None },
-            name: String::new(),
-        })
-        .await
-}
-
-async fn replay(t: &Test, saved: &Saved, values: &[(&str, &str)], decision: Decision) -> Result<Run> {
-    let tab = t.open("about:blank").await?;
-    Run::finish(&mut club::start(t, &tab, Which::Saved(saved.id.clone()), values, None).await?, decision).await
-}
-
-async fn change(t: &Test, saved: &Saved, change: Change) -> Result<Saved> {
-    let mut port = t.session.port().await?;
-    port.request(ChangeWorkflow { id: saved.id.clone(), change }).await?;
-    port.request(ListWorkflows {}).await?.into_iter().find(|it| it.id == saved.id).context("it is gone")
-}
-
-fn names(site: &Site) -> Vec<String> {
-    site.posts().iter().filter_map(|post| post.field("name")).collect()
-}
+in_both!(fresh: rows_outlast_interruptions_and_none_is_sent_twice);
+in_both!(twelve_steps_replay_with_new_values_and_no_model);

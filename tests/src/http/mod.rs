@@ -1,12 +1,16 @@
-//! A loopback HTTP server that answers with a closure, shared by the sites and the scripted model.
+//! An HTTP server that answers with a closure, shared by the sites and the scripted model. It is on loopback, or in
+//! memory for a native test.
 
+mod memory;
 mod response;
 
-pub use response::{Gate, Response};
+pub use memory::MemoryNetwork;
+pub use response::{Latch, Response};
 
-use crate::lock;
+use crate::util::lock;
 use anyhow::Result;
 use axum::http::HeaderMap;
+use futures::future::BoxFuture;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 use tokio::net::TcpListener;
@@ -50,17 +54,28 @@ impl Request {
     }
 }
 
+type Handler = Arc<dyn Fn(Request) -> BoxFuture<'static, Response> + Send + Sync>;
+
 pub(crate) struct Server {
     pub port: u16,
-    task: JoinHandle<()>,
+    /// `None` for a server in memory.
+    task: Option<JoinHandle<()>>,
 }
 
 impl Server {
     pub fn start<Answer: Future<Output = Response> + Send + 'static>(
         handler: impl Fn(Request) -> Answer + Send + Sync + 'static,
     ) -> Result<Self> {
+        let handler: Handler = Arc::new(move |request| Box::pin(handler(request)));
+        match memory::listen(&handler) {
+            Some(port) => Ok(Self { port, task: None }),
+            None => Self::on_loopback(handler),
+        }
+    }
+
+    fn on_loopback(handler: Handler) -> Result<Self> {
         let listener = unused_listener()?;
-        let (port, handler) = (listener.local_addr()?.port(), Arc::new(handler));
+        let port = listener.local_addr()?.port();
         let routes = axum::Router::new().fallback(async move |request: axum::extract::Request| {
             let (head, body) = request.into_parts();
             let response = match axum::body::to_bytes(body, usize::MAX).await {
@@ -92,13 +107,16 @@ impl Server {
                 eprintln!("the server on port {port} ended: {error}");
             }
         });
-        Ok(Self { port, task })
+        Ok(Self { port, task: Some(task) })
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.task.abort();
+        match &self.task {
+            Some(task) => task.abort(),
+            None => memory::close(self.port),
+        }
     }
 }
 

@@ -11,23 +11,23 @@ use tokio::sync::watch;
 
 /// Holds a response, or the rest of one, until the test opens it.
 #[derive(Clone, Debug, Default)]
-pub struct Gate(Arc<watch::Sender<GateState>>);
+pub struct Latch(Arc<watch::Sender<LatchState>>);
 
 #[derive(Clone, Copy, Debug, Default)]
-struct GateState {
+struct LatchState {
     reached: bool,
     open: bool,
     abandoned: bool,
 }
 
-impl Gate {
+impl Latch {
     pub fn open(&self) {
         self.0.send_modify(|state| state.open = true);
     }
 
     /// Waits until a response is being held.
     pub async fn reached(&self) -> anyhow::Result<()> {
-        self.wait("a response to reach its gate", |state| state.reached).await
+        self.wait("a response to reach its latch", |state| state.reached).await
     }
 
     /// Waits until the client has hung up on a held response.
@@ -35,13 +35,13 @@ impl Gate {
         self.wait("the client to hang up", |state| state.abandoned).await
     }
 
-    async fn wait(&self, what: &str, condition: fn(&GateState) -> bool) -> anyhow::Result<()> {
+    async fn wait(&self, what: &str, condition: fn(&LatchState) -> bool) -> anyhow::Result<()> {
         let met = async { Ok(self.0.subscribe().wait_for(condition).await.map(drop)?) };
-        runner::wait::within(runner::wait::PATIENCE, what, met).await
+        runner::wait::within(runner::wait::TIMEOUT, what, met).await
     }
 
     async fn pass(&self) {
-        struct Waiting<'a>(&'a Gate);
+        struct Waiting<'a>(&'a Latch);
         impl Drop for Waiting<'_> {
             fn drop(&mut self) {
                 self.0.0.send_modify(|state| state.abandoned |= !state.open);
@@ -57,16 +57,16 @@ impl Gate {
 #[derive(Clone, Debug)]
 enum Part {
     Bytes(Bytes),
-    Hold(Gate),
+    Hold(Latch),
     Delay(Duration),
     Abort,
 }
 
 impl Part {
-    async fn play(self) -> io::Result<Bytes> {
+    async fn emit(self) -> io::Result<Bytes> {
         match self {
             Self::Bytes(bytes) => return Ok(bytes),
-            Self::Hold(gate) => gate.pass().await,
+            Self::Hold(latch) => latch.pass().await,
             Self::Delay(duration) => tokio::time::sleep(duration).await,
             Self::Abort => {
                 // Lets the server write out what came before.
@@ -127,15 +127,15 @@ impl Response {
         self.header("content-security-policy", policy)
     }
 
-    /// Plays a slow server: nothing is sent for this long.
+    /// Simulates a slow server: nothing is sent for this long.
     pub fn delay(mut self, duration: Duration) -> Self {
         self.before_head.push(Part::Delay(duration));
         self
     }
 
-    /// Nothing is sent until the gate opens.
-    pub fn held(mut self, gate: &Gate) -> Self {
-        self.before_head.push(Part::Hold(gate.clone()));
+    /// Nothing is sent until the latch opens.
+    pub fn held(mut self, latch: &Latch) -> Self {
+        self.before_head.push(Part::Hold(latch.clone()));
         self
     }
 
@@ -145,9 +145,9 @@ impl Response {
         self
     }
 
-    /// Later chunks wait for the gate.
-    pub fn then_hold(mut self, gate: &Gate) -> Self {
-        self.body.push(Part::Hold(gate.clone()));
+    /// Later chunks wait for the latch.
+    pub fn then_hold(mut self, latch: &Latch) -> Self {
+        self.body.push(Part::Hold(latch.clone()));
         self
     }
 
@@ -158,14 +158,14 @@ impl Response {
     }
 
     pub(super) async fn send(self) -> axum::response::Response {
-        futures::stream::iter(self.before_head).then(Part::play).count().await;
+        futures::stream::iter(self.before_head).then(Part::emit).count().await;
         let mut head = axum::http::Response::builder().status(self.status);
         for (name, value) in self.headers {
             head = head.header(name, value);
         }
         let body = match self.body.as_slice() {
             [Part::Bytes(whole)] => Body::from(whole.clone()),
-            _ => Body::from_stream(futures::stream::iter(self.body).then(Part::play)),
+            _ => Body::from_stream(futures::stream::iter(self.body).then(Part::emit)),
         };
         head.body(body).unwrap_or_else(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response())
     }

@@ -7,7 +7,7 @@ pub use reply::{Reply, call, control, done, say};
 pub use request::{Control, ModelRequest};
 
 use crate::http::{Request, Response, Server};
-use crate::lock;
+use crate::util::lock;
 use anyhow::{Result, ensure};
 use protocol::ids::ModelId;
 use protocol::model::{ModelSettings, Tier};
@@ -28,7 +28,7 @@ pub(crate) type Turn = (ModelRequest, oneshot::Sender<Reply>);
 struct State {
     script: VecDeque<Reply>,
     policy: Option<Policy>,
-    puppeteer: Option<mpsc::UnboundedSender<Turn>>,
+    manual: Option<mpsc::UnboundedSender<Turn>>,
     routes: HashMap<String, Response>,
     requests: Vec<ModelRequest>,
     probes: Vec<Request>,
@@ -91,7 +91,7 @@ impl MockModel {
     /// Hands the requests that the script does not answer to the receiver, for as long as it lives.
     pub(crate) fn turns(&self) -> mpsc::UnboundedReceiver<Turn> {
         let (sender, turns) = mpsc::unbounded_channel();
-        lock(&self.state).puppeteer = Some(sender);
+        lock(&self.state).manual = Some(sender);
         turns
     }
 
@@ -161,7 +161,7 @@ async fn choose(state: &Mutex<State>, request: &ModelRequest) -> Result<Reply, S
         if let Some(reply) = state.script.pop_front() {
             return Ok(reply);
         }
-        if state.puppeteer.as_ref().is_none_or(|turns| turns.send((request.clone(), sender)).is_err()) {
+        if state.manual.as_ref().is_none_or(|turns| turns.send((request.clone(), sender)).is_err()) {
             let policy = state.policy.as_mut().ok_or("the script has no more replies")?;
             return catch_unwind(AssertUnwindSafe(|| policy(request))).map_err(|_| "the policy panicked".into());
         }

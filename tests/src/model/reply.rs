@@ -1,7 +1,7 @@
 //! What the scripted model answers, and how that is put on the wire.
 
 use super::ModelRequest;
-use crate::http::{Gate, Response};
+use crate::http::{Latch, Response};
 use serde_json::{Value, json};
 
 /// Marks a placeholder for a control's number.
@@ -12,7 +12,7 @@ pub fn say(text: &str) -> Reply {
     Reply::default().say(text)
 }
 
-/// A reply that calls a tool. Arguments that are a JSON string are sent as that raw text, to play a malformed call.
+/// A reply that calls a tool. Arguments that are a JSON string are sent as that raw text, to simulate a malformed call.
 pub fn call(tool: &str, arguments: Value) -> Reply {
     Reply::default().call(tool, arguments)
 }
@@ -30,7 +30,7 @@ enum Piece {
     Text(String),
     Reasoning(String),
     Call(String, Value),
-    Hold(Gate),
+    Hold(Latch),
     Cut,
 }
 
@@ -86,9 +86,9 @@ impl Reply {
         self.and(Piece::Call(tool.into(), arguments))
     }
 
-    /// The stream waits here until the gate opens.
-    pub fn hold(self, gate: &Gate) -> Self {
-        self.and(Piece::Hold(gate.clone()))
+    /// The stream waits here until the latch opens.
+    pub fn hold(self, latch: &Latch) -> Self {
+        self.and(Piece::Hold(latch.clone()))
     }
 
     /// The connection breaks here.
@@ -118,7 +118,7 @@ impl Reply {
                     calls += 1;
                     response.then(wire.call(calls - 1, &format!("call_{}_{calls}", request.index), &tool, &arguments))
                 }
-                Piece::Hold(gate) => response.then_hold(&gate),
+                Piece::Hold(latch) => response.then_hold(&latch),
                 Piece::Cut => return Ok(response.then_abort()),
             };
         }

@@ -1,6 +1,6 @@
 //! The extension's files that are written rather than compiled or copied.
 
-use super::files::Files;
+use crate::files::Files;
 use anyhow::{Context, Result};
 use protocol::settings::Language;
 use serde_json::{Value, json};
@@ -10,24 +10,24 @@ use words::t;
 /// In the workspace's root, and ignored by git.
 pub const LOCAL_SETTINGS: &str = "outrigger.local.json";
 
-/// The manifest's words, for `_locales/`.
+/// The manifest's translated strings, for `_locales/`.
 pub fn locales() -> Files {
     let mut files = Files::default();
     for language in Language::ALL {
-        words::speak(language);
+        words::set_language(language);
         let messages = json!({ "description": { "message": t!("manifest-description") }, "open": { "message": t!("manifest-open") } });
         files.put(Path::new(&language.tag().replace('-', "_")).join("messages.json"), format!("{messages:#}"));
     }
-    words::speak(Language::English);
+    words::set_language(Language::English);
     files
 }
 
-/// A module whose value is the text of the settings to start from, if there is such a `file`.
+/// A JavaScript module that exports the settings in `file` as JSON text, or null if there is no such file.
 pub fn local_settings(file: Option<&Path>) -> Result<String> {
     let checked = |file: &Path| {
-        let settings = crate::task::read_settings(file)?;
+        let settings = crate::settings_file::read(file)?;
         for model in &settings.models {
-            llm::tidy(model).map_err(|refusal| anyhow::anyhow!(refusal.text))?;
+            llm::normalize_settings(model).map_err(|refusal| anyhow::anyhow!(refusal.text))?;
         }
         anyhow::Ok(serde_json::to_string(&settings)?)
     };

@@ -1,13 +1,12 @@
 //! `cargo xtask build`: compiles the WASM crates and fills `pkg/` in both extension folders.
 
 mod content;
-mod files;
 mod generated;
 
-pub use files::{Files, walk};
 pub use generated::{LOCAL_SETTINGS, local_settings};
 
-use crate::process::Run;
+use crate::files::Files;
+use crate::process::CommandExt;
 use crate::setup::binaryen::Binaryen;
 use crate::setup::rust::{self, WasmToolchain};
 use anyhow::{Context, Result};
@@ -19,10 +18,10 @@ use wasm_bindgen_cli_support::Bindgen;
 pub const MODULES: [&str; 4] = ["background", "panel", "content", "documents"];
 /// Folders that are copied into `pkg/`, and where to.
 const ASSETS: [(&str, &str); 3] = [("icons", "icons"), ("crates/panel/assets", ""), ("crates/background/assets", "")];
-/// The first file that Chrome looks for. Its name is all that Chrome will show of an unbuilt folder.
+/// The manifest's smallest icon. Chrome refuses an unbuilt folder by naming this missing file, so the name is the advice.
 const SMALL_ICON: &str = "if-missing-run-cargo-xtask-build-or-download-a-release.png";
-/// All that decides how a module is packed, so that a change to it packs them again.
-const RECIPE: &str = concat!(
+/// The source that decides how modules are packed. When it changes, they are packed again.
+const PACKING_SOURCE: &str = concat!(
     include_str!("mod.rs"),
     include_str!("content.rs"),
     include_str!("../setup/binaryen.rs"),
@@ -38,7 +37,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         if self.fast { "fast" } else { "release" }
     }
 }
@@ -85,9 +84,9 @@ pub fn module(name: &str, profile: Profile) -> Result<PathBuf> {
 
 fn compile(profile: Profile) -> Result<()> {
     let toolchain = WasmToolchain::ensure()?;
-    // Packing needs it, and its lack should show before the long wait.
+    // Packing needs Binaryen. If it is missing, say so before the long compilation.
     Binaryen::ensure()?;
-    // Cargo unites the features of the packages that it builds together. Alone, the content script stays small.
+    // Cargo unifies the features of the packages that it builds together. Alone, the content script stays small.
     let groups: &[&[&str]] = if profile.fast {
         &[&["background", "panel", "content"], &["documents"]]
     } else {
@@ -104,7 +103,7 @@ fn compile(profile: Profile) -> Result<()> {
 fn pack_if_changed(module: &str, profile: Profile, packed: &Path) -> Result<PathBuf> {
     let compiled = rust::output_dir(profile.name()).join(format!("{module}.wasm"));
     let dir = packed.join(profile.name()).join(module);
-    let (stamp, inputs) = (dir.with_extension("inputs"), [RECIPE.as_bytes(), &fs::read(&compiled)?].concat());
+    let (stamp, inputs) = (dir.with_extension("inputs"), [PACKING_SOURCE.as_bytes(), &fs::read(&compiled)?].concat());
     if dir.is_dir() && fs::read(&stamp).is_ok_and(|previous| previous == inputs) {
         return Ok(dir);
     }

@@ -1,6 +1,6 @@
 //! llama.cpp's server.
 
-use crate::setup::{Source, Tool, by_system};
+use crate::setup::{Source, Tool, per_os};
 use anyhow::Result;
 use protocol::model::ModelSettings;
 use runner::Supervised;
@@ -11,10 +11,10 @@ use std::process::Command;
 pub async fn start(weights: &Path) -> Result<(Supervised, ModelSettings)> {
     let tool = Tool {
         name: "llama-server",
-        // In one prefix with Ollama, its libraries make Ollama's runner abort.
+        // It needs its own folder: beside Ollama, its libraries make Ollama's runner abort.
         prefix: "llama.cpp",
         sources: &[Source::Conda(&["llama.cpp=*=cpu*"])],
-        instruction: by_system(
+        instruction: per_os(
             "Unpack a release from https://github.com/ggml-org/llama.cpp/releases and put llama-server on PATH.",
             "Run: brew install llama.cpp",
             "Run: winget install llama.cpp",
@@ -24,6 +24,6 @@ pub async fn start(weights: &Path) -> Result<(Supervised, ModelSettings)> {
     let mut command = Command::new(tool.program("llama-server")?);
     command.arg("--model").arg(weights).args(["--alias", name, "--host", "127.0.0.1", "--port", &port]);
     let mut server = Supervised::spawn(command.args(["--ctx-size", "8192", "--parallel", "1", "--jinja"]))?;
-    server.ready(async |_| super::answers(format!("http://127.0.0.1:{port}/health")).await).await?;
+    server.ready(async |_| super::responds_ok(format!("http://127.0.0.1:{port}/health")).await).await?;
     Ok((server, super::local("llamacpp", &format!("http://127.0.0.1:{port}/v1"), name)))
 }

@@ -21,7 +21,7 @@ pub async fn running() -> Vec<FoundServer> {
     let listed = std::env::var("OUTRIGGER_SERVERS").unwrap_or_default();
     let base_urls: Vec<String> =
         listed.split(',').map(str::trim).filter(|url| !url.is_empty()).map(Into::into).collect();
-    let base_urls = if base_urls.is_empty() { llm::usual_local_urls() } else { base_urls };
+    let base_urls = if base_urls.is_empty() { llm::default_local_urls() } else { base_urls };
     llm::Client::new(Rc::new(TokioTimer)).discover(&base_urls).await
 }
 
@@ -52,6 +52,6 @@ fn client() -> Result<reqwest::Client> {
     Ok(reqwest::Client::builder().no_proxy().read_timeout(Duration::from_mins(5)).build()?)
 }
 
-async fn answers(url: String) -> Option<()> {
+async fn responds_ok(url: String) -> Option<()> {
     client().ok()?.get(url).send().await.ok()?.status().is_success().then_some(())
 }

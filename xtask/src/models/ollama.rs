@@ -1,8 +1,8 @@
 //! An Ollama server, the user's or our own.
 
 use super::client;
-use crate::process::Run;
-use crate::setup::{Source, Tool, by_system};
+use crate::process::CommandExt;
+use crate::setup::{Source, Tool, per_os};
 use anyhow::{Context, Result, bail};
 use protocol::model::ModelSettings;
 use runner::{Supervised, locate};
@@ -21,7 +21,7 @@ fn program() -> Result<PathBuf> {
         name: "Ollama",
         prefix: "ollama",
         sources: &[Source::Conda(&["ollama=*=cpu*"])],
-        instruction: by_system(
+        instruction: per_os(
             "Run: curl -fsSL https://ollama.com/install.sh | sh",
             "Run: brew install ollama",
             "Run: winget install Ollama.Ollama",
@@ -42,7 +42,7 @@ impl Ollama {
         command.arg("serve").env("OLLAMA_HOST", &url).env("OLLAMA_NO_CLOUD", "1");
         eprintln!("Starting Ollama at {url}");
         let mut server = Supervised::spawn(command.env("OLLAMA_MODELS", locate::cache().join("ollama-models")))?;
-        server.ready(async |_| super::answers(format!("{url}/api/version")).await).await?;
+        server.ready(async |_| super::responds_ok(format!("{url}/api/version")).await).await?;
         Ok(Self { url, _server: Some(server) })
     }
 

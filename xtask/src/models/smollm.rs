@@ -1,7 +1,7 @@
 //! SmolLM2-1.7B-Instruct, fetched from Hugging Face: the model for where Ollama's registry cannot be reached.
 
 use super::ollama::Ollama;
-use crate::process::Run;
+use crate::process::CommandExt;
 use anyhow::{Context, Result};
 use runner::locate;
 use std::fs;

@@ -1,6 +1,6 @@
 //! OpenAI's Whisper, fetched from Hugging Face, behind a transcription endpoint.
 
-use crate::process::Run;
+use crate::process::CommandExt;
 use crate::setup::{Source, Tool, media};
 use anyhow::Result;
 use protocol::model::ModelSettings;
@@ -25,7 +25,7 @@ pub async fn start() -> Result<(Supervised, ModelSettings)> {
         found.find(|python| Command::new(python).args(["-c", "import torch, transformers"]).read().is_ok())
     })?;
     let cache = locate::cache().join("models/whisper");
-    // Apart from the server's start, which has a deadline.
+    // Downloaded first, because the server's start has a deadline.
     Command::new(&python).args(["-c", DOWNLOAD, REPOSITORY]).arg(&cache).run()?;
 
     let port = Supervised::free_port()?.to_string();
@@ -33,6 +33,6 @@ pub async fn start() -> Result<(Supervised, ModelSettings)> {
     command.arg(locate::workspace().join("xtask/assets/whisper_server.py")).args([&port, REPOSITORY]).arg(cache);
     let mut server = Supervised::spawn(command.arg(media::ffmpeg()?))?;
     let base_url = format!("http://127.0.0.1:{port}/v1");
-    server.ready(async |_| super::answers(format!("{base_url}/models")).await).await?;
+    server.ready(async |_| super::responds_ok(format!("{base_url}/models")).await).await?;
     Ok((server, ModelSettings { base_url, model: REPOSITORY.into(), ..ModelSettings::default() }))
 }

@@ -54,7 +54,7 @@ pub async fn run(options: Options) -> Result<()> {
     }
     session.open(&practice).await?;
     session.open_panel().await?;
-    session.hand_over().await?;
+    session.release_to_user().await?;
     eprintln!("Outrigger is open in {browser}, on {practice}. The profile is kept in {}.", profile.display());
     eprintln!("Close the browser or press Ctrl-C to end.");
 
@@ -73,13 +73,13 @@ pub async fn run(options: Options) -> Result<()> {
 async fn configure(session: &Session, model: &ModelSettings, replace: bool) -> Result<()> {
     let mut port = session.port().await?;
     let mut settings = port.request(GetSettings {}).await?;
-    keep_up(&mut settings.models, model, replace);
+    add_or_update_model(&mut settings.models, model, replace);
     port.request(SaveSettings { settings }).await.map(drop)
 }
 
-/// Adds the model or updates its address. An entry that the user has turned to another provider is theirs, and so is
-/// their choice of model, unless they now `replace` that.
-fn keep_up(models: &mut Vec<ModelSettings>, model: &ModelSettings, replace: bool) {
+/// Adds the model, or updates its loopback address. An entry that the user has switched to another provider is left
+/// alone. Their choice of model name is kept too, unless `replace` is set.
+fn add_or_update_model(models: &mut Vec<ModelSettings>, model: &ModelSettings, replace: bool) {
     match models.iter_mut().find(|kept| kept.id == model.id) {
         Some(kept) if kept.provider != model.provider => {}
         Some(kept) if replace && kept.model != model.model => *kept = model.clone(),
@@ -112,7 +112,7 @@ mod tests {
             (["ollama", "http://127.0.0.1:1", "big"], true, found),
         ] {
             let mut models = vec![entry(kept)];
-            keep_up(&mut models, &entry(found), replace);
+            add_or_update_model(&mut models, &entry(found), replace);
             assert_eq!(models, [entry(expected)]);
         }
     }

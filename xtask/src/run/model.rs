@@ -1,4 +1,4 @@
-//! Gets `cargo xtask run` a model.
+//! Finds or starts a model for `cargo xtask run`.
 
 use crate::models::ollama::Ollama;
 use crate::models::{self, smollm};

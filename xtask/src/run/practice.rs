@@ -7,7 +7,7 @@ use axum::routing::{get, post};
 use axum::{Form, Router};
 use tokio::net::TcpListener;
 
-/// Tried first, because a site is allowed "always" by its port too.
+/// Tried first, because an "always" permission is for one origin, port included.
 const USUAL_PORT: u16 = 4780;
 
 /// Returns the page's address.

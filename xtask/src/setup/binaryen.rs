@@ -1,14 +1,14 @@
 //! Binaryen, for `wasm-opt` and `wasm2js`.
 
 use super::{Source, Tool};
-use crate::process::{Run, major_version};
+use crate::process::{CommandExt, major_version};
 use anyhow::Result;
 use runner::locate;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const OLDEST_VERSION: u32 = 121;
-/// What Rust's precompiled standard library uses. Stripped modules no longer say so themselves.
+const MIN_VERSION: u32 = 121;
+/// The WASM features that Rust's precompiled standard library uses. A stripped module no longer declares them.
 const FEATURES: [&str; 4] =
     ["--enable-bulk-memory", "--enable-nontrapping-float-to-int", "--enable-sign-ext", "--enable-mutable-globals"];
 
@@ -34,7 +34,7 @@ impl Binaryen {
 
     fn find(program: impl Fn(&str) -> Option<PathBuf>) -> Option<Self> {
         let found = Self { wasm_opt: program("wasm-opt")?, wasm2js: program("wasm2js")? };
-        (major_version(&found.wasm2js)? >= OLDEST_VERSION).then_some(found)
+        (major_version(&found.wasm2js)? >= MIN_VERSION).then_some(found)
     }
 
     /// Rewrites `module` in place. `level` is a flag such as `-O3`.

@@ -1,12 +1,15 @@
 //! Browsers and their WebDriver servers.
 
-use super::{Source, Tool, by_system};
-use crate::process::{Run, major_version};
+use super::{Source, Tool, per_os};
+use crate::process::{CommandExt, major_version};
 use anyhow::{Context, Result};
 use runner::{Browser, locate};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+
+/// The oldest Node.js that `@puppeteer/browsers` runs on.
+const PUPPETEER_NODE: (u32, u32) = (22, 12);
 
 pub fn ensure(browser: Browser) -> Result<()> {
     match browser {
@@ -15,7 +18,7 @@ pub fn ensure(browser: Browser) -> Result<()> {
     }
 }
 
-/// A snap cannot read the folders that hold profiles, and fails with no word of why.
+/// A snap cannot read the folders that hold profiles, and fails without saying why.
 fn refuse_snap(browser: Browser, program: &Path) -> Result<()> {
     let is_launcher = program.metadata().is_ok_and(|file| file.len() < 16_384)
         && fs::read_to_string(program).is_ok_and(|script| script.contains("exec /snap/bin/"));
@@ -33,7 +36,7 @@ fn ensure_firefox() -> Result<()> {
         name: "Firefox",
         prefix: "firefox",
         sources: &[Source::Apt(&["firefox-esr"])],
-        instruction: by_system(
+        instruction: per_os(
             "Run: sudo apt-get install firefox-esr (or set OUTRIGGER_FIREFOX to its path)",
             "Run: brew install --cask firefox",
             "Run: winget install Mozilla.Firefox",
@@ -58,7 +61,7 @@ fn ensure_chrome() -> Result<()> {
         name: "Chrome or Chromium",
         prefix: "chrome",
         sources: &[Source::Apt(&["chromium", "chromium-driver"])],
-        instruction: by_system(
+        instruction: per_os(
             "Run: sudo apt-get install chromium chromium-driver (or set OUTRIGGER_CHROME to its path)",
             "Run: brew install --cask google-chrome",
             "Run: winget install Google.Chrome",
@@ -79,7 +82,7 @@ fn ensure_chrome() -> Result<()> {
     // apt may bring the browser up to the driver's version.
     let matches = |driver: &Path| major_version(driver).is_some_and(|own| Some(own) == chrome_version(&program));
     if let Some(outdated) = locate::in_cache("chromedriver", "chromedriver").filter(|cached| !matches(cached)) {
-        // It would hide the one on PATH.
+        // An outdated driver in the cache would take precedence over the one on PATH.
         fs::remove_file(outdated)?;
     }
     driver.ensure(|| Browser::Chrome.driver().filter(|driver| matches(driver))).map(drop)
@@ -89,19 +92,22 @@ fn chrome_version(program: &Path) -> Option<u32> {
     if !cfg!(windows) {
         return major_version(program);
     }
-    // There `--version` opens a window. The program lies beside a folder that is named after its version.
+    // On Windows `--version` opens a window. The program lies beside a folder that is named after its version.
     let entries = fs::read_dir(program.parent()?).ok()?.flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.split_once('.')?.0.parse().ok()).max()
 }
 
 /// Uses the installer that Chrome's makers publish.
 fn download_chromedriver(version: u32) -> Result<()> {
-    let modules = runner::npm::install("chromedriver", &["@puppeteer/browsers@2.10.5"])?;
+    super::node_at_least(PUPPETEER_NODE)?;
+    // It unpacks with `yauzl` where the system has no `unzip`.
+    let modules = runner::npm::install("chromedriver", &["@puppeteer/browsers@3.3.3", "yauzl@3.4.0"])?;
     let dir = locate::cache().join("chromedriver");
     let mut install = runner::npm::command("node")?;
-    install.arg(modules.join("@puppeteer/browsers/lib/cjs/main-cli.js"));
-    let report = install.args(["install", &format!("chromedriver@{version}"), "--path"]).arg(&dir).read()?;
-    let (_, downloaded) = report.lines().last().and_then(|line| line.split_once(' ')).context("it named no file")?;
+    install.arg(modules.join("@puppeteer/browsers/lib/main-cli.js"));
+    install.args(["install", &format!("chromedriver@{version}"), "--format", "{{path}}", "--path"]).arg(&dir);
+    let report = install.read()?;
+    let downloaded = report.lines().last().context("it named no file")?;
     fs::create_dir_all(dir.join("bin"))?;
     fs::copy(downloaded.trim(), dir.join(format!("bin/chromedriver{}", std::env::consts::EXE_SUFFIX)))?;
     Ok(())

@@ -1,6 +1,6 @@
 //! For the tests of recording: FFmpeg judges the files, Xvfb is a screen to share, and eSpeak NG speaks.
 
-use super::{Source, Tool, by_system};
+use super::{Source, Tool, per_os};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ pub fn ffmpeg() -> Result<PathBuf> {
         prefix: "ffmpeg",
         // Debian's shares libraries with the browsers, and is a third of the download.
         sources: &[Source::Apt(&["ffmpeg"]), Source::Conda(&["ffmpeg=*=lgpl*"])],
-        instruction: by_system(
+        instruction: per_os(
             "Install your distribution's ffmpeg.",
             "Run: brew install ffmpeg",
             "Run: winget install Gyan.FFmpeg",
@@ -32,7 +32,7 @@ pub fn espeak() -> Result<()> {
         name: "eSpeak NG",
         prefix: "espeak-ng",
         sources: &[Source::Apt(&["espeak-ng"])],
-        instruction: by_system(
+        instruction: per_os(
             "Install your distribution's espeak-ng.",
             "Run: brew install espeak-ng",
             "Put espeak-ng on PATH.",

@@ -6,7 +6,7 @@ pub mod media;
 pub mod poppler;
 pub mod rust;
 
-use crate::process::{self, Run};
+use crate::process::{self, CommandExt};
 use anyhow::{Context, Result, bail};
 use runner::locate;
 use std::fs;
@@ -24,7 +24,7 @@ pub enum Source<'a> {
     Cargo(&'a str),
     /// Debian's packages, which go into the system and not the cache.
     Apt(&'a [&'a str]),
-    /// A program that must be there, and what to do with it.
+    /// The program that this source needs, and a function that installs with it.
     Other(&'static str, &'a dyn Fn() -> Result<()>),
 }
 
@@ -79,7 +79,7 @@ pub struct Tool<'a> {
     pub prefix: &'a str,
     /// In order of preference. Those whose installer the machine lacks are passed over.
     pub sources: &'a [Source<'a>],
-    /// What to do when none of them works.
+    /// What to tell the user when no source works.
     pub instruction: &'a str,
 }
 
@@ -113,7 +113,7 @@ impl Tool<'_> {
     }
 }
 
-pub fn by_system<'a>(linux: &'a str, macos: &'a str, windows: &'a str) -> &'a str {
+pub fn per_os<'a>(linux: &'a str, macos: &'a str, windows: &'a str) -> &'a str {
     match std::env::consts::OS {
         "macos" => macos,
         "windows" => windows,
@@ -121,7 +121,7 @@ pub fn by_system<'a>(linux: &'a str, macos: &'a str, windows: &'a str) -> &'a st
     }
 }
 
-/// All that building and running in these browsers needs. Whatever cannot be had is named in one message.
+/// Installs all that building and running in these browsers needs. One error names every tool that is still missing.
 pub fn for_running(browsers: &[runner::Browser]) -> Result<()> {
     let builders = [rust::WasmToolchain::ensure().map(drop), binaryen::Binaryen::ensure().map(drop)];
     let outcomes = builders.into_iter().chain(browsers.iter().copied().map(browsers::ensure));
@@ -131,17 +131,21 @@ pub fn for_running(browsers: &[runner::Browser]) -> Result<()> {
 }
 
 pub fn node() -> Result<()> {
+    node_at_least((20, 0))
+}
+
+fn node_at_least((major, minor): (u32, u32)) -> Result<()> {
     let node = Tool {
-        name: "Node.js (20 or later)",
+        name: &format!("Node.js ({major}.{minor} or later)"),
         prefix: "node",
         // Debian 12's is too old.
         sources: &[Source::Conda(&["nodejs=22"])],
-        instruction: by_system(
+        instruction: per_os(
             "Install it from https://nodejs.org",
             "Run: brew install node",
             "Run: winget install OpenJS.NodeJS.LTS",
         ),
     };
-    let is_recent = |node: PathBuf| process::major_version(&node).filter(|major| *major >= 20);
+    let is_recent = |node: PathBuf| process::version(&node).filter(|version| *version >= (major, minor));
     node.ensure(|| runner::npm::program("npm").and(is_recent(runner::npm::program("node")?))).map(drop)
 }

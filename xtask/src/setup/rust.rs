@@ -1,7 +1,7 @@
 //! A Rust toolchain that can build for WebAssembly.
 
 use super::{Source, Tool};
-use crate::process::{self, Run};
+use crate::process::{self, CommandExt};
 use anyhow::Result;
 use runner::locate;
 use std::env;
@@ -14,7 +14,7 @@ const PREFIX: &str = "rust-1.96.0";
 pub enum WasmToolchain {
     /// The user's own, which has the target.
     Own,
-    /// A second one in the cache, known by its `cargo`. A target works only with the compiler that it was built by.
+    /// The path of `cargo` in a second toolchain, in the cache. A target works only with the compiler that built it.
     Cached(PathBuf),
 }
 
@@ -73,7 +73,7 @@ fn has_target(rustc: &Path) -> bool {
     libraries.is_ok_and(|dir| Path::new(dir.trim()).is_dir())
 }
 
-/// Apart from native builds, which may come from another compiler.
+/// The target folder of WASM builds. It is separate, as native builds may use another compiler.
 pub fn target_dir() -> PathBuf {
     locate::workspace().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into())).join("wasm")
 }

@@ -1,7 +1,7 @@
 //! Answers cards in the user's place.
 
+use protocol::cards::{Card, Decision};
 use protocol::ids::Origin;
-use protocol::journal::{Card, Decision};
 use protocol::port::CardAnswer;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -33,7 +33,7 @@ impl Approve {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use protocol::journal::{Effect, Plan};
+    use protocol::cards::{Effect, Plan};
 
     const START: &str = "https://a.example";
 

@@ -6,10 +6,9 @@ mod output;
 mod settings;
 mod workflow;
 
-pub use settings::read as read_settings;
-
 use crate::build::{self, Profile};
-use crate::{BadUsage, setup};
+use crate::setup;
+use crate::usage::BadUsage;
 use anyhow::{Result, bail};
 use approve::Approve;
 use output::Output;
@@ -24,7 +23,7 @@ use std::time::Duration;
 use url::Url;
 
 /// How long a page that has begun to arrive may go on loading before the task starts anyway.
-const LOAD_LIMIT: Duration = Duration::from_secs(10);
+const LOAD_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[command(after_help = "The key is read from OUTRIGGER_API_KEY.\n\
@@ -96,8 +95,8 @@ pub async fn task(options: Options) -> Result<ExitCode> {
     if let Some(dir) = &options.downloads {
         std::fs::create_dir_all(dir).map_err(|error| BadUsage(format!("cannot save in {}: {error}", dir.display())))?;
     }
-    let order = options.workflow.read(&options.url)?;
-    if order.is_some() && !options.model.name_a_model(&settings) {
+    let workflow = options.workflow.read(&options.url)?;
+    if workflow.is_some() && !options.model.has_model(&settings) {
         settings.models.clear();
     }
     if options.webdriver.is_none() {
@@ -107,20 +106,20 @@ pub async fn task(options: Options) -> Result<ExitCode> {
         build::build(options.profile)?;
     }
 
-    let is_spread = options.webdriver.is_some() && options.workflow.rows.is_some();
-    let count = if is_spread { options.browsers } else { 1 };
-    let work = Work { options: &options, settings, files, order };
+    let shares_rows = options.webdriver.is_some() && options.workflow.rows.is_some();
+    let count = if shares_rows { options.browsers } else { 1 };
+    let task = Task { options: &options, settings, files, workflow };
     let mut journals = vec![Vec::new(); count as usize];
-    let runs = journals.iter_mut().zip(0..).map(|(journal, turn)| work.in_a_browser((turn, count), journal));
+    let runs = journals.iter_mut().zip(0..).map(|(journal, index)| task.run_in_new_browser((index, count), journal));
     let outcomes = futures::future::join_all(runs).await;
-    if is_spread {
+    if shares_rows {
         report_rows(&options, &journals)?;
     }
     let statuses = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
     Ok(if statuses.iter().all(|status| *status == EndStatus::Finished) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// The browsers' own files of results are on other machines, so all are joined here.
+/// Joins the rows' outcomes from all journals, as each browser saves its own results on its own machine.
 fn report_rows(options: &Options, journals: &[Vec<Event>]) -> Result<()> {
     let table = workflow::outcomes(journals);
     if table.rows.is_empty() {
@@ -135,16 +134,16 @@ fn report_rows(options: &Options, journals: &[Vec<Event>]) -> Result<()> {
     Ok(())
 }
 
-struct Work<'a> {
+struct Task<'a> {
     options: &'a Options,
     settings: Settings,
     files: Vec<PutFile>,
-    order: Option<workflow::Order>,
+    workflow: Option<workflow::Input>,
 }
 
-impl Work<'_> {
-    /// `journal` gets the events, however it ends.
-    async fn in_a_browser(&self, share: (u32, u32), journal: &mut Vec<Event>) -> Result<EndStatus> {
+impl Task<'_> {
+    /// `share` is this browser's index and the number of browsers. `journal` gets the events even if the run fails.
+    async fn run_in_new_browser(&self, share: (u32, u32), journal: &mut Vec<Event>) -> Result<EndStatus> {
         let Options { extension, downloads, webdriver, browser, .. } = self.options;
         let webdriver = webdriver.as_ref().map(Url::to_string);
         let launch =
@@ -161,11 +160,11 @@ impl Work<'_> {
             settings::complete(&mut port, &mut settings).await?;
         }
         settings::save(&mut port, settings).await?;
-        let tab = session.visit(options.url.as_str(), LOAD_LIMIT).await?;
+        let tab = session.visit(options.url.as_str(), LOAD_TIMEOUT).await?;
         let mut chat = session.chat(tab.id).await?;
         chat.attach(self.files.clone()).await?;
-        match self.order.clone() {
-            Some(order) => options.workflow.start(&mut chat, tab.id, order, share).await?,
+        match self.workflow.clone() {
+            Some(workflow) => options.workflow.start(&mut chat, tab.id, workflow, share).await?,
             None => chat.send(options.prompt.as_deref().unwrap_or_default(), options.mode).await?,
         }
         let status = follow(&mut chat, options).await;

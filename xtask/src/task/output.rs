@@ -1,10 +1,11 @@
 //! Prints a run: its result on stdout, and its progress on stderr.
 
 use anyhow::{Context, Result};
-use protocol::journal::{Body, Card, EndStatus, Event, PauseReason, ToolStatus};
+use protocol::cards::Card;
+use protocol::journal::{Body, EndStatus, Event, PauseReason, ToolStatus};
 use std::io::{IsTerminal, Write};
 
-const PROGRESS_CHARACTERS: usize = 160;
+const MAX_PROGRESS_CHARS: usize = 160;
 
 #[derive(Clone, Copy)]
 pub enum Output {
@@ -28,13 +29,13 @@ impl Output {
     }
 }
 
-/// Text from pages and models must not steer the terminal.
+/// Text from pages and models must not send control codes to the terminal.
 fn printable(text: &str) -> String {
     text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "")
 }
 
 fn brief(text: &str) -> String {
-    text.lines().next().unwrap_or_default().chars().take(PROGRESS_CHARACTERS).collect()
+    text.lines().next().unwrap_or_default().chars().take(MAX_PROGRESS_CHARS).collect()
 }
 
 fn progress(body: &Body) -> Option<String> {
@@ -43,7 +44,7 @@ fn progress(body: &Body) -> Option<String> {
         Body::ToolResult { status, output, .. } if *status != ToolStatus::Ok => {
             format!("  {status:?}: {}", brief(&output.text))
         }
-        Body::Approval { origins, decision: protocol::journal::Decision::Deny, .. } => {
+        Body::Approval { origins, decision: protocol::cards::Decision::Deny, .. } => {
             let origins: Vec<_> = origins.iter().map(ToString::to_string).collect();
             format!("  Denied a step on {}. See --approve.", origins.join(", "))
         }

@@ -1,18 +1,18 @@
 //! Makes the extension's settings from a file and flags.
 
-use crate::{BadUsage, models};
+use crate::usage::BadUsage;
+use crate::{models, settings_file};
 use anyhow::{Context, Result};
 use protocol::ids::ModelId;
 use protocol::model::{ModelSettings, Tier};
 use protocol::port::{ListModels, ListProviders, SaveSettings};
 use protocol::settings::Settings;
 use runner::Port;
-use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 const GENERIC_PROVIDER: &str = "openai-compatible";
 const GENERIC_CONTEXT_TOKENS: u32 = 16_384;
-/// Asked for when a server lists no models. One that serves a single model takes any name.
+/// The model name to send when a server lists no models. One that serves a single model takes any name.
 const UNNAMED_MODEL: &str = "default";
 
 #[derive(Default, clap::Args)]
@@ -37,14 +37,15 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// Without these, a task looks for a local server and a workflow goes without a model.
-    pub fn name_a_model(&self, settings: &Settings) -> bool {
+    /// Whether a flag or the settings file names a model. If not, a task looks for a local server and a workflow goes without a model.
+    pub fn has_model(&self, settings: &Settings) -> bool {
         self.model.is_some() || settings.models.iter().any(|model| !model.provider.is_empty())
     }
 
     pub fn settings(&self, api_key: Option<String>) -> Result<Settings> {
         let bad_file = |path: &Path, error| BadUsage(format!("cannot use {}: {error:#}", path.display()));
-        let from_file = self.settings.as_deref().map(|path| read(path).map_err(|error| bad_file(path, error)));
+        let from_file =
+            self.settings.as_deref().map(|path| settings_file::read(path).map_err(|error| bad_file(path, error)));
         let mut settings = from_file.transpose()?.unwrap_or_default();
         let model = navigator(&mut settings);
         if self.provider.as_ref().is_some_and(|provider| !model.provider.is_empty() && *provider != model.provider) {
@@ -77,29 +78,7 @@ fn navigator(settings: &mut Settings) -> &mut ModelSettings {
     &mut settings.models[index.unwrap_or(0)]
 }
 
-pub fn read(path: &Path) -> Result<Settings> {
-    let written: Value = serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches('\u{feff}'))?;
-    anyhow::ensure!(written.is_object(), "it must hold a JSON object");
-    let settings = serde_json::from_value(written.clone())?;
-    match unknown_field(&written, &serde_json::to_value(&settings)?) {
-        Some(name) => anyhow::bail!("there is no setting `{name}`"),
-        None => Ok(settings),
-    }
-}
-
-/// A field that parsing dropped. A misspelt spending cap must not pass for no cap.
-fn unknown_field<'a>(written: &'a Value, parsed: &Value) -> Option<&'a str> {
-    match written {
-        Value::Object(fields) => fields.iter().find_map(|(name, value)| match parsed.get(name) {
-            Some(parsed) => unknown_field(value, parsed),
-            None => Some(name.as_str()),
-        }),
-        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| unknown_field(item, &parsed[index])),
-        _ => None,
-    }
-}
-
-/// Fills in what only a server can say.
+/// Fills in a missing provider or model name by asking the servers.
 pub async fn complete(port: &mut Port, settings: &mut Settings) -> Result<()> {
     let model = navigator(settings);
     if model.provider.is_empty() {

@@ -1,14 +1,14 @@
 //! The flags that save a task as a workflow, and run one.
 
 use super::attach;
-use crate::BadUsage;
+use crate::usage::BadUsage;
 use anyhow::{Context, Result};
 use base64::prelude::*;
 use protocol::documents::Table;
 use protocol::ids::{Origin, TabId};
 use protocol::journal::{Body, Event};
-use protocol::port::{Payload, PutFile, PutWorkflow, RecordWorkflow, Refusal, RunWorkflow};
-use protocol::workflow::{PastTask, Which, Workflow};
+use protocol::port::{CommandError, FileContents, PutFile, PutWorkflow, RecordWorkflow, RunWorkflow};
+use protocol::workflow::{PastTask, Workflow, WorkflowSource};
 use runner::Chat;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -24,20 +24,20 @@ pub struct Flags {
     #[arg(long, value_name = "FILE", conflicts_with = "prompt")]
     pub workflow: Option<PathBuf>,
     /// A parameter's value. May be given again
-    #[arg(long, value_name = "NAME=VALUE", requires = "workflow", value_parser = pair)]
+    #[arg(long, value_name = "NAME=VALUE", requires = "workflow", value_parser = name_and_value)]
     param: Vec<(String, String)>,
     /// Run it for each row of this CSV or XLSX file
     #[arg(long, value_name = "FILE", requires = "workflow")]
     pub rows: Option<PathBuf>,
 }
 
-fn pair(text: &str) -> Result<(String, String), &'static str> {
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("write it as NAME=VALUE")
 }
 
-/// What is read from the disk before any browser starts.
+/// The workflow and its rows, read from the disk before any browser starts.
 #[derive(Clone)]
-pub struct Order {
+pub struct Input {
     workflow: Workflow,
     rows: Option<PutFile>,
 }
@@ -46,7 +46,7 @@ fn origin_of(url: &Url) -> Origin {
     Origin(url.origin().ascii_serialization())
 }
 
-/// What it did on its first site, it does on `start`'s.
+/// Moves the workflow to `start`: steps on its original first site now run on the site of `start`.
 fn starting_at(mut workflow: Workflow, start: &Url) -> Workflow {
     let (Ok(old), new) = (workflow.start.parse().map(|url| origin_of(&url)), origin_of(start)) else { return workflow };
     for step in &mut workflow.steps {
@@ -61,29 +61,31 @@ fn starting_at(mut workflow: Workflow, start: &Url) -> Workflow {
 }
 
 impl Flags {
-    pub fn read(&self, start: &Url) -> Result<Option<Order>> {
+    pub fn read(&self, start: &Url) -> Result<Option<Input>> {
         let Some(path) = &self.workflow else { return Ok(None) };
         let bad = |reason: String| BadUsage(format!("cannot use {}: {reason}", path.display()));
         let bytes = std::fs::read(path).map_err(|error| bad(error.to_string()))?;
-        let workflow = agent::workflows::read(&bytes).map_err(|refusal| bad(refusal.text))?;
-        Ok(Some(Order {
+        let workflow = workflows::read(&bytes).map_err(|refusal| bad(refusal.text))?;
+        Ok(Some(Input {
             workflow: starting_at(workflow, start),
             rows: self.rows.as_deref().map(attach::read).transpose()?,
         }))
     }
 
-    pub async fn start(&self, chat: &mut Chat, tab: TabId, order: Order, share: (u32, u32)) -> Result<()> {
-        let refused = |refusal: Refusal| BadUsage(refusal.text);
-        let file =
-            Payload { media_type: String::new(), base64: BASE64_STANDARD.encode(serde_json::to_vec(&order.workflow)?) };
+    pub async fn start(&self, chat: &mut Chat, tab: TabId, input: Input, share: (u32, u32)) -> Result<()> {
+        let refused = |refusal: CommandError| BadUsage(refusal.text);
+        let file = FileContents {
+            media_type: String::new(),
+            base64: BASE64_STANDARD.encode(serde_json::to_vec(&input.workflow)?),
+        };
         let saved = chat.port.try_request(PutWorkflow { id: None, file }).await?.map_err(refused)?;
-        let rows = match order.rows {
+        let rows = match input.rows {
             Some(rows) => Some(chat.port.request(rows).await?),
             None => None,
         };
-        let (which, values) = (Which::Saved(saved.id), self.param.iter().cloned().collect());
+        let (which, values) = (WorkflowSource::Saved(saved.id), self.param.iter().cloned().collect());
         let conversation = chat.port.try_request(RunWorkflow { tab, which, values, rows, share: Some(share) }).await?;
-        chat.await_first(conversation.map_err(refused)?).await
+        chat.wait_for_conversation(conversation.map_err(refused)?).await
     }
 
     pub async fn save(&self, chat: &mut Chat) -> Result<()> {

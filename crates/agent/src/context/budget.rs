@@ -1,9 +1,9 @@
 //! How a model's window is shared out.
 
 /// With less room than this for the conversation, not even a task and one view fit.
-const LEAST_ROOM: u32 = 600;
-const LARGEST_RESULT: u32 = 12_000;
-const LARGEST_REPLY: u32 = 16_000;
+const MIN_ROOM_TOKENS: u32 = 600;
+const MAX_RESULT_TOKENS: u32 = 12_000;
+const MAX_REPLY_TOKENS: u32 = 16_000;
 
 /// All in estimated tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub struct Budget {
 impl Budget {
     /// The largest request. The rest of the window is kept for the reply.
     pub fn limit(self) -> u32 {
-        self.window - (self.window / 8).min(LARGEST_REPLY)
+        self.window - (self.window / 8).min(MAX_REPLY_TOKENS)
     }
 
     /// What is left for the conversation.
@@ -25,24 +25,24 @@ impl Budget {
     }
 
     pub fn is_usable(self) -> bool {
-        self.room() >= LEAST_ROOM
+        self.room() >= MIN_ROOM_TOKENS
     }
 
     /// Whether the tools leave enough that a run does not spend its time compacting.
-    pub fn is_comfortable(self) -> bool {
+    pub fn has_ample_room(self) -> bool {
         self.is_usable() && self.room() >= self.window / 3
     }
 
     /// For one view or tool result. After a compaction the latest result, a fresh view and the summary must all fit.
     pub fn result(self) -> u32 {
-        (self.room() / 3).min(LARGEST_RESULT)
+        (self.room() / 3).min(MAX_RESULT_TOKENS)
     }
 
     pub fn scratchpad(self) -> u32 {
-        (self.room() / 4).min(LARGEST_RESULT)
+        (self.room() / 4).min(MAX_RESULT_TOKENS)
     }
 
     pub fn reply(self, request: u32) -> u32 {
-        self.window.saturating_sub(request).min(LARGEST_REPLY)
+        self.window.saturating_sub(request).min(MAX_REPLY_TOKENS)
     }
 }

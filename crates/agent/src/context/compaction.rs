@@ -2,16 +2,16 @@
 
 use super::budget::Budget;
 use super::{digest, transcript};
-use crate::state::State;
+use journal::State;
 use protocol::ids::Seq;
 use protocol::journal::{Body, Epoch, Event, Role};
-use protocol::tokens::{cut, estimate};
+use protocol::tokens::{estimate, truncate};
 
 /// For a message's framing and the summary's headings.
-const SLACK: u32 = 70;
+const SLACK_TOKENS: u32 = 70;
 /// A view smaller than this says too little to be worth its place.
-const SMALLEST_VIEW: u32 = 150;
-const LARGEST_SUMMARY: u32 = 6_000;
+const MIN_VIEW_TOKENS: u32 = 150;
+const MAX_SUMMARY_TOKENS: u32 = 6_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Compaction {
@@ -23,7 +23,7 @@ pub struct Compaction {
 
 /// `size` measures the messages of a run of events. `None` when even the essentials do not fit.
 pub fn compact(events: &[Event], state: &State, budget: Budget, size: impl Fn(&[Event]) -> u32) -> Option<Compaction> {
-    let essentials = estimate(&digest::essentials(events, state)) + SLACK;
+    let essentials = estimate(&digest::essentials(events, state)) + SLACK_TOKENS;
     let spare = budget.room().checked_sub(essentials)?;
     let already_dropped = state.epoch.as_ref().map_or(Seq(0), |(_, epoch)| epoch.keep_from);
     let starts_turn = |event: &&Event| matches!(&event.body, Body::Reply(reply) if reply.role == Role::Navigator);
@@ -49,18 +49,21 @@ pub fn compact(events: &[Event], state: &State, budget: Budget, size: impl Fn(&[
         String::new()
     };
     left = left.saturating_sub(estimate(&latest));
-    let view_tokens = Some(left.saturating_sub(SLACK).min(budget.result())).filter(|tokens| *tokens >= SMALLEST_VIEW);
-    left -= view_tokens.map_or(0, |tokens| tokens + SLACK);
-    let summary_tokens = estimate(&digest::essentials(dropped, state)) + (left / 2).min(LARGEST_SUMMARY);
+    let view_tokens =
+        Some(left.saturating_sub(SLACK_TOKENS).min(budget.result())).filter(|tokens| *tokens >= MIN_VIEW_TOKENS);
+    left -= view_tokens.map_or(0, |tokens| tokens + SLACK_TOKENS);
+    let summary_tokens = estimate(&digest::essentials(dropped, state)) + (left / 2).min(MAX_SUMMARY_TOKENS);
     Some(Compaction { summary: digest::summary(dropped, state, summary_tokens) + &latest, keep_from, view_tokens })
 }
 
 /// A summary of everything, with the latest answer. `None` if the model has said nothing since the last one.
-pub fn whole(events: &[Event], state: &State, epoch: &Epoch) -> Option<String> {
+pub fn summarise_all(events: &[Event], state: &State, epoch: &Epoch) -> Option<String> {
     transcript::from(events, epoch.keep_from).iter().find(|event| matches!(event.body, Body::Reply(_)))?;
-    let tokens = (epoch.context_tokens / 8).min(LARGEST_SUMMARY);
+    let tokens = (epoch.context_tokens / 8).min(MAX_SUMMARY_TOKENS);
     let answer = transcript::from(events, state.task.message).iter().rev().find_map(|event| match &event.body {
-        Body::End { answer, .. } if !answer.is_empty() => Some(format!("\nYou answered: {}", cut(answer, tokens / 2))),
+        Body::End { answer, .. } if !answer.is_empty() => {
+            Some(format!("\nYou answered: {}", truncate(answer, tokens / 2)))
+        }
         _ => None,
     });
     Some(digest::summary(events, state, tokens) + &answer.unwrap_or_default())

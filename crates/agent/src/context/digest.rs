@@ -1,10 +1,9 @@
 //! A stretch of the journal in few words. It is computed, not written by a model, so it is free and cannot drift.
 
-use super::notes;
 use crate::prompt::page_content;
-use crate::state::State;
+use journal::{State, describe};
 use protocol::journal::{Body, Event, ItemStatus, ToolStatus};
-use protocol::tokens::{cut, estimate};
+use protocol::tokens::{estimate, truncate};
 
 const STEP_TOKENS: u32 = 60;
 const EXCHANGE_TOKENS: u32 = 400;
@@ -14,17 +13,17 @@ const FRAME_TOKENS: u32 = 50;
 /// What must never be lost: the user's words in this task, the approved plan, the scratchpad, the files' names,
 /// the ledger's totals and the skills' advice.
 pub fn essentials(events: &[Event], state: &State) -> String {
-    let mut parts = crate::skills::advice_in(events, state);
+    let mut parts = skills::advice_in(events, state);
     let mut question = "";
     for event in events.iter().filter(|event| event.seq >= state.task.message) {
         match &event.body {
             Body::User { text } if event.seq == state.task.message => parts.push(format!("The user's task: {text}")),
             Body::User { text } => parts.push(format!("The user added: {text}")),
-            Body::Card { card: protocol::journal::Card::Question { question: asked, .. } } => question = asked,
+            Body::Card { card: protocol::cards::Card::Question { question: asked, .. } } => question = asked,
             Body::Answer { text, .. } => {
-                parts.push(format!("Asked \"{}\", the user said: {text}", brief(question, 30)))
+                parts.push(format!("Asked \"{}\", the user said: {text}", excerpt(question, 30)))
             }
-            Body::Plan { approved: Some(plan), .. } => parts.push(notes::plan(plan)),
+            Body::Plan { approved: Some(plan), .. } => parts.push(describe::plan(plan)),
             _ => {}
         }
     }
@@ -32,10 +31,10 @@ pub fn essentials(events: &[Event], state: &State) -> String {
         parts.push(format!("Scratchpad:\n{}", page_content(&state.scratchpad)));
     }
     if !state.files.is_empty() {
-        parts.push(format!("Files:\n{}", page_content(&brief(&notes::files(state), EXCHANGE_TOKENS / 2))));
+        parts.push(format!("Files:\n{}", page_content(&excerpt(&describe::files(state), EXCHANGE_TOKENS / 2))));
     }
     if !state.ledger.is_empty() {
-        parts.push(notes::ledger_counts(state));
+        parts.push(describe::ledger_counts(state));
     }
     parts.join("\n")
 }
@@ -55,7 +54,7 @@ pub fn summary(events: &[Event], state: &State, tokens: u32) -> String {
     exchanges.reverse();
     let mut ledger: Vec<_> = state.ledger.iter().collect();
     ledger.sort_by_key(|item| !matches!(item.status, ItemStatus::Pending | ItemStatus::Acted));
-    let ledger = take(&mut ledger.into_iter().map(notes::item_line), 2);
+    let ledger = take(&mut ledger.into_iter().map(describe::item_line), 2);
 
     let mut parts = Vec::new();
     if !exchanges.is_empty() {
@@ -76,15 +75,16 @@ pub fn steps(events: &[Event], tokens: u32) -> String {
     let (mut call, mut remark) = (String::new(), String::new());
     for event in events {
         match &event.body {
-            Body::Reply(reply) if !reply.calls.is_empty() => remark = brief(&reply.text, STEP_TOKENS),
+            Body::Reply(reply) if !reply.calls.is_empty() => remark = excerpt(&reply.text, STEP_TOKENS),
             Body::ToolCall(made) => {
-                // Not in the form of a call: a model's own call would be taken for a quotation of it.
+                // The braces are dropped so that this does not look like a call. The text protocol ignores calls that a
+                // model merely quotes from its input, and would then ignore a real one.
                 let arguments = made.arguments.to_string().replace(['{', '}'], "");
-                call = format!("{} with {}", made.name, brief(&arguments, STEP_TOKENS));
+                call = format!("{} with {}", made.name, excerpt(&arguments, STEP_TOKENS));
             }
             Body::ToolResult { status, output, .. } if *status != ToolStatus::Skipped => {
                 let line =
-                    format!("{} {call} -> {}", std::mem::take(&mut remark), brief(&output.text, STEP_TOKENS / 2));
+                    format!("{} {call} -> {}", std::mem::take(&mut remark), excerpt(&output.text, STEP_TOKENS / 2));
                 all.push(line.trim_start().to_owned());
             }
             _ => {}
@@ -102,8 +102,8 @@ pub fn steps(events: &[Event], tokens: u32) -> String {
 
 fn exchange_line(event: &Event) -> Option<String> {
     match &event.body {
-        Body::User { text } => Some(format!("User: {}", brief(text, EXCHANGE_TOKENS))),
-        Body::End { answer, .. } if !answer.is_empty() => Some(format!("You: {}", brief(answer, EXCHANGE_TOKENS))),
+        Body::User { text } => Some(format!("User: {}", excerpt(text, EXCHANGE_TOKENS))),
+        Body::End { answer, .. } if !answer.is_empty() => Some(format!("You: {}", excerpt(answer, EXCHANGE_TOKENS))),
         _ => None,
     }
 }
@@ -114,7 +114,7 @@ fn fitting(lines: &mut dyn Iterator<Item = String>, mut tokens: u32) -> Vec<Stri
     for line in lines {
         let Some(left) = tokens.checked_sub(estimate(&line) + 1) else {
             if tokens > STEP_TOKENS {
-                kept.push(brief(&line, tokens - 8));
+                kept.push(excerpt(&line, tokens - 8));
             }
             break;
         };
@@ -125,8 +125,8 @@ fn fitting(lines: &mut dyn Iterator<Item = String>, mut tokens: u32) -> Vec<Stri
 }
 
 /// The beginning of a text, on one line.
-fn brief(text: &str, tokens: u32) -> String {
-    let start = cut(text, tokens);
+fn excerpt(text: &str, tokens: u32) -> String {
+    let start = truncate(text, tokens);
     let line = start.split_whitespace().collect::<Vec<_>>().join(" ");
     if start.len() < text.len() { line + "…" } else { line }
 }
@@ -134,7 +134,7 @@ fn brief(text: &str, tokens: u32) -> String {
 /// The beginning of the task's latest result.
 pub fn latest_result(events: &[Event], state: &State, tokens: u32) -> String {
     let result = super::transcript::from(events, state.task.message).iter().rev().find_map(|event| match &event.body {
-        Body::ToolResult { output, .. } => Some(cut(&output.text, tokens.saturating_sub(20))),
+        Body::ToolResult { output, .. } => Some(truncate(&output.text, tokens.saturating_sub(20))),
         _ => None,
     });
     result

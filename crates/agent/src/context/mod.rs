@@ -3,6 +3,6 @@
 pub mod budget;
 pub mod compaction;
 pub mod digest;
-pub mod notes;
+
 pub mod request;
 pub mod transcript;

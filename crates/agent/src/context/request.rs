@@ -13,8 +13,9 @@ pub fn latest_epoch(events: &[Event]) -> Option<(Seq, &Epoch)> {
         .find_map(|event| if let Body::Epoch(epoch) = &event.body { Some((event.seq, epoch)) } else { None })
 }
 
-/// Most providers want their private fields back for good. Some refuse them once anything before them has changed.
-pub fn private_after(began: Seq, epoch: &Epoch) -> Seq {
+/// The event after which replies are sent with their provider's private fields. Most providers want those for the whole
+/// conversation. Some refuse them once anything before them has changed, as a new epoch does.
+pub fn provider_fields_after(began: Seq, epoch: &Epoch) -> Seq {
     let is_bound = llm::binds_reasoning_to_history(&epoch.provider, &epoch.model);
     if is_bound || epoch.quirks.contains(&Quirk::NoTools) { began } else { Seq(0) }
 }
@@ -35,7 +36,7 @@ pub fn after(events: &[Event], images: &Images) -> Request {
     let Some((began, epoch)) = latest_epoch(events) else { return Request::default() };
     let kept = transcript::from(events, epoch.keep_from);
     let mut messages = transcript::examples(&epoch.examples);
-    messages.extend(transcript::navigator(&epoch.summary, kept, private_after(began, epoch), images));
+    messages.extend(transcript::navigator(&epoch.summary, kept, provider_fields_after(began, epoch), images));
     Request {
         system: epoch.system.clone(),
         messages,

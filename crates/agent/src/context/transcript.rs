@@ -1,7 +1,7 @@
 //! Events to messages. More events only ever add messages at the end, so the server's prefix cache holds.
 
-use super::notes;
 use crate::prompt::page_content;
+use journal::describe;
 use llm::{Image, Message};
 use protocol::ids::{BlobId, Origin, Seq};
 use protocol::journal::{Body, Event, Output, Reply, Role, ToolStatus};
@@ -16,8 +16,8 @@ pub fn from(events: &[Event], seq: Seq) -> &[Event] {
     &events[events.partition_point(|event| event.seq < seq)..]
 }
 
-/// The navigator's messages. Private fields go with the replies after `private_after` only.
-pub fn navigator(summary: &str, events: &[Event], private_after: Seq, images: &Images) -> Vec<Message> {
+/// The navigator's messages. Private fields go with the replies after `provider_fields_after` only.
+pub fn navigator(summary: &str, events: &[Event], provider_fields_after: Seq, images: &Images) -> Vec<Message> {
     let mut transcript = Transcript::default();
     transcript.say(summary, Vec::new());
     let shown = |output: &Output| output.images.iter().filter_map(|id| images.get(id)).cloned().collect();
@@ -37,10 +37,12 @@ pub fn navigator(summary: &str, events: &[Event], private_after: Seq, images: &I
             }
             Body::Skill { id, advice } => {
                 let task = transcript.task.take();
-                transcript.say(&crate::skills::told(id, advice), Vec::new());
+                transcript.say(&skills::advice_message(id, advice), Vec::new());
                 transcript.task = task;
             }
-            Body::Reply(reply) if reply.role == Role::Navigator => transcript.reply(reply, event.seq > private_after),
+            Body::Reply(reply) if reply.role == Role::Navigator => {
+                transcript.reply(reply, event.seq > provider_fields_after)
+            }
             Body::ToolResult { id, status, output } => {
                 let Some(index) = transcript.unanswered.iter().position(|call| call.id == *id) else { continue };
                 let name = transcript.unanswered.remove(index).name.clone();
@@ -49,8 +51,8 @@ pub fn navigator(summary: &str, events: &[Event], private_after: Seq, images: &I
                 transcript.messages.push(Message::ToolResult { id, name, text, images: shown(output), failed });
                 transcript.release();
             }
-            Body::Plan { approved: Some(plan), .. } => transcript.say(&notes::plan(plan), Vec::new()),
-            Body::Review(review) if !review.done => transcript.say(&notes::review(review), Vec::new()),
+            Body::Plan { approved: Some(plan), .. } => transcript.say(&describe::plan(plan), Vec::new()),
+            Body::Review(review) if !review.done => transcript.say(&describe::review(review), Vec::new()),
             Body::End { .. } => transcript.release(),
             _ => {}
         }

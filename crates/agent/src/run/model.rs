@@ -1,16 +1,14 @@
-//! The models of a run, and one request to any of them.
+//! One model, and one request to it.
 
-use super::Flow;
+use super::shared::Shared;
 use crate::context::budget::Budget;
-use crate::journal::Journal;
-use crate::skills::Kit;
-use crate::tools::Offer;
+use host::Models;
+use journal::{Journal, RunResult, model_key};
 use llm::Request;
 use protocol::ids::CallId;
-use protocol::journal::{Asked, Body, Mode, Notice, Reply, Role};
-use protocol::model::{Facts, ModelSettings, Quirk, Quirks, Tier, ToolCall};
+use protocol::journal::{Body, Notice, Output, Reply, RequestParameters, Role};
+use protocol::model::{ModelInfo, ModelSettings, Quirk, Quirks, ToolCall};
 use protocol::port::Delta;
-use protocol::settings::Settings;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use words::t;
@@ -18,93 +16,31 @@ use words::t;
 /// A model, with what is known about it.
 #[derive(Clone)]
 pub struct Model {
+    client: Rc<dyn Models>,
     pub settings: ModelSettings,
-    pub facts: Facts,
+    pub info: ModelInfo,
     pub quirks: Quirks,
     /// How many of this model's tokens there are to one that we estimate, if it has been seen to be more.
     pub scale: f64,
 }
 
-/// The settings as they were when the run started or last resumed, and what follows from them.
-pub struct Team {
-    pub settings: Settings,
-    pub navigator: Model,
-    pub planner: Option<Model>,
-    pub describer: Option<Model>,
-    pub kit: Rc<Kit>,
-    /// These two are settled when an epoch opens.
-    pub offer: Offer,
-    pub budget: Budget,
-}
-
-impl Team {
-    pub async fn assemble(journal: &Journal) -> Flow<Self> {
-        let settings = journal.host.records.settings().await?;
-        let navigator = settings.navigator_model().ok_or_else(|| Notice::new("no_model", t!("no-model")))?;
-        let navigator = Model::learn_about(journal, navigator).await?;
-        let [mut planner, mut describer] = [None, None];
-        for (id, model) in [(&settings.planner, &mut planner), (&settings.describer, &mut describer)] {
-            if let Some(chosen) = id.as_ref().and_then(|id| settings.model(id)) {
-                *model = Some(Model::learn_about(journal, chosen).await?);
-            }
-        }
-        let offer = Offer {
-            mode: journal.state().mode,
-            tier: navigator.facts.tier,
-            vision: false,
-            profile: settings.use_profile,
-            files: false,
-            skills: false,
-            inspector: false,
-        };
-        let budget = Budget { window: navigator.facts.context_tokens, fixed: 0 };
-        let kit = Rc::new(Kit::gather(journal).await);
-        Ok(Self { settings, navigator, planner, describer, kit, offer, budget })
-    }
-}
-
-impl Team {
-    /// For a replay, which may use every tool and asks no server anything.
-    pub async fn without_models(journal: &Journal) -> Flow<Self> {
-        const WINDOW: u32 = 16_384;
-        let facts =
-            Facts { context_tokens: WINDOW, tier: Tier::Full, vision: false, prices: None, quirks: Quirks::new() };
-        Ok(Self {
-            settings: journal.host.records.settings().await?,
-            navigator: Model { settings: ModelSettings::default(), facts, quirks: Quirks::new(), scale: 1.0 },
-            planner: None,
-            describer: None,
-            kit: Rc::default(),
-            offer: Offer {
-                mode: Mode::Act,
-                tier: Tier::Full,
-                vision: false,
-                profile: false,
-                files: true,
-                skills: false,
-                inspector: false,
-            },
-            budget: Budget { window: WINDOW, fixed: 0 },
-        })
-    }
-}
-
 /// A request that gave no reply.
-pub enum Setback {
-    /// The model refused something that it now goes without, so the request must be built again.
-    SteppedDown,
-    /// The window is smaller than was thought, and is now taken to be.
+pub enum ModelFailure {
+    /// The server refused a feature, such as images or tool calls. The request must be built again without it.
+    FeatureRefused,
+    /// The request did not fit the window, whose size has been corrected.
     Overflowed(Notice),
     Failed(Notice),
 }
 
 impl Model {
-    pub async fn learn_about(journal: &Journal, settings: &ModelSettings) -> Flow<Self> {
-        keep_local(journal, settings).await?;
-        let facts = journal.host.models.facts(settings).await;
-        let mut quirks = journal.host.records.quirks(settings).await?;
-        quirks.extend(facts.quirks.iter().cloned());
-        Ok(Self { settings: settings.clone(), facts, quirks, scale: 1.0 })
+    pub async fn load(shared: &Shared, settings: &ModelSettings) -> RunResult<Self> {
+        let (journal, client) = (&*shared.journal, shared.models.clone());
+        check_local(journal, settings).await?;
+        let info = client.info(settings).await;
+        let mut quirks = journal.services.records.quirks(settings).await?;
+        quirks.extend(info.quirks.iter().cloned());
+        Ok(Self { client, settings: settings.clone(), info, quirks, scale: 1.0 })
     }
 
     fn name(&self) -> String {
@@ -112,10 +48,10 @@ impl Model {
     }
 
     pub fn can_see(&self) -> bool {
-        self.facts.vision && self.takes_images()
+        self.info.vision && self.takes_images()
     }
 
-    /// It has not refused one. That is enough for a model that the user chose to describe screenshots.
+    /// It has not refused an image. That is enough for a model that the user chose to describe screenshots.
     pub fn takes_images(&self) -> bool {
         !self.quirks.contains(&Quirk::NoImages)
     }
@@ -126,7 +62,7 @@ impl Model {
 
     /// The window, in estimated tokens.
     pub fn window(&self) -> u32 {
-        (f64::from(self.facts.context_tokens) / self.scale) as u32
+        (f64::from(self.info.context_tokens) / self.scale) as u32
     }
 
     /// Sends one request, and journals the reply or what was learnt from its refusal.
@@ -136,14 +72,14 @@ impl Model {
         role: Role,
         mut request: Request,
         on_delta: &mut dyn FnMut(Delta),
-    ) -> Flow<Result<Reply, Setback>> {
-        keep_local(journal, &self.settings).await?;
+    ) -> RunResult<Result<Reply, ModelFailure>> {
+        check_local(journal, &self.settings).await?;
         let estimated_input = self.estimate(&request);
-        request.context_tokens = self.facts.context_tokens;
+        request.context_tokens = self.info.context_tokens;
         request.max_output_tokens = Budget { window: self.window(), fixed: 0 }.reply(estimated_input);
         journal.flush().await?;
-        let started_ms = journal.host.clock.now_ms();
-        let reply = match journal.host.models.chat(&self.settings, &self.quirks, &request, on_delta).await {
+        let started_ms = journal.services.clock.now_ms();
+        let reply = match self.client.chat(&self.settings, &self.quirks, &request, on_delta).await {
             Ok(reply) => reply,
             Err(error) => return self.learn_from(journal, error, estimated_input).await.map(Err),
         };
@@ -159,26 +95,41 @@ impl Model {
             usage: reply.usage,
             estimated_input,
             output_limit: request.max_output_tokens,
-            cost_usd: reply.usage.zip(self.facts.prices).map(|(usage, prices)| llm::cost_usd(&usage, &prices)),
-            duration_ms: journal.host.clock.now_ms().saturating_sub(started_ms),
-            asked: (role == Role::Planner).then(|| Box::new(self.asked(request))),
+            cost_usd: reply.usage.zip(self.info.prices).map(|(usage, prices)| llm::cost_usd(&usage, &prices)),
+            duration_ms: journal.services.clock.now_ms().saturating_sub(started_ms),
+            asked: (role == Role::Planner).then(|| Box::new(self.parameters_of(request))),
         };
         journal.add(Body::Reply(reply.clone()));
         if reply.cut_off && reply.calls.is_empty() {
             let text = t!("reply-cut-off");
             journal.add(Body::Notice(Notice::new("cut_off", text)));
         }
-        if reply.cost_usd.is_none() && journal.host.records.settings().await?.spending_cap_usd.is_some() {
+        if reply.cost_usd.is_none() && journal.services.records.settings().await?.spending_cap_usd.is_some() {
             let text = t!("price-unknown", model = self.name());
             journal.notice_once(Notice::new("price_unknown", text));
         }
         Ok(Ok(reply))
     }
 
-    fn asked(&self, Request { system, response_schema, temperature, context_tokens, .. }: Request) -> Asked {
+    /// As [`Self::ask`], for a role whose every request is a transcript of its own, of one message.
+    pub async fn ask_once(
+        &mut self,
+        journal: &Journal,
+        role: Role,
+        briefing: &Output,
+        request: Request,
+    ) -> RunResult<Result<Reply, ModelFailure>> {
+        journal.add(Body::Briefing { role, new_epoch: Some(model_key(&self.settings)), output: briefing.clone() });
+        self.ask(journal, role, request, &mut drop).await
+    }
+
+    fn parameters_of(
+        &self,
+        Request { system, response_schema, temperature, context_tokens, .. }: Request,
+    ) -> RequestParameters {
         let ModelSettings { provider, model, constrain_output, .. } = self.settings.clone();
-        let (server, quirks) = (llm::server(&self.settings), self.quirks.clone());
-        Asked {
+        let (server, quirks) = (llm::server_url(&self.settings), self.quirks.clone());
+        RequestParameters {
             provider,
             server,
             model,
@@ -191,29 +142,35 @@ impl Model {
         }
     }
 
-    async fn learn_from(&mut self, journal: &Journal, error: llm::Error, estimated_input: u32) -> Flow<Setback> {
+    async fn learn_from(
+        &mut self,
+        journal: &Journal,
+        error: llm::Error,
+        estimated_input: u32,
+    ) -> RunResult<ModelFailure> {
         let problem = Notice::new(error.code(), error.to_string());
         Ok(match error {
             llm::Error::Refused(quirk) if self.quirks.insert(quirk.clone()) => {
-                let text = t!("stepped-down", what = llm::refused(&quirk), model = self.name());
+                let text = t!("stepped-down", what = llm::describe_quirk(&quirk), model = self.name());
                 journal.notice_once(Notice::new("stepped_down", text));
-                journal.host.records.edit_quirks(&self.settings, |quirks| quirks.extend([quirk])).await?;
-                Setback::SteppedDown
+                journal.services.records.edit_quirks(&self.settings, |quirks| quirks.extend([quirk])).await?;
+                ModelFailure::FeatureRefused
             }
             llm::Error::Overflow { window } => {
-                match window.filter(|window| *window < self.facts.context_tokens) {
-                    Some(window) => self.facts.context_tokens = window,
+                match window.filter(|window| *window < self.info.context_tokens) {
+                    Some(window) => self.info.context_tokens = window,
                     // The window is known, so it is our count that was too low.
                     None if window.is_some() => self.scale *= 1.25,
-                    None => self.scale = f64::from(self.facts.context_tokens) / f64::from(estimated_input.max(1)) * 1.1,
+                    None => self.scale = f64::from(self.info.context_tokens) / f64::from(estimated_input.max(1)) * 1.1,
                 }
-                Setback::Overflowed(problem)
+                ModelFailure::Overflowed(problem)
             }
-            _ => Setback::Failed(problem),
+            _ => ModelFailure::Failed(problem),
         })
     }
 
-    /// Some tokenisers are less thrifty than our estimate. A count far beyond it is of something else, such as a total.
+    /// Some tokenisers make more tokens than we estimate. A count far above the estimate is ignored, as it must be of
+    /// something else, such as a running total.
     fn calibrate(&mut self, reported_input: u64, estimated_input: u32) {
         let ratio = reported_input as f64 / f64::from(estimated_input.max(1));
         if ratio <= 1.5 {
@@ -223,8 +180,8 @@ impl Model {
 }
 
 /// Checked before each request, so that turning the switch on holds for a run under way.
-async fn keep_local(journal: &Journal, model: &ModelSettings) -> Flow {
-    let settings = journal.host.records.settings().await?;
+async fn check_local(journal: &Journal, model: &ModelSettings) -> RunResult {
+    let settings = journal.services.records.settings().await?;
     Ok(crate::settings::check_local(&settings, model).map_err(|refusal| Notice::new("not_local", refusal.text))?)
 }
 

@@ -1,13 +1,13 @@
 //! A host in memory, whose tab shows a page that cannot be read.
 
 use agent::Conversation;
-use agent::host::{Browser, Clock, FrameInfo, Host, Models, PageError, Store, StoreError, TabInfo, User};
-use agent::records::Records;
 use async_trait::async_trait;
 use futures::executor::block_on;
+use host::{Browser, Clock, FrameInfo, Models, PageError, Store, StoreError, TabInfo, User};
+use journal::{Records, Services};
 use protocol::ids::{BlobId, ConversationId, DocumentId, FrameId, NodeId, Seq, TabId};
 use protocol::journal::{Body, EndStatus, Event, Mode, Notice};
-use protocol::model::{Facts, ModelSettings, Quirks, Tier, ToolCall};
+use protocol::model::{ModelInfo, ModelSettings, Quirks, Tier, ToolCall};
 use protocol::port::{Delta, Overview};
 use protocol::settings::Settings;
 use std::cell::{Cell, RefCell};
@@ -70,14 +70,14 @@ impl Fake {
         self.replies.borrow_mut().extend(replies.into_iter().map(Ok));
     }
 
-    pub fn host(self: &Rc<Self>) -> Host {
+    pub fn services(self: &Rc<Self>) -> Services {
         let records = Rc::new(Records::new(self.clone()));
-        Host { models: self.clone(), records, store: self.clone(), clock: self.clone(), user: self.clone() }
+        Services { records, store: self.clone(), clock: self.clone(), user: self.clone() }
     }
 
     /// As a new worker would, from the store alone.
     pub fn open(self: &Rc<Self>) -> Result<Rc<Conversation>, StoreError> {
-        block_on(Conversation::open(self.host(), ConversationId::default(), self.clone(), TabId(1)))
+        block_on(Conversation::open(self.services(), self.clone(), ConversationId::default(), self.clone(), TabId(1)))
     }
 
     pub fn run(&self, conversation: &Rc<Conversation>, text: &str) -> (EndStatus, Option<Notice>) {
@@ -96,8 +96,8 @@ impl Fake {
 
 #[async_trait(?Send)]
 impl Models for Fake {
-    async fn facts(&self, _: &ModelSettings) -> Facts {
-        Facts { context_tokens: self.window, tier: Tier::Full, vision: false, prices: None, quirks: Quirks::new() }
+    async fn info(&self, _: &ModelSettings) -> ModelInfo {
+        ModelInfo { context_tokens: self.window, tier: Tier::Full, vision: false, prices: None, quirks: Quirks::new() }
     }
 
     async fn chat(
@@ -218,11 +218,11 @@ impl Browser for Fake {
         unreadable()
     }
 
-    fn operator(&self) -> Option<&dyn agent::host::Operator> {
+    fn operator(&self) -> Option<&dyn host::Operator> {
         Some(self)
     }
 
-    fn set_fence(&self, _: agent::Fence) {}
+    fn set_site_filter(&self, _: host::SiteFilter) {}
 
     async fn release(&self) {}
 

@@ -1,20 +1,21 @@
 //! The loop against a host in memory: what is stored, and what the model is sent.
-#![allow(clippy::unwrap_used, clippy::expect_used, reason = "all of this crate is tests")]
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "all of this crate is tests")]
 
+mod dispatcher;
 mod fake;
 mod schedules;
 mod shop;
 mod skills;
 mod stored;
 
-use agent::host::StoreError;
 use fake::{Fake, call, say};
 use futures::executor::block_on;
+use host::StoreError;
 use llm::Message;
 use proptest::prelude::*;
 use protocol::ids::Seq;
 use protocol::journal::{Body, EndStatus, Mode};
-use protocol::model::{Private, Quirk};
+use protocol::model::{ProviderFields, Quirk};
 use serde_json::json;
 use std::collections::BTreeSet;
 
@@ -82,7 +83,7 @@ fn newer_and_damaged_data_is_refused_and_left_untouched() {
     assert!(matches!(fake.open(), Err(StoreError::Damaged { .. })));
 
     fake.records.borrow_mut().insert("settings".into(), r#"{"version":2}"#.into());
-    let saved = block_on(agent::records::Records::new(fake.clone()).save_settings(&Default::default()));
+    let saved = block_on(journal::Records::new(fake.clone()).save_settings(&Default::default()));
     assert!(matches!(saved, Err(StoreError::Newer(_))));
     assert_eq!(fake.records.borrow()["settings"], r#"{"version":2}"#);
 }
@@ -90,7 +91,7 @@ fn newer_and_damaged_data_is_refused_and_left_untouched() {
 #[test]
 fn a_refusal_is_learnt_once_and_opens_an_epoch_without_the_old_private_fields() {
     let fake = Fake::new(16_384);
-    let private = Some(Private { owner: "them".into(), fields: json!("signature") });
+    let private = Some(ProviderFields { owner: "them".into(), fields: json!("signature") });
     fake.script([llm::Reply { private, ..note("one") }]);
     fake.replies.borrow_mut().push_back(Err(llm::Error::Refused(Quirk::NoTools)));
     fake.script([say("Over."), say("Again.")]);
@@ -110,7 +111,7 @@ fn a_refusal_is_learnt_once_and_opens_an_epoch_without_the_old_private_fields() 
 #[test]
 fn private_fields_outlast_a_change_of_mode() {
     let fake = Fake::new(16_384);
-    let private = Some(Private { owner: "them".into(), fields: json!("signature") });
+    let private = Some(ProviderFields { owner: "them".into(), fields: json!("signature") });
     fake.script([llm::Reply { private, ..note("one") }, say("Over."), say("Again.")]);
     let conversation = fake.open().unwrap();
     fake.run(&conversation, "First");

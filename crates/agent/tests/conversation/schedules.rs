@@ -2,16 +2,17 @@
 
 use crate::fake::{Fake, call, say};
 use agent::Conversation;
-use agent::host::{Clock, Host};
-use agent::records::Records;
-use agent::schedules::{self, MOST_JOBS};
 use chrono::{DateTime, NaiveDateTime};
 use futures::executor::block_on;
+use host::Clock;
+use journal::{Records, Services};
+use protocol::cards::{Card, Decision, StandingApproval};
 use protocol::ids::{ConversationId, Origin, TabId};
-use protocol::journal::{Allowance, Body, Card, Decision, EndStatus, Mode};
+use protocol::journal::{Body, EndStatus, Mode};
 use protocol::port::{Activity, CardAnswer};
-use protocol::schedule::{Job, Order, Prompt, Timing, Work};
+use protocol::schedule::{Job, JobSpec, JobTask, Prompt, Timing};
 use protocol::settings::Secret;
+use schedules::MAX_JOBS;
 use serde_json::{Value, json};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -46,8 +47,8 @@ fn written(at_ms: u64) -> String {
     DateTime::from_timestamp_millis(at_ms as i64).unwrap().format("%m-%d %H:%M").to_string()
 }
 
-fn order(timing: Timing) -> Order {
-    Order { work: Work::Prompt(Prompt { text: "Report".into(), mode: Mode::Act, ..Prompt::default() }), timing }
+fn order(timing: Timing) -> JobSpec {
+    JobSpec { work: JobTask::Prompt(Prompt { text: "Report".into(), mode: Mode::Act, ..Prompt::default() }), timing }
 }
 
 fn daily(time: &str) -> Timing {
@@ -74,26 +75,26 @@ impl World {
     }
 
     /// A new one each time, so that only what is stored carries over.
-    fn host(&self) -> Host {
+    fn services(&self) -> Services {
         let (fake, clock) = (self.fake.clone(), self.clock.clone());
         let records = Rc::new(Records::new(fake.clone()));
-        Host { models: fake.clone(), records, store: fake.clone(), clock, user: fake }
+        Services { records, store: fake.clone(), clock, user: fake }
     }
 
     fn add(&self, timing: Timing) -> Job {
-        block_on(schedules::save(&self.host(), None, order(timing))).unwrap()
+        block_on(schedules::save(&self.services(), None, order(timing))).unwrap()
     }
 
     fn jobs(&self) -> Vec<Job> {
-        block_on(schedules::list(&self.host())).unwrap()
+        block_on(schedules::list(&self.services())).unwrap()
     }
 
     fn take(&self) -> Option<Job> {
-        block_on(schedules::take_due(&self.host(), |_| false)).unwrap()
+        block_on(schedules::take_due(&self.services(), |_| false)).unwrap()
     }
 
     fn end(&self, job: &Job) {
-        block_on(schedules::ended(&self.host(), &job.id, EndStatus::Finished, None)).unwrap();
+        block_on(schedules::record_end(&self.services(), &job.id, EndStatus::Finished, None)).unwrap();
     }
 
     /// Follows the alarm, and gives the times at which a job ran.
@@ -112,7 +113,14 @@ impl World {
     }
 
     fn open(&self) -> Rc<Conversation> {
-        block_on(Conversation::open(self.host(), ConversationId("c".into()), self.fake.clone(), TabId(1))).unwrap()
+        block_on(Conversation::open(
+            self.services(),
+            self.fake.clone(),
+            ConversationId("c".into()),
+            self.fake.clone(),
+            TabId(1),
+        ))
+        .unwrap()
     }
 
     /// Drives a run to its end, and gives its cards. The user takes five minutes over each.
@@ -186,7 +194,7 @@ fn a_run_that_a_crash_cut_short_is_not_started_again_even_if_the_clock_goes_back
     world.go_to("06-01 01:00");
     let job = world.take().unwrap();
     assert_eq!(world.take(), None);
-    assert_eq!(block_on(schedules::ending(&world.host(), &job.runs[0], None)), Ok(EndStatus::Interrupted));
+    assert_eq!(block_on(schedules::end_status(&world.services(), &job.runs[0], None)), Ok(EndStatus::Interrupted));
     world.end(&job);
     world.go_to("06-01 00:30");
     assert_eq!(world.runs_until("06-02 00:00"), [""; 0]);
@@ -197,8 +205,8 @@ fn a_run_that_a_crash_cut_short_is_not_started_again_even_if_the_clock_goes_back
 fn a_job_does_not_overlap_itself() {
     let world = World::at("06-01 00:00");
     let job = world.add(HOURLY);
-    block_on(schedules::take_now(&world.host(), &job.id)).unwrap();
-    assert!(block_on(schedules::take_now(&world.host(), &job.id)).is_err());
+    block_on(schedules::take_now(&world.services(), &job.id)).unwrap();
+    assert!(block_on(schedules::take_now(&world.services(), &job.id)).is_err());
     assert_eq!(world.runs_until("06-01 03:30"), [""; 0]);
     world.end(&job);
     assert_eq!(world.runs_until("06-01 04:30"), ["06-01 04:00"]);
@@ -209,7 +217,7 @@ fn a_job_that_is_held_keeps_its_turn() {
     let world = World::at("06-01 00:00");
     world.add(HOURLY);
     world.go_to("06-01 01:00");
-    assert_eq!(block_on(schedules::take_due(&world.host(), |_| true)), Ok(None));
+    assert_eq!(block_on(schedules::take_due(&world.services(), |_| true)), Ok(None));
     assert!(world.take().is_some());
 }
 
@@ -217,10 +225,10 @@ fn a_job_that_is_held_keeps_its_turn() {
 fn a_pause_is_not_made_up_for_and_only_the_latest_results_are_kept() {
     let world = World::at("06-01 00:00");
     let job = world.add(HOURLY);
-    block_on(schedules::pause(&world.host(), &job.id, true)).unwrap();
+    block_on(schedules::pause(&world.services(), &job.id, true)).unwrap();
     world.go_to("06-01 05:30");
     assert_eq!(world.take(), None);
-    block_on(schedules::pause(&world.host(), &job.id, false)).unwrap();
+    block_on(schedules::pause(&world.services(), &job.id, false)).unwrap();
     let runs = world.runs_until("06-03 00:00");
     assert_eq!((runs[0].as_str(), runs.len(), world.jobs()[0].runs.len()), ("06-01 06:00", 43, 20));
 }
@@ -228,19 +236,19 @@ fn a_pause_is_not_made_up_for_and_only_the_latest_results_are_kept() {
 #[test]
 fn an_approval_is_for_the_job_as_it_was_seen_and_ends_with_any_change() {
     let world = World::at("06-01 00:00");
-    let (host, job) = (world.host(), world.add(HOURLY));
-    let mut settings = block_on(host.records.settings()).unwrap();
+    let (services, job) = (world.services(), world.add(HOURLY));
+    let mut settings = block_on(services.records.settings()).unwrap();
     let sign_in = Origin("https://id.test".into());
     settings.secrets = vec![Secret { name: "key".into(), origin: sign_in.clone(), value: "hunter2".into() }];
-    block_on(host.records.save_settings(&settings)).unwrap();
-    let given = Allowance { sites: vec![Origin("a.test/reports".into())], secrets: vec!["key".into()] };
-    let approve = |order: &Order| block_on(schedules::approve(&host, &job.id, order, Some(given.clone())));
-    let save = |order: Order| block_on(schedules::save(&host, Some(&job.id), order)).unwrap();
+    block_on(services.records.save_settings(&settings)).unwrap();
+    let given = StandingApproval { sites: vec![Origin("a.test/reports".into())], secrets: vec!["key".into()] };
+    let approve = |order: &JobSpec| block_on(schedules::approve(&services, &job.id, order, Some(given.clone())));
+    let save = |order: JobSpec| block_on(schedules::save(&services, Some(&job.id), order)).unwrap();
 
     approve(&job.order).unwrap();
     assert_eq!(save(job.order.clone()).allowance.unwrap().sites, [Origin("https://a.test".into()), sign_in]);
-    let work = Work::Prompt(Prompt { text: "Type hunter2".into(), ..Prompt::default() });
-    let changed = save(Order { work, timing: HOURLY });
+    let work = JobTask::Prompt(Prompt { text: "Type hunter2".into(), ..Prompt::default() });
+    let changed = save(JobSpec { work, timing: HOURLY });
     assert_eq!((&changed.allowance, changed.prompt().unwrap().text.as_str()), (&None, "Type {{secret:key}}"));
     assert!(approve(&job.order).is_err());
 }
@@ -248,8 +256,8 @@ fn an_approval_is_for_the_job_as_it_was_seen_and_ends_with_any_change() {
 #[test]
 fn what_makes_no_job_is_refused_at_its_field() {
     let world = World::at("06-01 00:00");
-    let prompt = |text: &str, start: &str| Order {
-        work: Work::Prompt(Prompt { text: text.into(), start: start.into(), ..Prompt::default() }),
+    let prompt = |text: &str, start: &str| JobSpec {
+        work: JobTask::Prompt(Prompt { text: text.into(), start: start.into(), ..Prompt::default() }),
         timing: HOURLY,
     };
     for (order, field) in [
@@ -263,19 +271,19 @@ fn what_makes_no_job_is_refused_at_its_field() {
         (prompt(" ", ""), "prompt"),
         (prompt(&"字".repeat(4_001), ""), "prompt"),
         (prompt("Go", "javascript:1"), "start"),
-        (Order { work: Work::Workflow { id: "none".into(), values: [].into() }, timing: HOURLY }, "work"),
+        (JobSpec { work: JobTask::Workflow { id: "none".into(), values: [].into() }, timing: HOURLY }, "work"),
     ] {
-        assert_eq!(block_on(schedules::save(&world.host(), None, order)).unwrap_err().field.unwrap(), field);
+        assert_eq!(block_on(schedules::save(&world.services(), None, order)).unwrap_err().field.unwrap(), field);
     }
-    let ids: std::collections::BTreeSet<_> = (0..MOST_JOBS).map(|_| world.add(HOURLY).id).collect();
-    assert!(ids.len() == MOST_JOBS && block_on(schedules::save(&world.host(), None, order(HOURLY))).is_err());
+    let ids: std::collections::BTreeSet<_> = (0..MAX_JOBS).map(|_| world.add(HOURLY).id).collect();
+    assert!(ids.len() == MAX_JOBS && block_on(schedules::save(&world.services(), None, order(HOURLY))).is_err());
 }
 
 #[test]
 fn newer_schedules_are_left_untouched() {
     let world = World::at("06-01 00:00");
     world.fake.records.borrow_mut().insert("schedules".into(), r#"{"version":99}"#.into());
-    assert!(block_on(schedules::save(&world.host(), None, order(HOURLY))).is_err());
+    assert!(block_on(schedules::save(&world.services(), None, order(HOURLY))).is_err());
     assert_eq!(world.fake.records.borrow()["schedules"], r#"{"version":99}"#);
 }
 
@@ -342,5 +350,8 @@ fn a_conversation_goes_on_later_and_the_addresses_that_the_model_wrote_are_not_t
     assert_eq!(world.finish(&conversation, running, Decision::Deny).len(), 1);
     let sent = format!("{:?}", world.fake.requests.take().pop().unwrap().1.messages);
     assert!(sent.contains("Do it later") && sent.contains("Denied"), "{sent}");
-    assert_eq!(block_on(schedules::ending(&world.host(), &job.runs[0], Some(&conversation))), Ok(EndStatus::Finished));
+    assert_eq!(
+        block_on(schedules::end_status(&world.services(), &job.runs[0], Some(conversation.journal()))),
+        Ok(EndStatus::Finished)
+    );
 }

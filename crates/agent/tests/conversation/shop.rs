@@ -1,8 +1,8 @@
 //! The fake host as an operator: each address that it is sent to is an order placed.
 
 use crate::fake::Fake;
-use agent::host::{Activity, Destination, Dialog, Happening, Operator, PageError, RunTab, Sketch, TabInfo, Touch};
 use async_trait::async_trait;
+use host::{ActionKind, Activity, Destination, Dialog, Operator, PageError, RunTab, ScreenshotSpec, TabEvent, TabInfo};
 use protocol::ids::{FrameId, TabId};
 use protocol::input::{Input, Point};
 use protocol::page::NodeAddress;
@@ -28,13 +28,13 @@ impl Operator for Fake {
     fn tabs(&self) -> Vec<RunTab> {
         vec![RunTab { id: TabId(1), opener: None, closed: false }]
     }
-    async fn begin(&self, _: TabId, _: Touch) -> Outcome {
+    async fn begin(&self, _: TabId, _: ActionKind) -> Outcome {
         Ok(())
     }
     async fn watch(&self, _: TabId, _: FrameId) -> Outcome {
         Ok(())
     }
-    async fn take_happenings(&self) -> Vec<Happening> {
+    async fn take_events(&self) -> Vec<TabEvent> {
         Vec::new()
     }
     fn dialog(&self, _: TabId) -> Option<Dialog> {
@@ -70,7 +70,7 @@ impl Operator for Fake {
     async fn shrink(&self, _: llm::Image) -> Option<llm::Image> {
         unreachable!()
     }
-    async fn screenshot(&self, _: TabId, _: &Sketch) -> Outcome<llm::Image> {
+    async fn screenshot(&self, _: TabId, _: &ScreenshotSpec) -> Outcome<llm::Image> {
         unreachable!()
     }
 }

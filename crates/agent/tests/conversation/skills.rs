@@ -1,12 +1,11 @@
 //! Skills and memory: what is stored, and what the model is told.
 
 use crate::fake::{Fake, call, model, say};
-use agent::records::Records;
-use agent::{memory, skills};
 use futures::executor::block_on;
+use journal::{Records, memory};
 use protocol::ids::Origin;
 use protocol::journal::EndStatus;
-use protocol::port::Amendment;
+use protocol::port::ConversationEdit;
 use protocol::settings::{Secret, Settings};
 use serde_json::json;
 
@@ -33,7 +32,7 @@ fn a_loaded_skill_outlasts_compaction_and_the_worker_until_it_is_turned_off() {
     assert!(first.system.contains("- tides: Look up tides") && !offers(&first, "get_tides"));
     assert!(!format!("{first:?}").contains("Use metres.") && offers(&last(&fake), "get_tides"));
 
-    block_on(conversation.amend(Amendment::Compact)).unwrap();
+    block_on(conversation.edit(ConversationEdit::Compact)).unwrap();
     fake.run(&fake.open().unwrap(), "And now?");
     assert!(offers(&last(&fake), "get_tides"));
     assert_eq!(format!("{:?}", last(&fake)).matches("Use metres.").count(), 1);
@@ -58,7 +57,7 @@ fn long_advice_is_cut_to_the_window_and_never_stops_compaction() {
 }
 
 #[test]
-fn the_shelf_keeps_names_apart_and_restores_a_shipped_skill() {
+fn the_store_keeps_names_apart_and_restores_a_shipped_skill() {
     let records = Records::new(Fake::new(0));
     let save = |source: &str, replaces| block_on(skills::save(&records, source, replaces)).map_err(|it| it.text);
     let before = save(TIDES, None).unwrap();

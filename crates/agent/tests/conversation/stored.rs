@@ -1,9 +1,9 @@
 //! What the store holds after a cut at any write, and what earlier versions left in it.
 
 use crate::fake::{Cut, Fake, call, model, say};
-use agent::records::Records;
 use futures::FutureExt;
 use futures::executor::block_on;
+use journal::Records;
 use llm::Message;
 use proptest::prelude::*;
 use protocol::ids::Seq;
@@ -116,11 +116,11 @@ fn the_library_of_the_first_format_opens_whole() {
         serde_json::from_str(include_str!("../../../../tests/fixtures/stored/library-v1.json")).unwrap();
     let (fake, then) = (Fake::new(16_384), |name: &str| &stored[name]["value"]);
     fake.records.replace(stored.as_object().unwrap().iter().map(|(name, it)| (name.clone(), it.to_string())).collect());
-    let host = fake.host();
-    assert!(holds(&json!(block_on(agent::workflows::list(&host.records)).unwrap()), then("workflows")));
-    assert!(holds(&json!(block_on(agent::schedules::list(&host)).unwrap()), then("schedules")));
-    assert!(holds(&json!(block_on(agent::memory::notes(&host.records)).unwrap()), &then("memory")["notes"]));
-    let tides = block_on(agent::skills::list(&host.records)).unwrap().remove(0);
+    let services = fake.services();
+    assert!(holds(&json!(block_on(services.records.workflows()).unwrap()), then("workflows")));
+    assert!(holds(&json!(block_on(schedules::list(&services)).unwrap()), then("schedules")));
+    assert!(holds(&json!(block_on(journal::memory::notes(&services.records)).unwrap()), &then("memory")["notes"]));
+    let tides = block_on(skills::list(&services.records)).unwrap().remove(0);
     assert_eq!(tides.source, then("skills")["files"]["tides"]);
     assert_eq!((tides.problem, tides.enabled, tides.server.as_deref()), (None, false, Some("https://tides.example")));
 }

@@ -1,29 +1,25 @@
 //! The agent's [`Operator`], over the browser's own APIs.
 
-use super::{Run, describe, now_ms, open_tab, origin_of, picture};
-use agent::host::{
-    Activity, Destination, Dialog, Download, Happening, Operator, PageError, RunTab, Sketch, TabInfo, Touch,
-};
+use super::session::Session;
+use super::tab_info::{browser_error, describe, get_tab};
+use super::{action, cdp, content_script, dialogs, events, inspector, screenshot, site_blocking};
+use crate::time::now_ms;
 use async_trait::async_trait;
 use gloo_timers::future::TimeoutFuture;
+use host::{
+    ActionKind, Activity, Destination, Dialog, Download, Operator, PageError, RunTab, ScreenshotSpec, TabEvent, TabInfo,
+};
 use protocol::ids::{FrameId, TabId};
 use protocol::input::{Input, Point};
 use protocol::page::NodeAddress;
 use url::Url;
 use webext::{downloads, tabs};
 
-/// Some navigations end without an event. After this long the tab's own status is believed instead.
-const DOUBT_NAVIGATION_MS: u64 = 500;
-
 /// How long Chrome may take to name a download.
-const NAMING_MS: u64 = 1_000;
-
-fn refused(what: &'static str) -> impl Fn(webext::Error) -> PageError {
-    move |error| PageError::Failed(format!("The browser could not {what}: {error}"))
-}
+const DOWNLOAD_NAME_TIMEOUT_MS: u64 = 1_000;
 
 #[async_trait(?Send)]
-impl Operator for Run {
+impl Operator for Session {
     fn now_ms(&self) -> u64 {
         now_ms()
     }
@@ -32,76 +28,33 @@ impl Operator for Run {
         TimeoutFuture::new(ms).await;
     }
 
-    async fn begin(&self, tab: TabId, touch: Touch) -> Result<(), PageError> {
-        self.listen();
-        let info = open_tab(tab).await?;
-        let in_front = match info.active {
-            true => Some(tab),
-            false => tabs::active_in(info.window_id).await.map_err(refused("list its tabs"))?.map(|tab| tab.id),
-        };
-        let origin = origin_of(&info.url);
-        self.state(|state| {
-            if let Some(tab) = state.tab(tab) {
-                tab.touch = tab.touch.filter(|touch| *touch == Touch::Operate).or(Some(touch));
-                (tab.in_front, tab.navigated, tab.attended_at_ms) = (in_front, false, now_ms());
-                (tab.documents, tab.ended) = (0, 0);
-                tab.answered.clear();
-                tab.sites = origin.iter().cloned().collect();
-                tab.requests.values_mut().for_each(|(_, is_recent)| *is_recent = touch == Touch::Wait);
-            }
-        });
-        if touch == Touch::Operate {
-            let (fenced, _) =
-                futures::join!(self.raise_fence(tab), async { origin.is_some() && self.attach(tab).await });
-            fenced.map_err(refused("block the barred sites"))?;
-        }
-        Ok(())
+    async fn begin(&self, tab: TabId, kind: ActionKind) -> Result<(), PageError> {
+        action::begin(self, tab, kind).await
     }
 
     async fn watch(&self, tab: TabId, frame: FrameId) -> Result<(), PageError> {
-        self.watch_frame(tab, frame).await
+        content_script::watch_frame(self, tab, frame).await
     }
 
     async fn input(&self, tab: TabId, inputs: &[Input]) -> Result<bool, PageError> {
-        self.play(tab, inputs).await
+        cdp::send_input(self, tab, inputs).await
     }
 
     fn owner(&self, tab: TabId, frame: FrameId) -> Option<NodeAddress> {
-        self.state(|state| state.tab(tab)?.owners.get(&frame)?.clone())
+        self.state(|state| state.tab(tab)?.frame_owners.get(&frame)?.clone())
     }
 
     async fn activity(&self, tab: TabId) -> Result<Activity, PageError> {
-        let since = self.state(|state| Some(state.tab(tab)?.navigating.as_ref()?.1));
-        let ended = match since {
-            Some(since) if now_ms().saturating_sub(since) > DOUBT_NAVIGATION_MS => !open_tab(tab).await?.is_loading(),
-            _ => false,
-        };
-        self.state(|state| {
-            let tab = state.tab(tab).filter(|tab| !tab.closed).ok_or(PageError::TabClosed)?;
-            tab.attended_at_ms = now_ms();
-            if ended {
-                (tab.navigating, tab.navigated) = (None, true);
-            }
-            let recent = tab.requests.values().filter(|(_, is_recent)| *is_recent);
-            let requests = recent.map(|(request, _)| request.clone()).collect();
-            Ok(Activity {
-                navigating: tab.navigating.is_some(),
-                navigated: tab.navigated,
-                documents: tab.documents,
-                ended: tab.ended,
-                requests,
-                answered: tab.answered.clone(),
-            })
-        })
+        action::activity(self, tab).await
     }
 
-    async fn take_happenings(&self) -> Vec<Happening> {
-        let (mut happenings, downloads) =
-            self.state(|state| (std::mem::take(&mut state.happenings), std::mem::take(&mut state.downloads)));
+    async fn take_events(&self) -> Vec<TabEvent> {
+        let (mut tab_events, downloads) =
+            self.state(|state| (std::mem::take(&mut state.events), std::mem::take(&mut state.downloads)));
         for id in downloads {
-            happenings.push(Happening::Download(describe_download(id).await));
+            tab_events.push(TabEvent::Download(describe_download(id).await));
         }
-        happenings
+        tab_events
     }
 
     fn dialog(&self, tab: TabId) -> Option<Dialog> {
@@ -109,20 +62,21 @@ impl Operator for Run {
     }
 
     async fn answer_dialog(&self, tab: TabId, accept: bool, text: Option<&str>) -> Result<(), PageError> {
-        self.answer(tab, accept, text).await
+        dialogs::answer(self, tab, accept, text).await
     }
 
     async fn go(&self, tab: TabId, to: &Destination) -> Result<(), PageError> {
         match to {
             Destination::Url(url) => {
-                self.hook_ahead(url.as_str()).await;
-                // Sent to the fragment that it is at, a browser loads nothing, and Firefox does not even say so.
+                inspector::register_hooks(self, url.as_str()).await;
+                // Loading the URL that the tab already has does nothing if it has a fragment, and Firefox sends no
+                // event.
                 let is_there = url.fragment().is_some() && tabs::get(tab).await.is_ok_and(|it| it.url == url.as_str());
                 let loaded = if is_there { tabs::reload(tab).await } else { tabs::load(tab, url.as_str()).await };
-                loaded.map_err(refused("load that address"))
+                loaded.map_err(browser_error("load that address"))
             }
-            Destination::Back => tabs::go_back(tab).await.map_err(refused("go back")),
-            Destination::Forward => tabs::go_forward(tab).await.map_err(refused("go forward")),
+            Destination::Back => tabs::go_back(tab).await.map_err(browser_error("go back")),
+            Destination::Forward => tabs::go_forward(tab).await.map_err(browser_error("go forward")),
         }
     }
 
@@ -131,19 +85,20 @@ impl Operator for Run {
     }
 
     async fn open_tab(&self, url: &Url, opener: TabId) -> Result<TabId, PageError> {
-        self.listen();
+        events::ensure_listening(self);
         // It starts empty, so that the page's first request and first dialog are not missed.
-        let tab = tabs::open_beside("about:blank", &open_tab(opener).await?).await.map_err(refused("open a tab"))?.id;
+        let tab =
+            tabs::open_beside("about:blank", &get_tab(opener).await?).await.map_err(browser_error("open a tab"))?.id;
         self.state(|state| state.adopt(tab, Some(opener)));
-        self.attach(tab).await;
-        self.raise_fence(tab).await.map_err(refused("block the barred sites"))?;
-        self.hook_ahead(url.as_str()).await;
-        tabs::load_instead(tab, url.as_str()).await.map_err(refused("load that address"))?;
+        cdp::attach(self, tab).await;
+        site_blocking::update(self, tab).await.map_err(browser_error("block the barred sites"))?;
+        inspector::register_hooks(self, url.as_str()).await;
+        tabs::load_replacing(tab, url.as_str()).await.map_err(browser_error("load that address"))?;
         Ok(tab)
     }
 
     async fn all_tabs(&self) -> Result<Vec<TabInfo>, PageError> {
-        Ok(tabs::all().await.map_err(refused("list its tabs"))?.into_iter().map(describe).collect())
+        Ok(tabs::all().await.map_err(browser_error("list its tabs"))?.into_iter().map(describe).collect())
     }
 
     fn adopt_tab(&self, tab: TabId) {
@@ -152,34 +107,34 @@ impl Operator for Run {
 
     async fn close_tab(&self, tab: TabId) -> Result<(), PageError> {
         match self.unless_blocked(tab, tabs::close(tab)).await {
-            Ok(closed) => closed.map_err(refused("close the tab"))?,
+            Ok(closed) => closed.map_err(browser_error("close the tab"))?,
             Err(PageError::TabClosed) => {}
             Err(error) => return Err(error),
         }
-        self.on_closed(tab);
+        self.mark_closed(tab);
         Ok(())
     }
 
     async fn show_tab(&self, tab: TabId) -> Result<(), PageError> {
-        tabs::activate(tab).await.map_err(refused("show the tab"))
+        tabs::activate(tab).await.map_err(browser_error("show the tab"))
     }
 
     async fn resize_window(&self, tab: TabId, Point(width, height): Point) -> Result<Point, PageError> {
-        let resized = tabs::resize_window(open_tab(tab).await?.window_id, tabs::Window { width, height }).await;
-        resized.map(|window| Point(window.width, window.height)).map_err(refused("resize the window"))
+        let resized = tabs::resize_window(get_tab(tab).await?.window_id, tabs::Window { width, height }).await;
+        resized.map(|window| Point(window.width, window.height)).map_err(browser_error("resize the window"))
     }
 
-    async fn screenshot(&self, tab: TabId, sketch: &Sketch) -> Result<llm::Image, PageError> {
-        picture::take(self, tab, sketch).await
+    async fn screenshot(&self, tab: TabId, spec: &ScreenshotSpec) -> Result<llm::Image, PageError> {
+        screenshot::take(self, tab, spec).await
     }
 
     async fn shrink(&self, image: llm::Image) -> Option<llm::Image> {
-        picture::shrink(image).await.ok()
+        screenshot::shrink(image).await.ok()
     }
 }
 
 async fn describe_download(id: u64) -> Download {
-    let (deadline, mut url) = (now_ms() + NAMING_MS, String::new());
+    let (deadline, mut url) = (now_ms() + DOWNLOAD_NAME_TIMEOUT_MS, String::new());
     while let Ok(Some(download)) = downloads::get(id).await
         && now_ms() < deadline
     {

@@ -1,32 +1,39 @@
 //! What one run knows about its tabs.
 
-use super::dialogs::OpenDialog;
-use agent::host::{Happening, Request, RunTab, Touch};
+use super::block_scope::BlockScope;
 use futures::channel::oneshot;
+use host::{ActionKind, Dialog, ReadableSites, Request, RequestLog, RunTab, TabEvent};
 use protocol::ids::{DocumentId, FrameId, NodeId, Origin, TabId};
 use protocol::journal::Notice;
 use protocol::page::NodeAddress;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
+use webext::Listener;
 
-/// A page that fails without end must not fill the memory.
-const MOST_HAPPENINGS: usize = 100;
+/// Older events are dropped, so that a page whose requests fail without end cannot fill the memory.
+const MAX_EVENTS: usize = 100;
 
-/// For this long after the run last attended to a tab, what the tab opens is taken to follow from the run's action.
-const AFTERMATH_MS: u64 = 5_000;
+/// For this long after the run last used a tab, what the tab opens or downloads is attributed to the run's action.
+const ATTRIBUTION_WINDOW_MS: u64 = 5_000;
 
 #[derive(Default)]
 pub struct State {
     pub tabs: Vec<TabState>,
-    pub happenings: Vec<Happening>,
+    /// What has happened in the tabs and has not yet been reported to the agent.
+    pub events: Vec<TabEvent>,
+    /// The ids of the downloads that have not yet been reported.
     pub downloads: Vec<u64>,
-    /// The user closed the debugger's bar, so it stays off.
+    /// The user closed Chrome's debugging bar, so the debugger stays off for the rest of the run.
     pub debugger_declined: bool,
-    pub listeners: Vec<webext::Listener>,
-    pub noted: super::memory::Noted,
-    pub fence: agent::Fence,
-    pub dev: super::inspector::Collection,
-    pub raised: Option<super::fence::Raised>,
+    /// Empty between runs.
+    pub listeners: Vec<Listener>,
+    /// What was last written to session storage.
+    pub saved_tabs: SavedTabs,
+    pub filter: host::SiteFilter,
+    pub blocking: Option<ActiveBlocking>,
+    pub dev: DevState,
     notices: Vec<Notice>,
+    /// The codes of this run's notices. Each is given once.
     notified: BTreeSet<String>,
 }
 
@@ -35,35 +42,69 @@ pub struct TabState {
     pub id: TabId,
     pub opener: Option<TabId>,
     pub closed: bool,
-    /// How the run has touched it since it was last released.
-    pub touch: Option<Touch>,
-    pub attached: bool,
+    /// How the run has used this tab since it was last released.
+    pub kind: Option<ActionKind>,
+    pub debugger_attached: bool,
     pub has_banner: bool,
-    /// The frames that have something of ours to take off.
-    pub marked: BTreeSet<FrameId>,
-    pub attended_at_ms: u64,
-    /// The tab that was in front in its window when the latest action began.
-    pub in_front: Option<TabId>,
+    /// The frames that have our banner, hooks or observers, which are removed on release.
+    pub frames_to_clean: BTreeSet<FrameId>,
+    pub last_used_ms: u64,
+    /// The active tab of this tab's window when the latest action began.
+    pub active_tab: Option<TabId>,
     /// The sites that the latest action was on or made requests to.
     pub sites: BTreeSet<Origin>,
-    /// The address that the top frame is waiting for, and since when.
+    /// The URL that the top frame is loading, and when it began to.
     pub navigating: Option<(String, u64)>,
     pub navigated: bool,
-    /// How many documents the top frame has begun since the latest action began.
-    pub documents: u32,
-    /// How many of its requests have ended.
-    pub ended: u32,
-    /// Unanswered requests by id, each with whether it began with the latest action.
+    /// How many documents the top frame has committed since the latest action began.
+    pub document_count: u32,
+    /// How many of the latest action's requests have ended.
+    pub ended_request_count: u32,
+    /// Unanswered requests by id, each with whether it belongs to the latest action.
     pub requests: HashMap<String, (Request, bool)>,
-    /// Those of the latest action that scripts made and that went well.
-    pub answered: Vec<Request>,
+    /// The requests that scripts made during the latest action and that succeeded.
+    pub answered_requests: Vec<Request>,
     pub dialog: Option<OpenDialog>,
-    /// Told when a dialog opens.
-    pub blocked: Vec<oneshot::Sender<()>>,
-    /// The element that shows each frame. `None` for a frame that was called and did not answer.
-    pub owners: HashMap<FrameId, Option<NodeAddress>>,
-    /// Elements of a document, and frames that none of them shows. Forgotten when any frame loads.
-    pub futile_calls: BTreeSet<(DocumentId, Vec<NodeId>, Vec<FrameId>)>,
+    /// Each is sent a message when a dialog opens, and is dropped when the tab closes.
+    pub dialog_waiters: Vec<oneshot::Sender<()>>,
+    /// The `iframe` element of each frame. `None` for a frame in which the content script could not be started.
+    pub frame_owners: HashMap<FrameId, Option<NodeAddress>>,
+    /// Elements of a document, and frames, among which no pair was found. Cleared when any frame loads.
+    pub failed_pairings: BTreeSet<(DocumentId, Vec<NodeId>, Vec<FrameId>)>,
+}
+
+pub struct OpenDialog {
+    pub dialog: Dialog,
+    /// In Firefox, takes the answer to the request that stands for the dialog. Dropping it shows the dialog to the
+    /// user.
+    pub held: Option<oneshot::Sender<Option<String>>>,
+}
+
+/// The run's tabs, as a new service worker needs to know them.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct SavedTabs {
+    /// Each tab with its opener, and whether it has closed.
+    pub tabs: Vec<(TabId, Option<TabId>, bool)>,
+    pub current: TabId,
+}
+
+/// The site blocking that the browser is enforcing now.
+pub struct ActiveBlocking {
+    pub scope: BlockScope,
+    /// Firefox blocks for as long as this lives. Chrome has rules instead.
+    pub _listener: Option<Listener>,
+}
+
+/// What Dev mode collects, and where it has put its hooks.
+#[derive(Default)]
+pub struct DevState {
+    /// The sites to collect from. `None` while nothing is collected.
+    pub readable: Option<ReadableSites>,
+    pub listeners: Vec<Listener>,
+    pub hooked: BTreeSet<(TabId, FrameId)>,
+    /// The sites whose documents get the hooks before their first script, as match patterns.
+    pub patterns: BTreeSet<String>,
+    pub traffic: RequestLog,
 }
 
 impl State {
@@ -78,10 +119,11 @@ impl State {
         self.tabs.iter_mut().find(|tab| tab.id == id)
     }
 
+    /// Makes a tab one of the run's. A tab with an opener counts as operated from the start.
     pub fn adopt(&mut self, id: TabId, opener: Option<TabId>) {
         if self.tab(id).is_none() {
-            let touch = opener.map(|_| Touch::Operate);
-            self.tabs.push(TabState { id, opener, touch, ..TabState::default() });
+            let kind = opener.map(|_| ActionKind::Operate);
+            self.tabs.push(TabState { id, opener, kind, ..TabState::default() });
         }
     }
 
@@ -89,11 +131,11 @@ impl State {
         self.tabs.iter().map(|tab| RunTab { id: tab.id, opener: tab.opener, closed: tab.closed }).collect()
     }
 
-    pub fn record(&mut self, happening: Happening) {
-        if self.happenings.len() == MOST_HAPPENINGS {
-            self.happenings.remove(0);
+    pub fn push_event(&mut self, event: TabEvent) {
+        if self.events.len() == MAX_EVENTS {
+            self.events.remove(0);
         }
-        self.happenings.push(happening);
+        self.events.push(event);
     }
 
     pub fn notify(&mut self, notice: Notice) {
@@ -106,24 +148,25 @@ impl State {
         std::mem::take(&mut self.notices)
     }
 
-    /// Forgets that the run is at work in its tabs, and gives the frames to clean. A held dialog goes to the user.
-    pub fn disengage(&mut self) -> Vec<(TabId, BTreeSet<FrameId>)> {
+    /// Resets what belongs to one run, and returns the frames to clean. A held dialog is shown to the user.
+    pub fn release(&mut self) -> Vec<(TabId, BTreeSet<FrameId>)> {
         self.listeners.clear();
         self.notified.clear();
         self.debugger_declined = false;
-        let disengage = |tab: &mut TabState| {
-            (tab.touch, tab.has_banner, tab.dialog, tab.navigating) = (None, false, None, None);
+        let release = |tab: &mut TabState| {
+            (tab.kind, tab.has_banner, tab.dialog, tab.navigating) = (None, false, None, None);
             tab.requests.clear();
-            tab.futile_calls.clear();
-            tab.owners.retain(|_, owner| owner.is_some());
-            (tab.id, std::mem::take(&mut tab.marked))
+            tab.failed_pairings.clear();
+            tab.frame_owners.retain(|_, owner| owner.is_some());
+            (tab.id, std::mem::take(&mut tab.frames_to_clean))
         };
-        self.tabs.iter_mut().filter(|tab| !tab.closed).map(disengage).collect()
+        self.tabs.iter_mut().filter(|tab| !tab.closed).map(release).collect()
     }
 }
 
 impl TabState {
+    /// Whether what happens in this tab now is attributed to the run, rather than to the user.
     pub fn is_acted_on(&self, now_ms: u64) -> bool {
-        self.touch == Some(Touch::Operate) && now_ms.saturating_sub(self.attended_at_ms) < AFTERMATH_MS
+        self.kind == Some(ActionKind::Operate) && now_ms.saturating_sub(self.last_used_ms) < ATTRIBUTION_WINDOW_MS
     }
 }

@@ -1,37 +1,37 @@
-//! The panel's commands on the patches in a tab. They need no run, and put nothing into a page.
+//! Commands that list and undo Dev mode's patches in a tab. They need no run, and inject nothing into the page.
 
-use crate::browser::within;
-use agent::refusal;
+use crate::time::timeout;
 use futures::future::join_all;
-use protocol::dev::{ListPatches, Patch, Revert, Reverted};
+use host::command_error;
+use protocol::dev::{ListPatches, Patch, RemovalOutcome, RemovePatch};
 use protocol::ids::TabId;
-use protocol::page::{Ask, Envelope, Wire, unseal};
-use protocol::port::Refusal;
+use protocol::page::{ContentRequest, Envelope, WireFormat, decode_result};
+use protocol::port::CommandError;
 use words::t;
 
 /// A frame that is blocked or hung must not keep the others' patches from the panel.
-const ANSWER_MS: u32 = 3_000;
+const FRAME_TIMEOUT_MS: u32 = 3_000;
 
 /// The answers of the frames that have a content script. Only those can have patches.
-async fn ask_all<R: Ask>(tab: TabId, request: R) -> Result<Vec<R::Reply>, Refusal> {
+async fn ask_all<R: ContentRequest>(tab: TabId, request: R) -> Result<Vec<R::Reply>, CommandError> {
     let envelope: Envelope = (None, request.into());
-    let text = envelope.encode().map_err(|error| refusal(agent::host::PageError::from(error)))?;
+    let text = envelope.encode().map_err(|error| command_error(host::PageError::from(error)))?;
     // Browser pages and closed tabs have no frames to list.
     let mut frames = webext::frames::all(tab).await.unwrap_or_default();
     frames.sort_by_key(|frame| frame.frame_id);
-    let asked = frames.iter().map(|frame| within(ANSWER_MS, webext::tabs::send(tab, frame.frame_id, &text)));
+    let asked = frames.iter().map(|frame| timeout(FRAME_TIMEOUT_MS, webext::tabs::send(tab, frame.frame_id, &text)));
     let sealed = join_all(asked).await.into_iter().filter_map(|answer| answer?.ok()?);
-    Ok(sealed.filter_map(|sealed| unseal(sealed).and_then(R::Reply::decode).ok()).collect())
+    Ok(sealed.filter_map(|sealed| decode_result(sealed).and_then(R::Reply::decode).ok()).collect())
 }
 
-pub async fn list(tab: TabId) -> Result<Vec<Patch>, Refusal> {
+pub async fn list(tab: TabId) -> Result<Vec<Patch>, CommandError> {
     Ok(ask_all(tab, ListPatches).await?.concat())
 }
 
-pub async fn undo(tab: TabId, id: String) -> Result<(), Refusal> {
-    match ask_all(tab, Revert(id)).await?.into_iter().find(|outcome| *outcome != Reverted::NoSuchPatch) {
-        Some(Reverted::Exactly | Reverted::Over(_)) => Ok(()),
-        Some(Reverted::Beneath(_)) => Err(refusal(t!("patch-beneath"))),
-        Some(Reverted::NoSuchPatch) | None => Err(refusal(t!("patch-gone"))),
+pub async fn undo(tab: TabId, id: String) -> Result<(), CommandError> {
+    match ask_all(tab, RemovePatch(id)).await?.into_iter().find(|outcome| *outcome != RemovalOutcome::NoSuchPatch) {
+        Some(RemovalOutcome::Removed | RemovalOutcome::UndidPageChanges(_)) => Ok(()),
+        Some(RemovalOutcome::BlockedBy(_)) => Err(command_error(t!("patch-beneath"))),
+        Some(RemovalOutcome::NoSuchPatch) | None => Err(command_error(t!("patch-gone"))),
     }
 }

@@ -1,93 +1,58 @@
-//! Records a tab or a screen for the user. A page captures (`recorder.js`); this starts it, follows it and saves what it
-//! stored. Each stage is stored too, so that a new worker or a restarted browser goes on from there.
+//! Records a tab or a screen for the user.
+//!
+//! `recorder.js` does the capturing, in a page. This module starts it, monitors it, and saves and transcribes what it
+//! stored. Each stage is stored too, so that a new service worker or a restarted browser continues from there.
 
-mod escape;
-mod live;
+mod escape_key;
+mod monitor;
 mod saving;
-mod tape;
+mod state;
+mod storage;
 mod transcript;
 
-pub use escape::on_message;
+pub use escape_key::on_page_message;
+pub use state::Recordings;
 
-use crate::browser::now_ms;
-use crate::{APP, App, keep_alive, transfers};
-use agent::refusal;
-use protocol::port::{Refusal, StartRecording, Update};
+use crate::ids::new_id;
+use crate::time::now_ms;
+use crate::transfers::page_tasks;
+use crate::{keep_alive, log};
+use host::command_error;
+use monitor::START_TIMEOUT_MS;
+use protocol::port::{CommandError, StartRecording};
 use protocol::recording::{Recording, Stage};
 use serde_json::json;
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use tape::Tape;
 use wasm_bindgen_futures::spawn_local;
-use webext::{alerts, tab_capture, tabs};
+use webext::{notifications, tab_capture, tabs};
 use words::t;
 
-/// How long a page has to take up an order.
-const ORDER_MS: u64 = 30_000;
-
-thread_local! {
-    /// As stored, unless the disk is full. The user must be told of that too.
-    static ALL: RefCell<Vec<Recording>> = RefCell::default();
-    static IS_RECOVERED: Cell<bool> = const { Cell::new(false) };
-}
-
-pub fn list() -> Vec<Recording> {
-    ALL.with_borrow(Vec::clone)
-}
-
-fn find(id: &str) -> Result<Recording, Refusal> {
-    list().into_iter().find(|recording| recording.id == id).ok_or_else(|| refusal(t!("recording-gone")))
-}
-
-fn under_way() -> Option<Recording> {
-    list().into_iter().find(|recording| recording.stage.can_stop())
-}
-
-/// Takes effect at once, and is then stored.
-async fn edit_all(app: &App, edit: impl FnOnce(&mut Vec<Recording>)) -> Result<(), Refusal> {
-    ALL.with_borrow_mut(edit);
-    app.panels.tell_all(&Update::Recordings { recordings: list() });
-    Ok(app.host.records.edit_recordings(|stored| *stored = list()).await?)
-}
-
-/// A full disk must not keep a recording from being stopped or saved, so a failure to store this is only logged.
-async fn change(app: &App, id: &str, change: impl FnOnce(&mut Recording)) {
-    let edit = |all: &mut Vec<Recording>| _ = all.iter_mut().find(|recording| recording.id == id).map(change);
-    if let Err(refusal) = edit_all(app, edit).await {
-        crate::report("could not note how far a recording is", refusal.text);
-    }
-}
-
-async fn note(app: &App, id: &str, text: String) {
-    change(app, id, |recording| recording.notes.extend((!recording.notes.contains(&text)).then_some(text))).await;
-}
-
-/// Takes up whatever the last worker, or the last run of the browser, left unfinished.
-pub async fn recover(app: &App) -> Result<(), Refusal> {
-    let stored = app.host.records.recordings().await?;
-    if !IS_RECOVERED.replace(true) {
-        ALL.set(stored);
-        list().into_iter().filter(|recording| !recording.stage.is_settled()).for_each(|it| see_through(it.id));
+/// Resumes the recordings that the previous worker, or the previous browser session, left unfinished.
+pub async fn recover(recordings: &Rc<Recordings>) -> Result<(), CommandError> {
+    if recordings.load().await? {
+        for unfinished in recordings.list().into_iter().filter(|recording| !recording.stage.is_settled()) {
+            spawn_finish(recordings, unfinished.id);
+        }
     }
     Ok(())
 }
 
-/// Gives the order for `recorder.js` where the panel has to carry it out.
-pub async fn start(app: &App, request: StartRecording) -> Result<Option<String>, Refusal> {
+/// Starts a recording. In Firefox the panel must run `recorder.js`, and the configuration for it is returned.
+pub async fn start(recordings: &Rc<Recordings>, request: StartRecording) -> Result<Option<String>, CommandError> {
     let StartRecording { tab, full_screen, transcribe } = request;
     // A list that could not be read earlier must not be written over.
-    recover(app).await?;
+    recover(recordings).await?;
     if transcribe {
-        transcript::endpoint(app).await?;
+        recordings.transcriber().await?;
     }
     // Firefox gives a private window's sidebar a database of its own, which the background cannot read.
-    if !tab_capture::has_hidden_page() && tabs::get(tab).await.map_err(refusal)?.incognito {
-        return Err(refusal(t!("recording-private")));
+    if !tab_capture::has_offscreen_document() && tabs::get(tab).await.map_err(command_error)?.incognito {
+        return Err(command_error(t!("recording-private")));
     }
-    if under_way().is_some() {
-        return Err(refusal(t!("recording-already")));
+    if recordings.active().is_some() {
+        return Err(command_error(t!("recording-already")));
     }
-    let (id, asked_ms, in_panel) = (crate::conversations::new_id().0, now_ms(), !tab_capture::has_hidden_page());
+    let (id, asked_ms, in_panel) = (new_id(), now_ms(), !tab_capture::has_offscreen_document());
     let recording = Recording {
         id: id.clone(),
         tab,
@@ -101,87 +66,84 @@ pub async fn start(app: &App, request: StartRecording) -> Result<Option<String>,
         notes: Vec::new(),
     };
     let begin = async {
-        edit_all(app, |all| {
-            all.retain(|earlier| earlier.stage != Stage::Done);
-            all.push(recording);
-        })
-        .await?;
-        // Chrome refuses a tab on which the user has not invoked the extension. Its dialog then offers that tab.
+        recordings
+            .edit_all(|all| {
+                all.retain(|earlier| earlier.stage != Stage::Done);
+                all.push(recording);
+            })
+            .await?;
+        // Chrome refuses this unless the user has invoked the extension on the tab. The recorder then shows the picker.
         let stream_id = if full_screen || in_panel { None } else { tab_capture::stream_id(tab).await.ok() };
-        let (key, until_ms) = (Tape::of(app, &id).key, asked_ms + ORDER_MS);
-        let order = json!({
+        let (key, until_ms) = (recordings.storage(&id).key, asked_ms + START_TIMEOUT_MS);
+        let config = json!({
             "key": key, "until_ms": until_ms, "stream_id": stream_id,
             "in_panel": in_panel, "full_screen": full_screen, "transcribe": transcribe,
         });
         if in_panel {
-            return Ok(Some(order.to_string()));
+            return Ok(Some(config.to_string()));
         }
-        let failed = |reason| refusal(t!("recording-not-started", reason = reason));
-        transfers::record(&order.to_string()).await.map(|()| None).map_err(failed)
+        let failed = |reason| command_error(t!("recording-not-started", reason = reason));
+        page_tasks::start_recorder(&config.to_string()).await.map(|()| None).map_err(failed)
     };
     let outcome = begin.await;
     match outcome {
-        Ok(_) => see_through(id),
-        Err(_) => edit_all(app, |all| all.retain(|recording| recording.id != id)).await?,
+        Ok(_) => spawn_finish(recordings, id),
+        Err(_) => recordings.edit_all(|all| all.retain(|recording| recording.id != id)).await?,
     }
     outcome
 }
 
-pub async fn stop(app: &App) {
-    if let Some(Recording { id, .. }) = under_way() {
-        Tape::of(app, &id).stop();
-        change(app, &id, |recording| recording.stage = Stage::Saving).await;
-    }
-}
-
-pub async fn retry(app: &App, id: String) -> Result<(), Refusal> {
-    let Recording { stage: Stage::Failed(_), video, .. } = find(&id)? else { return Ok(()) };
+pub async fn retry(recordings: &Rc<Recordings>, id: String) -> Result<(), CommandError> {
+    let Recording { stage: Stage::Failed(_), video, .. } = recordings.find(&id)? else { return Ok(()) };
     let stage = if video.is_some() { Stage::Transcribing } else { Stage::Saving };
-    change(app, &id, |recording| recording.stage = stage).await;
-    see_through(id);
+    recordings.update(&id, |recording| recording.stage = stage).await;
+    spawn_finish(recordings, id);
     Ok(())
 }
 
-/// While it is being transcribed, calls that off instead.
-pub async fn dismiss(app: &App, id: &str) -> Result<(), Refusal> {
-    let stage = find(id)?.stage;
+/// Deletes a recording that has ended. If it is being transcribed, cancels only the transcription.
+pub async fn dismiss(recordings: &Recordings, id: &str) -> Result<(), CommandError> {
+    let stage = recordings.find(id)?.stage;
     if stage == Stage::Transcribing {
-        change(app, id, |recording| recording.transcribe = false).await;
+        recordings.update(id, |recording| recording.transcribe = false).await;
     } else if stage.is_settled() {
-        Tape::of(app, id).erase().await?;
-        edit_all(app, |all| all.retain(|recording| recording.id != id)).await?;
+        recordings.storage(id).delete_all().await?;
+        recordings.edit_all(|all| all.retain(|recording| recording.id != id)).await?;
     }
     Ok(())
 }
 
-fn see_through(id: String) {
-    let app = APP.with(Rc::clone);
+fn spawn_finish(recordings: &Rc<Recordings>, id: String) {
+    let recordings = recordings.clone();
     spawn_local(async move {
         let _alive = keep_alive::hold();
-        let Err(Refusal { text, .. }) = finish(&app, &id).await else { return };
-        change(&app, &id, |recording| recording.stage = Stage::Failed(text)).await;
+        let Err(CommandError { text, .. }) = finish(&recordings, &id).await else { return };
+        recordings.update(&id, |recording| recording.stage = Stage::Failed(text)).await;
         // The panel may be closed.
-        if let Err(error) = alerts::notify("recording", &t!("recording-trouble"), &t!("recording-trouble-text")).await {
-            crate::report("could not tell of a recording's failure", error);
+        if let Err(error) =
+            notifications::show("recording", &t!("recording-trouble"), &t!("recording-trouble-text")).await
+        {
+            log::error("could not announce a recording's failure", error);
         }
     });
 }
 
-async fn finish(app: &App, id: &str) -> Result<(), Refusal> {
-    let tape = Tape::of(app, id);
-    if find(id)?.video.is_none() {
-        live::follow(app, id).await?;
-        saving::save(app, id).await?;
+/// Takes a recording through whichever of capturing, saving and transcribing remain.
+async fn finish(recordings: &Recordings, id: &str) -> Result<(), CommandError> {
+    let storage = recordings.storage(id);
+    if recordings.find(id)?.video.is_none() {
+        monitor::until_ended(recordings, id).await?;
+        saving::save(recordings, id).await?;
     }
-    if let Recording { transcribe: true, video: Some(video), transcript: None, .. } = find(id)? {
-        change(app, id, |recording| recording.stage = Stage::Transcribing).await;
-        transcript::save(app, id, &video).await?;
+    if let Recording { transcribe: true, video: Some(video), transcript: None, .. } = recordings.find(id)? {
+        recordings.update(id, |recording| recording.stage = Stage::Transcribing).await;
+        transcript::save(recordings, id, &video).await?;
     }
-    tape.erase().await?;
-    if matches!(find(id)?, Recording { video: None, notes, .. } if notes.is_empty()) {
-        // The user called it off before it began.
-        return edit_all(app, |all| all.retain(|recording| recording.id != id)).await;
+    storage.delete_all().await?;
+    if matches!(recordings.find(id)?, Recording { video: None, notes, .. } if notes.is_empty()) {
+        // The user cancelled it before the capture began.
+        return recordings.edit_all(|all| all.retain(|recording| recording.id != id)).await;
     }
-    change(app, id, |recording| recording.stage = Stage::Done).await;
+    recordings.update(id, |recording| recording.stage = Stage::Done).await;
     Ok(())
 }

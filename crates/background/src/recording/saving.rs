@@ -1,81 +1,82 @@
 //! Turns a recording's chunks into a file among the downloads.
 
-use super::tape::Tape;
-use super::{change, find, note};
-use crate::{App, transfers};
-use agent::refusal;
+use super::state::Recordings;
+use super::storage::Storage;
+use crate::transfers::page_tasks;
 use gloo_timers::future::TimeoutFuture;
+use host::command_error;
 use js_sys::Date;
-use protocol::port::Refusal;
+use protocol::port::CommandError;
 use webext::downloads::{self, Download};
 use webm::{Reader, Writer};
 use words::t;
 
-/// About the most that is held in memory.
+/// The finished file is stored in pieces of about this size, which bounds the memory used.
 const PIECE_BYTES: usize = 4 << 20;
 
-enum Finalised {
-    Whole,
+enum Remuxed {
+    Complete,
     Empty,
     Malformed,
     /// The disk has no room for a second copy.
-    Unstored(Refusal),
+    NoSpace(CommandError),
 }
 
-pub async fn save(app: &App, id: &str) -> Result<(), Refusal> {
-    let tape = Tape::of(app, id);
-    let outcome = hand_over(app, id, &tape).await;
-    // After a failure too, as they may be what filled the disk.
-    outcome.and(tape.erase_pieces().await)
+pub async fn save(recordings: &Recordings, id: &str) -> Result<(), CommandError> {
+    let storage = recordings.storage(id);
+    let outcome = download_video(recordings, id, &storage).await;
+    // The pieces are deleted after a failure too, as they may be what filled the disk.
+    outcome.and(storage.delete_pieces().await)
 }
 
-async fn hand_over(app: &App, id: &str, tape: &Tape<'_>) -> Result<(), Refusal> {
-    let recording = find(id)?;
-    let stored = match finalise(tape).await? {
-        Finalised::Whole => tape.pieces(),
-        Finalised::Empty => {
+async fn download_video(recordings: &Recordings, id: &str, storage: &Storage<'_>) -> Result<(), CommandError> {
+    let recording = recordings.find(id)?;
+    let stored = match remux(storage).await? {
+        Remuxed::Complete => storage.pieces_prefix(),
+        Remuxed::Empty => {
             if recording.capture.is_some() {
-                // What was said of its end would promise a file.
-                change(app, id, |recording| recording.notes = vec![t!("recording-empty")]).await;
+                // This replaces any note on how the recording ended, which would suggest that there is a file.
+                recordings.update(id, |recording| recording.notes = vec![t!("recording-empty")]).await;
             }
             return Ok(());
         }
-        Finalised::Malformed => {
-            note(app, id, t!("recording-unfinalised")).await;
-            tape.chunks()
+        Remuxed::Malformed => {
+            recordings.add_note(id, t!("recording-unfinalised")).await;
+            storage.chunks_prefix()
         }
-        Finalised::Unstored(Refusal { text, .. }) => {
-            tape.erase_pieces().await?;
-            note(app, id, t!("recording-no-room", reason = text)).await;
-            tape.chunks()
+        Remuxed::NoSpace(CommandError { text, .. }) => {
+            storage.delete_pieces().await?;
+            recordings.add_note(id, t!("recording-no-room", reason = text)).await;
+            storage.chunks_prefix()
         }
     };
     let name = file_name(recording.capture.map_or(recording.asked_ms, |capture| capture.began_ms));
-    let saved = download(transfers::address_of_stored(&stored).await, &name).await?;
-    change(app, id, |recording| recording.video = Some(saved)).await;
+    let saved = download(page_tasks::stored_video_url(&stored).await, &name).await?;
+    recordings.update(id, |recording| recording.video = Some(saved)).await;
     Ok(())
 }
 
-/// The head is known last, and takes the first place.
-async fn finalise(tape: &Tape<'_>) -> Result<Finalised, Refusal> {
-    tape.erase_pieces().await?;
+/// Rewrites the recorder's chunks as the pieces of a WebM file with a duration and an index. Piece 0 is the header,
+/// which can only be written last.
+async fn remux(storage: &Storage<'_>) -> Result<Remuxed, CommandError> {
+    storage.delete_pieces().await?;
     let (mut reader, mut writer, mut chunks, mut pieces) = (Reader::default(), None, 0, 1);
-    while let Some(chunk) = tape.chunk(chunks).await? {
+    while let Some(chunk) = storage.chunk(chunks).await? {
         chunks += 1;
-        let Ok(frames) = reader.push(&chunk) else { return Ok(Finalised::Malformed) };
+        let Ok(frames) = reader.push(&chunk) else { return Ok(Remuxed::Malformed) };
         for frame in &frames {
             writer.get_or_insert_with(|| Writer::new(reader.tracks())).add(frame);
         }
         if let Some(writer) = writer.as_mut().filter(|writer| writer.ready_bytes() >= PIECE_BYTES) {
-            if let Err(refusal) = tape.put_piece(pieces, &writer.take()).await {
-                return Ok(Finalised::Unstored(refusal));
+            if let Err(error) = storage.put_piece(pieces, &writer.take()).await {
+                return Ok(Remuxed::NoSpace(error));
             }
             pieces += 1;
         }
     }
-    let Some(ends) = writer.map(Writer::finish) else { return Ok(Finalised::Empty) };
-    let stored = tape.put_piece(pieces, &ends.tail).await.and(tape.put_piece(0, &ends.head).await);
-    Ok(stored.map_or_else(Finalised::Unstored, |()| Finalised::Whole))
+    let Some(ends) = writer.map(Writer::finish) else { return Ok(Remuxed::Empty) };
+    let stored = storage.put_piece(pieces, &ends.tail).await.and(storage.put_piece(0, &ends.head).await);
+    Ok(stored.map_or_else(Remuxed::NoSpace, |()| Remuxed::Complete))
 }
 
 fn file_name(at_ms: u64) -> String {
@@ -84,14 +85,14 @@ fn file_name(at_ms: u64) -> String {
     format!("{} {day} {:02}.{:02}.{:02}.webm", t!("recording-file"), at.get_hours(), at.get_minutes(), at.get_seconds())
 }
 
-/// Gives the name that the file got. There is no deadline: the browser may be asking the user where to put it, and what
-/// is stored may be erased only once the file is whole.
-pub async fn download(address: Result<String, String>, name: &str) -> Result<String, Refusal> {
-    let refused = |reason: String| refusal(t!("recording-not-saved", name = name, reason = reason));
-    let id = downloads::save(&address.map_err(refused)?, name).await.map_err(|error| refused(error.0))?;
+/// Downloads `url`, and returns the name that the file got. There is no deadline: the browser may be asking the user
+/// where to put it, and the stored copy may be deleted only once the file is complete.
+pub async fn download(url: Result<String, String>, name: &str) -> Result<String, CommandError> {
+    let refused = |reason: String| command_error(t!("recording-not-saved", name = name, reason = reason));
+    let id = downloads::save(&url.map_err(refused)?, name).await.map_err(|error| refused(error.0))?;
     loop {
         match downloads::get(id).await.map_err(|error| refused(error.0))? {
-            Some(download) if download.state == "complete" => return Ok(download.name().to_owned()),
+            Some(download) if download.is_complete() => return Ok(download.name().to_owned()),
             Some(Download { error: Some(error), .. }) => return Err(refused(error)),
             Some(_) => TimeoutFuture::new(100).await,
             None => return Err(refused(t!("recording-download-removed"))),

@@ -1,9 +1,9 @@
 //! One HTTP request, with its redirect reported rather than followed. reqwest cannot do that in a browser.
 
-use crate::browser::{now_ms, within};
-use agent::host::{HttpRequest, HttpResponse};
+use crate::time::{now_ms, timeout};
 use futures::StreamExt;
 use futures::channel::mpsc;
+use host::{HttpRequest, HttpResponse};
 use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -12,15 +12,15 @@ use web_sys::{
     RequestCredentials, RequestInit, RequestRedirect, Response, ResponseType,
 };
 
-const SILENCE_MS: u32 = 30_000;
-const WHOLE_MS: u64 = 5 * 60_000;
+const IDLE_TIMEOUT_MS: u32 = 30_000;
+const TOTAL_TIMEOUT_MS: u64 = 5 * 60_000;
 /// The event that names a redirect's target may come after the response.
-const LOCATION_MS: u32 = 3_000;
+const REDIRECT_EVENT_TIMEOUT_MS: u32 = 3_000;
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = fetch)]
-    fn send(url: &str, options: &RequestInit) -> Promise;
+    fn js_fetch(url: &str, options: &RequestInit) -> Promise;
 }
 
 struct AbortOnDrop(AbortController);
@@ -46,55 +46,56 @@ fn options(request: &HttpRequest, abort: &AbortController) -> Result<RequestInit
     Ok(options)
 }
 
-/// Browsers do not say why a request failed.
-async fn answer<T: JsCast>(promise: Promise, failure: &str) -> Result<T, String> {
-    let outcome = within(SILENCE_MS, JsFuture::from(promise)).await;
-    let outcome = outcome.ok_or_else(|| format!("The server was silent for {} seconds.", SILENCE_MS / 1_000))?;
+/// Awaits a step of the request. Browsers do not say why one failed, so the caller supplies the message.
+async fn resolve<T: JsCast>(promise: Promise, failure: &str) -> Result<T, String> {
+    let outcome = timeout(IDLE_TIMEOUT_MS, JsFuture::from(promise)).await;
+    let outcome = outcome.ok_or_else(|| format!("The server was silent for {} seconds.", IDLE_TIMEOUT_MS / 1_000))?;
     outcome.map(JsCast::unchecked_into).map_err(|_| failure.to_owned())
 }
 
 pub async fn fetch(request: &HttpRequest) -> Result<HttpResponse, String> {
-    let unsent = |error: webext::Error| format!("The request was not sent ({error}).");
-    // The extension's requests carry the usual cookies, which are another identity's.
-    if request.cookies && webext::tabs::has_own_cookies(request.tab).await.map_err(unsent)? {
+    let not_sent = |error: webext::Error| format!("The request was not sent ({error}).");
+    // The extension's requests carry the default profile's cookies, which are not those of such a tab.
+    if request.cookies && webext::tabs::has_own_cookies(request.tab).await.map_err(not_sent)? {
         return Err("From a private window or a container, nothing is fetched as the user. Open it in the tab.".into());
     }
-    let abort = AbortOnDrop(AbortController::new().map_err(|error| unsent(error.into()))?);
-    let options = options(request, &abort.0).map_err(|error| unsent(error.into()))?;
+    let abort = AbortOnDrop(AbortController::new().map_err(|error| not_sent(error.into()))?);
+    let options = options(request, &abort.0).map_err(|error| not_sent(error.into()))?;
     let url = &request.url[..url::Position::AfterQuery];
-    let (tell, mut redirects) = mpsc::unbounded();
-    let hear = move |status, location| _ = tell.unbounded_send((status, location));
-    let _listeners = webext::requests::on_own_redirect(url, hear).map_err(unsent)?;
-    // Listeners take effect once the browser has heard of them, and it answers calls in order.
-    webext::runtime::stay_awake().await.map_err(unsent)?;
+    let (sender, mut redirects) = mpsc::unbounded();
+    let on_redirect = move |status, location| _ = sender.unbounded_send((status, location));
+    let _listeners = webext::requests::on_own_redirect(url, on_redirect).map_err(not_sent)?;
+    // A round trip to the browser, which handles calls in order, ensures that the listeners are in place.
+    webext::runtime::stay_awake().await.map_err(not_sent)?;
 
-    let response: Response = answer(send(url, &options), "The server could not be reached.").await?;
+    let response: Response = resolve(js_fetch(url, &options), "The server could not be reached.").await?;
     if response.type_() == ResponseType::Opaqueredirect {
-        let heard = within(LOCATION_MS, redirects.next()).await.flatten();
-        let (status, location) = heard.ok_or("It redirects, and the browser does not say where. Open it in a tab.")?;
+        let redirect = timeout(REDIRECT_EVENT_TIMEOUT_MS, redirects.next()).await.flatten();
+        let (status, location) =
+            redirect.ok_or("It redirects, and the browser does not say where. Open it in a tab.")?;
         return Ok(HttpResponse { status, location: Some(location), ..HttpResponse::default() });
     }
     let header = |name| response.headers().get(name).ok().flatten().unwrap_or_default();
     let (media_type, disposition) = (header("content-type"), header("content-disposition"));
-    let announced = header("content-length").parse().ok().filter(|_| request.method != "HEAD");
-    let bytes = body(&response, announced.unwrap_or(0), request.most_megabytes).await?;
+    let content_length = header("content-length").parse().ok().filter(|_| request.method != "HEAD");
+    let bytes = read_body(&response, content_length.unwrap_or(0), request.max_megabytes).await?;
     Ok(HttpResponse { status: response.status(), location: None, media_type, disposition, bytes })
 }
 
-async fn body(response: &Response, announced: u64, most_megabytes: usize) -> Result<Vec<u8>, String> {
+async fn read_body(response: &Response, content_length: u64, max_megabytes: usize) -> Result<Vec<u8>, String> {
     let Some(stream) = response.body() else { return Ok(Vec::new()) };
     let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
-    let (mut bytes, deadline) = (Vec::new(), now_ms() + WHOLE_MS);
+    let (mut bytes, deadline) = (Vec::new(), now_ms() + TOTAL_TIMEOUT_MS);
     loop {
-        if announced.max(bytes.len() as u64) > (most_megabytes as u64) << 20 {
+        if content_length.max(bytes.len() as u64) > (max_megabytes as u64) << 20 {
             return Err(format!(
-                "It is larger than {most_megabytes} MB, which is the limit. A click on its link saves it."
+                "It is larger than {max_megabytes} MB, which is the limit. A click on its link saves it."
             ));
         }
         if now_ms() > deadline {
-            return Err(format!("It had not ended after {} minutes.", WHOLE_MS / 60_000));
+            return Err(format!("It had not ended after {} minutes.", TOTAL_TIMEOUT_MS / 60_000));
         }
-        let read: ReadableStreamReadResult = answer(reader.read(), "The connection broke before the end.").await?;
+        let read: ReadableStreamReadResult = resolve(reader.read(), "The connection broke before the end.").await?;
         if read.get_done() == Some(true) {
             return Ok(bytes);
         }

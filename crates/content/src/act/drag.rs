@@ -1,6 +1,7 @@
-//! The browser's own drag and drop, which it starts only for a real mouse.
+//! Simulates HTML drag and drop, which browsers start only for a real mouse.
 
-use super::{js, mouse, tree};
+use super::mouse_event;
+use crate::{js, tree};
 use protocol::input::Mouse;
 use std::cell::RefCell;
 use wasm_bindgen::JsValue;
@@ -12,7 +13,7 @@ enum Drag {
         source: Element,
         press: Mouse,
     },
-    Underway {
+    Active {
         source: Element,
         data: JsValue,
         over: Option<Element>,
@@ -24,55 +25,55 @@ thread_local! {
     static DRAG: RefCell<Option<Drag>> = const { RefCell::new(None) };
 }
 
-/// A press that the page let go ahead may become a drag.
+/// Takes a press that the page did not cancel, which may become a drag, or else `None`.
 pub fn prepare(press: Option<(&Element, Mouse)>) {
     DRAG.set(press.and_then(|(target, press)| {
-        let source = tree::ancestry(target).find(|element| js::flag(element, "draggable"))?;
+        let source = tree::self_and_ancestors(target).find(|element| js::truthy(element, "draggable"))?;
         Some(Drag::Possible { source, press })
     }));
 }
 
-/// Whether this move belongs to a drag, and so raises no mouse events.
+/// Handles a move. Returns whether it belongs to a drag, and so fires no mouse events.
 pub fn advance(target: &Element, mouse: Mouse) -> bool {
     match DRAG.take() {
         None => return false,
         Some(Drag::Possible { source, press }) => {
             let data = js::construct("DataTransfer", &[]);
-            if !mouse::fire(&source, "dragstart", press, &[("dataTransfer", data.clone())]) {
+            if !mouse_event::fire(&source, "dragstart", press, &[("dataTransfer", data.clone())]) {
                 return false;
             }
-            mouse::fire(&source, "pointercancel", mouse, &[]);
-            DRAG.set(Some(Drag::Underway { source, data, over: None, accepted: false }));
+            mouse_event::fire(&source, "pointercancel", mouse, &[]);
+            DRAG.set(Some(Drag::Active { source, data, over: None, accepted: false }));
         }
-        Some(Drag::Underway { source, data, over, .. }) => {
-            let raise = |target: &Element, kind, related: Option<&Element>| {
-                mouse::fire(
+        Some(Drag::Active { source, data, over, .. }) => {
+            let fire = |target: &Element, kind, related: Option<&Element>| {
+                mouse_event::fire(
                     target,
                     kind,
                     mouse,
                     &[("dataTransfer", data.clone()), ("relatedTarget", related.cloned().into())],
                 )
             };
-            raise(&source, "drag", None);
+            fire(&source, "drag", None);
             if over.as_ref() != Some(target) {
-                raise(target, "dragenter", over.as_ref());
+                fire(target, "dragenter", over.as_ref());
                 if let Some(left) = &over {
-                    raise(left, "dragleave", Some(target));
+                    fire(left, "dragleave", Some(target));
                 }
             }
-            let accepted = !raise(target, "dragover", None);
-            DRAG.set(Some(Drag::Underway { source, data, over: Some(target.clone()), accepted }));
+            let accepted = !fire(target, "dragover", None);
+            DRAG.set(Some(Drag::Active { source, data, over: Some(target.clone()), accepted }));
         }
     }
     true
 }
 
-/// Whether this release ended a drag.
+/// Handles a release. Returns whether it ended a drag.
 pub fn finish(target: &Element, mouse: Mouse) -> bool {
-    let Some(Drag::Underway { source, data, over, accepted }) = DRAG.take() else { return false };
+    let Some(Drag::Active { source, data, over, accepted }) = DRAG.take() else { return false };
     let fields = [("dataTransfer", data)];
     let target = over.as_ref().filter(|over| over.is_connected()).unwrap_or(target);
-    mouse::fire(target, if accepted { "drop" } else { "dragleave" }, mouse, &fields);
-    mouse::fire(&source, "dragend", mouse, &fields);
+    mouse_event::fire(target, if accepted { "drop" } else { "dragleave" }, mouse, &fields);
+    mouse_event::fire(&source, "dragend", mouse, &fields);
     true
 }

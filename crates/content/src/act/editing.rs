@@ -1,7 +1,7 @@
-//! Edits text at the focus through the browser's own editing commands, which keep undo and raise real `input` events.
+//! Edits text at the focus through the browser's own editing commands, which keep the undo history and fire real
+//! `input` events.
 
-use super::{js, tree};
-use crate::document;
+use crate::{document, js, tree};
 use protocol::input::Mouse;
 use std::cell::RefCell;
 use wasm_bindgen::JsValue;
@@ -12,38 +12,41 @@ pub const TEXT_INPUTS: &str = "textarea,input:not([type=button],[type=checkbox],
     [type=submit],[type=time],[type=week])";
 
 thread_local! {
-    /// The field that has been typed in and has not yet raised `change`.
+    /// The field that has been typed in and has not yet fired `change`.
     static EDITED: RefCell<Option<Element>> = const { RefCell::new(None) };
 }
 
 pub fn takes_text(element: &Element) -> bool {
-    tree::is(element, TEXT_INPUTS) || js::flag(element, "isContentEditable")
+    tree::matches(element, TEXT_INPUTS) || js::truthy(element, "isContentEditable")
 }
 
-/// The editable region that an element is part of.
-pub fn host(element: &Element) -> Option<Element> {
-    tree::ancestry(element).take_while(|outer| js::flag(outer, "isContentEditable") && !tree::is(outer, "html")).last()
+/// The root of the `contenteditable` region that an element is in.
+pub fn editing_host(element: &Element) -> Option<Element> {
+    tree::self_and_ancestors(element)
+        .take_while(|outer| js::truthy(outer, "isContentEditable") && !tree::matches(outer, "html"))
+        .last()
 }
 
 fn selection() -> JsValue {
     js::call(&document::window(), "getSelection", &[])
 }
 
-pub fn exec(command: &str, value: &str) -> bool {
+pub fn exec_command(command: &str, value: &str) -> bool {
     js::call(&document::get(), "execCommand", &[command.into(), JsValue::FALSE, value.into()]).is_truthy()
 }
 
 /// Selects all of an element's text, or puts the caret at its end.
 pub fn place_caret(element: &Element, select: bool) {
-    if tree::is(element, TEXT_INPUTS) {
+    if tree::matches(element, TEXT_INPUTS) {
         js::call(element, "select", &[]);
         if !select {
             move_caret(element, "move", "forward", "documentboundary");
         }
-    } else if js::flag(element, "isContentEditable") {
+    } else if js::truthy(element, "isContentEditable") {
         // Editors expect the caret within their last block, not after it.
         let inner = |outer: &Element| {
-            js::some::<Element>(js::get(outer, "lastChild")).filter(|last| !select && tree::is(last, "p,div,li,ul,ol"))
+            js::non_null::<Element>(js::get(outer, "lastChild"))
+                .filter(|last| !select && tree::matches(last, "p,div,li,ul,ol"))
         };
         let last = std::iter::successors(Some(element.clone()), inner).last();
         js::call(&selection(), "selectAllChildren", &[last.into()]);
@@ -53,11 +56,11 @@ pub fn place_caret(element: &Element, select: bool) {
     }
 }
 
-/// What a press in text does by default.
+/// The default action of a press in text: places the caret, or selects a word or line.
 pub fn place_caret_at(target: &Element, mouse: Mouse) {
     let caret = js::call(&document::get(), "caretPositionFromPoint", &[mouse.at.0.into(), mouse.at.1.into()]);
     let (node, offset) = (js::get(&caret, "offsetNode"), js::get(&caret, "offset"));
-    if tree::is(target, TEXT_INPUTS) {
+    if tree::matches(target, TEXT_INPUTS) {
         match mouse.count {
             1 if node == JsValue::from(target) => {
                 drop(js::call(target, "setSelectionRange", &[offset.clone(), offset]))
@@ -76,26 +79,26 @@ pub fn place_caret_at(target: &Element, mouse: Mouse) {
 
 /// Takes the arguments of `Selection.modify`, which in Firefox does not reach into a text field.
 pub fn move_caret(element: &Element, alter: &str, direction: &str, unit: &str) {
-    let is_field = tree::is(element, TEXT_INPUTS);
-    if !is_field || !js::is_gecko() {
-        let unit = if js::is_gecko() && unit == "documentboundary" { "lineboundary" } else { unit };
+    let is_field = tree::matches(element, TEXT_INPUTS);
+    if !is_field || !js::is_firefox() {
+        let unit = if js::is_firefox() && unit == "documentboundary" { "lineboundary" } else { unit };
         js::call(&selection(), "modify", &[alter.into(), direction.into(), unit.into()]);
         return;
     }
-    // Email and number fields keep their caret to themselves, except as text fields.
+    // Email and number fields do not expose their selection, so they become text fields for a moment.
     let kind = js::get(element, "selectionStart").is_null().then(|| js::get(element, "type"));
     if kind.is_some() {
         js::set(element, "type", &"text".into());
     }
-    let text: Vec<u16> = js::text(element, "value").encode_utf16().collect();
+    let text: Vec<u16> = js::string(element, "value").encode_utf16().collect();
     let (start, end) = (js::number(element, "selectionStart") as usize, js::number(element, "selectionEnd") as usize);
     let (anchor, head) =
-        if js::text(element, "selectionDirection") == "backward" { (end, start) } else { (start, end) };
+        if js::string(element, "selectionDirection") == "backward" { (end, start) } else { (start, end) };
     let forward = direction == "forward";
     let head = match (alter, unit) {
         ("move", "character") if start != end && forward => end,
         ("move", "character") if start != end => start,
-        _ => step(&text, head, forward, unit),
+        _ => next_caret_position(&text, head, forward, unit),
     };
     let anchor = if alter == "move" { head } else { anchor };
     let range =
@@ -107,7 +110,7 @@ pub fn move_caret(element: &Element, alter: &str, direction: &str, unit: &str) {
 }
 
 /// Where the caret goes from `at`, in UTF-16 units.
-fn step(text: &[u16], at: usize, forward: bool, unit: &str) -> usize {
+fn next_caret_position(text: &[u16], at: usize, forward: bool, unit: &str) -> usize {
     const LOW_SURROGATES: std::ops::Range<u16> = 0xDC00..0xE000;
     let is = |place: usize, character: u8| text.get(place) == Some(&character.into());
     let is_stop = |place: &usize| match unit {
@@ -122,15 +125,15 @@ fn step(text: &[u16], at: usize, forward: bool, unit: &str) -> usize {
 
 /// Runs an editing command at the focus, unless the page takes the edit over in `beforeinput`.
 pub fn edit(command: &str, input_type: &str, text: Option<&str>) {
-    let Some(target) = tree::focused().filter(|target| takes_text(target) && !js::flag(target, "readOnly")) else {
+    let Some(target) = tree::focused().filter(|target| takes_text(target) && !js::truthy(target, "readOnly")) else {
         return;
     };
-    // Firefox raises this itself for an extension's commands.
-    if js::is_gecko()
+    // Firefox fires `beforeinput` itself for an extension's commands.
+    if js::is_firefox()
         || js::fire(&target, "InputEvent", "beforeinput", &[("inputType", input_type.into()), ("data", text.into())])
     {
-        exec(command, text.unwrap_or_default());
-        EDITED.set(tree::is(&target, TEXT_INPUTS).then_some(target));
+        exec_command(command, text.unwrap_or_default());
+        EDITED.set(tree::matches(&target, TEXT_INPUTS).then_some(target));
     }
 }
 
@@ -138,7 +141,7 @@ pub fn insert(text: &str) {
     edit("insertText", "insertText", Some(text));
 }
 
-/// Raises the `change` that is due to the field last typed in.
+/// Fires `change` on the field that was last typed in, if it has not had one.
 pub fn commit() {
     if let Some(field) = EDITED.take() {
         js::fire(&field, "Event", "change", &[]);
@@ -153,7 +156,7 @@ pub fn commit_field(field: &Element) {
 
 #[cfg(test)]
 mod tests {
-    use super::step;
+    use super::next_caret_position;
 
     #[test]
     fn the_caret_moves_by_whole_characters_words_and_lines() {
@@ -169,7 +172,7 @@ mod tests {
             (1, true, "documentboundary", 8),
         ];
         for (from, forward, unit, expected) in cases {
-            assert_eq!(step(&text, from, forward, unit), expected, "{unit} from {from}");
+            assert_eq!(next_caret_position(&text, from, forward, unit), expected, "{unit} from {from}");
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Moves the focus. A document that is not in front raises no focus events, so they are supplied.
+//! Moves the focus. Browsers fire no focus events in a document that is in the background, so this fires them itself.
 
-use super::{editing, js, locate, overlay, tree, watch};
-use crate::document;
+use super::{changes, editing, scroll, set_value};
+use crate::{document, js, overlay, tree};
 use protocol::act::{Focus, Obstacle};
 use protocol::input::Mouse;
-use protocol::page::Refusal;
+use protocol::page::ContentError;
 use std::cell::Cell;
 use wasm_bindgen::JsValue;
 use web_sys::Element;
@@ -13,19 +13,19 @@ const FOCUSABLE: &str = "a[href],area[href],button,input,select,textarea,summary
                          video[controls],[tabindex],[contenteditable]:not([contenteditable=false])";
 
 thread_local! {
-    static HEARD: Cell<bool> = const { Cell::new(false) };
+    static BROWSER_FIRED_EVENT: Cell<bool> = const { Cell::new(false) };
 }
 
-pub fn give(Focus { node, select }: Focus) -> Result<Result<(), Obstacle>, Refusal> {
-    let element = tree::connected(node)?;
+pub fn focus(Focus { node, select }: Focus) -> Result<Result<(), Obstacle>, ContentError> {
+    let element = tree::connected_element(node)?;
     if tree::is_disabled(&element) {
         return Ok(Err(Obstacle::Disabled));
     }
-    watch::observe(&element.get_root_node());
-    locate::reveal(&element, "nearest");
-    overlay::mark(&element);
-    let holder = editing::host(&element).unwrap_or_else(|| element.clone());
-    shift(Some(&holder));
+    changes::observe(&element.get_root_node());
+    scroll::into_view(&element, "nearest");
+    overlay::highlight(&element);
+    let holder = editing::editing_host(&element).unwrap_or_else(|| element.clone());
+    move_to(Some(&holder));
     // A page may hand the focus on to a part of the element, or to the body of an editable frame.
     if !tree::focused().is_some_and(|focused| {
         tree::is_within(&focused, &holder) || focused.contains(Some(&holder)) && editing::takes_text(&focused)
@@ -37,89 +37,90 @@ pub fn give(Focus { node, select }: Focus) -> Result<Result<(), Obstacle>, Refus
 }
 
 /// Gives `to` the focus, or takes it from whatever has it.
-pub fn shift(to: Option<&Element>) {
-    let from = tree::focused().filter(|from| !tree::is(from, "html,body:read-only"));
-    let in_front = document::get().has_focus().unwrap_or(false);
-    if from.as_ref() == to && in_front {
+pub fn move_to(to: Option<&Element>) {
+    let from = tree::focused().filter(|from| !tree::matches(from, "html,body:read-only"));
+    let has_focus = document::get().has_focus().unwrap_or(false);
+    if from.as_ref() == to && has_focus {
         return;
     }
-    if from.as_ref() != to && !in_front {
+    if from.as_ref() != to && !has_focus {
         editing::commit();
     }
-    HEARD.set(false);
-    let listeners =
-        ["focus", "blur"].map(|kind| js::Listener::on_window(kind, js::Phase::Capture, |_| HEARD.set(true)));
+    BROWSER_FIRED_EVENT.set(false);
+    let listeners = ["focus", "blur"]
+        .map(|kind| js::Listener::on_window(kind, js::Phase::Capture, |_| BROWSER_FIRED_EVENT.set(true)));
     match (to, &from) {
         (Some(to), _) => js::call(to, "focus", &[js::object(&[("preventScroll", JsValue::TRUE)])]),
         (None, Some(from)) => js::call(from, "blur", &[]),
         (None, None) => return,
     };
     drop(listeners);
-    if HEARD.get() || in_front || tree::focused() == from && from.as_ref() != to {
+    if BROWSER_FIRED_EVENT.get() || has_focus || tree::focused() == from && from.as_ref() != to {
         return;
     }
-    let raise = |target: Option<&Element>, kinds: [&str; 2], other: Option<&Element>| {
+    let fire = |target: Option<&Element>, kinds: [&str; 2], other: Option<&Element>| {
         for (kind, bubbles) in kinds.into_iter().zip([false, true]) {
             let fields = [("bubbles", bubbles.into()), ("relatedTarget", other.cloned().into())];
             target.map(|target| js::fire(target, "FocusEvent", kind, &fields));
         }
     };
     if from.as_ref() != to {
-        raise(from.as_ref(), ["blur", "focusout"], to);
-        raise(to, ["focus", "focusin"], from.as_ref());
+        fire(from.as_ref(), ["blur", "focusout"], to);
+        fire(to, ["focus", "focusin"], from.as_ref());
     }
 }
 
-/// What a press does by default.
-pub fn follow_press(target: &Element, mouse: Mouse) {
+/// The default action of a mouse press.
+pub fn on_press(target: &Element, mouse: Mouse) {
     let focusable = tree::closest(target, FOCUSABLE);
-    shift(focusable.as_ref());
+    move_to(focusable.as_ref());
     if focusable.is_some_and(|element| editing::takes_text(&element)) {
         editing::place_caret_at(target, mouse);
     }
 }
 
-/// What a click on a label or an option does by default.
-pub fn follow_click(target: &Element) {
-    if let Some(control) = tree::closest(target, "label").and_then(|label| js::some(js::get(&label, "control"))) {
-        shift(Some(&control));
-    } else if let Some(select) = tree::closest(target, "select").filter(|_| tree::is(target, "option:enabled")) {
-        super::assign::select_options(&select, std::slice::from_ref(target));
+/// The default action of a click on a label or an option.
+pub fn on_click(target: &Element) {
+    if let Some(control) = tree::closest(target, "label").and_then(|label| js::non_null(js::get(&label, "control"))) {
+        move_to(Some(&control));
+    } else if let Some(select) = tree::closest(target, "select").filter(|_| tree::matches(target, "option:enabled")) {
+        set_value::select_options(&select, std::slice::from_ref(target));
     }
 }
 
-/// What Tab does by default.
-pub fn tab(from: &Element, backwards: bool) {
+/// The default action of the Tab key.
+pub fn on_tab_key(from: &Element, backwards: bool) {
     let scope = tree::closest(from, "dialog:modal").map_or_else(|| document::get().into(), JsValue::from);
-    let (mut order, mut pending) = (Vec::new(), vec![tree::select(&scope, "*")]);
+    let (mut order, mut pending) = (Vec::new(), vec![tree::query_all(&scope, "*")]);
     while let Some(level) = pending.last_mut() {
         let Some(element) = level.next() else {
             pending.pop();
             continue;
         };
-        pending.extend(tree::shadow_root(&element).map(|root| tree::select(&root, "*")));
+        pending.extend(tree::shadow_root(&element).map(|root| tree::query_all(&root, "*")));
         if element == *from || is_tab_stop(&element) {
             order.push(element);
         }
     }
-    // A positive index comes first, and equals keep their order.
+    // Elements with a positive `tabindex` come first, and those with the same one are in document order.
     let rank = |element: &Element| (js::number(element, "tabIndex").max(0.0) as u32).wrapping_sub(1);
     let ranked = || order.iter().enumerate().map(|(place, element)| (rank(element), place));
-    let here = ranked().find(|(_, place)| order.get(*place) == Some(from)).filter(|_| !tree::is(from, "html,body"));
+    let here =
+        ranked().find(|(_, place)| order.get(*place) == Some(from)).filter(|_| !tree::matches(from, "html,body"));
     let stops = || ranked().filter(|(_, place)| order.get(*place).is_some_and(is_tab_stop));
     let next = match backwards {
         false => stops().filter(|stop| Some(*stop) > here).min().or_else(|| stops().min()),
         true => stops().filter(|stop| Some(*stop) < here).max().or_else(|| stops().max()),
     };
     if let Some(next) = next.and_then(|(_, place)| order.get(place)) {
-        locate::reveal(next, "nearest");
-        shift(Some(next));
-        editing::place_caret(next, tree::is(next, "input"));
+        scroll::into_view(next, "nearest");
+        move_to(Some(next));
+        editing::place_caret(next, tree::matches(next, "input"));
     }
 }
 
 fn is_tab_stop(element: &Element) -> bool {
-    tree::is(element, FOCUSABLE)
-        && !tree::is(element, ":disabled,[tabindex^='-'],[inert] *")
+    tree::matches(element, FOCUSABLE)
+        && !tree::matches(element, ":disabled,[tabindex^='-'],[inert] *")
         && tree::is_rendered(element)
 }

@@ -2,15 +2,14 @@
 //!
 //! Each rule that shows or hides something is widened to match an attribute too, which the hovered elements are given.
 
-use super::js;
-use crate::document;
+use crate::{document, js};
 use std::cell::RefCell;
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 
 const ATTRIBUTE: &str = "data-outrigger-hover";
-const WIDENED: &str = ":is(:hover, [data-outrigger-hover])";
-const REVEALING: [&str; 9] =
+const WIDENED_SELECTOR: &str = ":is(:hover, [data-outrigger-hover])";
+const REVEALING_PROPERTIES: [&str; 9] =
     ["display", "visibility", "opacity", "height", "maxHeight", "left", "top", "transform", "pointerEvents"];
 
 #[derive(Default)]
@@ -18,7 +17,7 @@ struct Hover {
     marked: Vec<Element>,
     /// Each widened rule, with its selector as it was.
     widened: Vec<(JsValue, String)>,
-    /// The sheets that have been gone through, each with the number of its rules then.
+    /// The sheets that have been searched, each with the number of rules that it had then.
     sheets: Vec<(JsValue, f64)>,
 }
 
@@ -61,15 +60,16 @@ impl Hover {
         self.sheets.push(seen);
         let mut rules = vec![sheet];
         while let Some(rule) = rules.pop() {
-            rules
-                .extend(js::items::<JsValue>(js::get(&rule, "cssRules")).chain(js::some(js::get(&rule, "styleSheet"))));
-            let selector = js::text(&rule, "selectorText");
+            rules.extend(
+                js::items::<JsValue>(js::get(&rule, "cssRules")).chain(js::non_null(js::get(&rule, "styleSheet"))),
+            );
+            let selector = js::string(&rule, "selectorText");
             if selector.contains(":hover")
                 && !selector.contains(ATTRIBUTE)
-                && REVEALING.iter().any(|property| js::flag(&js::get(&rule, "style"), property))
+                && REVEALING_PROPERTIES.iter().any(|property| js::truthy(&js::get(&rule, "style"), property))
             {
                 // In a class name such as `group\:hover` the colon is escaped.
-                let widened = selector.replace("\\:hover", "\\3a hover").replace(":hover", WIDENED);
+                let widened = selector.replace("\\:hover", "\\3a hover").replace(":hover", WIDENED_SELECTOR);
                 js::set(&rule, "selectorText", &widened.into());
                 self.widened.push((rule, selector));
             }

@@ -1,19 +1,19 @@
-//! A keyboard made of events, with the default actions that the browser withholds from them.
+//! A simulated keyboard. Browsers perform no default actions for synthetic key events, so this performs them itself.
 
-use super::{assign, editing, field, focus, js, scroll, tree};
-use crate::document;
+use super::{editing, field, focus, scroll, set_value};
+use crate::{document, js, tree};
 use protocol::input::{Key, Modifiers};
 use std::cell::RefCell;
 use web_sys::Element;
 
 const BUTTONS: &str = "button,summary,input:is([type=button],[type=submit],[type=reset],[type=image])";
-const TICKS: &str = "input:is([type=checkbox],[type=radio])";
-pub const SUBMITTERS: &str = "button:not([type=button],[type=reset]),input:is([type=submit],[type=image])";
-const LINE_PIXELS: f64 = 40.0;
+const CHECKABLE_INPUTS: &str = "input:is([type=checkbox],[type=radio])";
+pub const SUBMIT_BUTTONS: &str = "button:not([type=button],[type=reset]),input:is([type=submit],[type=image])";
+const SCROLL_LINE_PX: f64 = 40.0;
 
 thread_local! {
-    /// The control that Space was pressed on, which its release clicks.
-    static SPACED: RefCell<Option<Element>> = const { RefCell::new(None) };
+    /// The control on which Space was pressed. Releasing the key clicks it.
+    static SPACE_TARGET: RefCell<Option<Element>> = const { RefCell::new(None) };
 }
 
 fn fire(target: &Element, kind: &str, key: &Key) -> bool {
@@ -40,13 +40,13 @@ pub fn press(key: &Key) {
         && (key.text().is_none() || allowed("keypress"))
         && let Some(target) = tree::focused()
     {
-        act(&target, key);
+        default_action(&target, key);
     }
 }
 
 pub fn release(key: &Key) {
-    let (Some(target), spaced) = (tree::focused(), SPACED.take()) else { return };
-    if fire(&target, "keyup", key) && spaced.as_ref() == Some(&target) {
+    let (Some(target), space_target) = (tree::focused(), SPACE_TARGET.take()) else { return };
+    if fire(&target, "keyup", key) && space_target.as_ref() == Some(&target) {
         click(&target);
     }
 }
@@ -55,17 +55,17 @@ fn click(element: &Element) {
     js::call(element, "click", &[]);
 }
 
-fn act(target: &Element, key: &Key) {
+fn default_action(target: &Element, key: &Key) {
     let shift = key.modifiers.any_of(Modifiers::SHIFT);
     let by_word = key.modifiers.any_of(Modifiers::COMMAND.with(Modifiers::ALT));
     if let Some(command) = key.command() {
-        editing::exec(command, "");
+        editing::exec_command(command, "");
         return;
     }
     match (key.key.as_str(), key.text()) {
-        ("Tab", _) => focus::tab(target, shift),
-        ("Escape", _) => dismiss(),
-        ("Enter", Some(_)) => enter(target, shift),
+        ("Tab", _) => focus::on_tab_key(target, shift),
+        ("Escape", _) => on_escape(),
+        ("Enter", Some(_)) => on_enter(target, shift),
         ("Backspace" | "Delete", _) => {
             let backward = key.key == "Backspace";
             if by_word && js::call(&js::call(&document::window(), "getSelection", &[]), "toString", &[]).is_falsy() {
@@ -77,16 +77,18 @@ fn act(target: &Element, key: &Key) {
             }
         }
         (_, Some(text)) if editing::takes_text(target) => editing::insert(text),
-        (" ", _) if tree::is(target, BUTTONS) || tree::is(target, TICKS) => SPACED.set(Some(target.clone())),
-        (" ", _) => travel(target, if shift { "PageUp" } else { "PageDown" }, key),
-        (name, _) => travel(target, name, key),
+        (" ", _) if tree::matches(target, BUTTONS) || tree::matches(target, CHECKABLE_INPUTS) => {
+            SPACE_TARGET.set(Some(target.clone()))
+        }
+        (" ", _) => on_navigation_key(target, if shift { "PageUp" } else { "PageDown" }, key),
+        (name, _) => on_navigation_key(target, name, key),
     }
 }
 
-fn dismiss() {
-    let open = tree::select_deep(&document::get(), "dialog:modal,:popover-open:not([popover=manual])");
+fn on_escape() {
+    let open = tree::query_all_deep(&document::get(), "dialog:modal,:popover-open:not([popover=manual])");
     if let Some(top) = open.last() {
-        if !tree::is(top, "dialog:modal") {
+        if !tree::matches(top, "dialog:modal") {
             js::call(top, "hidePopover", &[]);
         } else if js::fire(top, "Event", "cancel", &[("bubbles", false.into())]) {
             js::call(top, "close", &[]);
@@ -94,13 +96,13 @@ fn dismiss() {
     }
 }
 
-fn enter(target: &Element, shift: bool) {
-    if tree::is(target, BUTTONS) || tree::is(target, "a[href],area[href]") {
+fn on_enter(target: &Element, shift: bool) {
+    if tree::matches(target, BUTTONS) || tree::matches(target, "a[href],area[href]") {
         click(target);
-    } else if tree::is(target, "input") {
+    } else if tree::matches(target, "input") {
         editing::commit();
         submit_implicitly(target);
-    } else if shift || tree::is(target, "textarea") {
+    } else if shift || tree::matches(target, "textarea") {
         editing::edit("insertLineBreak", "insertLineBreak", None);
     } else {
         editing::edit("insertParagraph", "insertParagraph", None);
@@ -109,21 +111,21 @@ fn enter(target: &Element, shift: bool) {
 
 /// HTML's implicit submission: by the form's first submit button, or without one if it has a single text field.
 fn submit_implicitly(field: &Element) {
-    let Some(form) = js::some::<Element>(js::get(field, "form")) else { return };
+    let Some(form) = js::non_null::<Element>(js::get(field, "form")) else { return };
     let members = |selector| {
-        tree::select(&field.get_root_node(), selector).filter(|e| js::get(e, "form") == js::get(field, "form"))
+        tree::query_all(&field.get_root_node(), selector).filter(|e| js::get(e, "form") == js::get(field, "form"))
     };
-    match members(SUBMITTERS).next() {
+    match members(SUBMIT_BUTTONS).next() {
         Some(button) => click(&button),
-        None if members(editing::TEXT_INPUTS).filter(|e| tree::is(e, "input")).count() <= 1 => {
+        None if members(editing::TEXT_INPUTS).filter(|e| tree::matches(e, "input")).count() <= 1 => {
             js::call(&form, "requestSubmit", &[]);
         }
         None => {}
     }
 }
 
-/// What the arrow, Home, End and Page keys do.
-fn travel(target: &Element, name: &str, key: &Key) {
+/// The default action of the arrow, Home, End and Page keys.
+fn on_navigation_key(target: &Element, name: &str, key: &Key) {
     let (forward, unit) = match name {
         "ArrowLeft" | "ArrowRight" => (name == "ArrowRight", "character"),
         "ArrowUp" | "ArrowDown" => (name == "ArrowDown", "line"),
@@ -131,7 +133,7 @@ fn travel(target: &Element, name: &str, key: &Key) {
         "PageUp" | "PageDown" => (name == "PageDown", "page"),
         _ => return,
     };
-    if tree::is(target, "input[type=range]") || (tree::is(target, "input[type=number]") && unit == "line") {
+    if tree::matches(target, "input[type=range]") || (tree::matches(target, "input[type=number]") && unit == "line") {
         let up = forward == matches!(unit, "character" | "lineboundary");
         let steps = match unit {
             "lineboundary" => 1_000_000,
@@ -139,8 +141,8 @@ fn travel(target: &Element, name: &str, key: &Key) {
             _ => 1,
         };
         js::call(target, if up { "stepUp" } else { "stepDown" }, &[steps.into()]);
-        assign::announce(target);
-    } else if tree::is(target, "select,input[type=radio]") {
+        set_value::fire_change_events(target);
+    } else if tree::matches(target, "select,input[type=radio]") {
         choose_neighbour(target, forward, unit == "lineboundary");
     } else if editing::takes_text(target) && unit != "page" {
         let unit = match (unit, key.modifiers.any_of(Modifiers::COMMAND.with(Modifiers::ALT))) {
@@ -151,31 +153,32 @@ fn travel(target: &Element, name: &str, key: &Key) {
         let alter = if key.modifiers.any_of(Modifiers::SHIFT) { "extend" } else { "move" };
         editing::move_caret(target, alter, if forward { "forward" } else { "backward" }, unit);
     } else {
-        let (pane, sign) = (scroll::pane_of(target, unit == "character"), if forward { 1.0 } else { -1.0 });
+        let (container, sign) =
+            (scroll::scroll_container(target, unit == "character"), if forward { 1.0 } else { -1.0 });
         let (across, down) = match unit {
-            "character" => (LINE_PIXELS, 0.0),
-            "line" => (0.0, LINE_PIXELS),
-            "page" => (0.0, scroll::screenful(pane.client_height())),
-            _ => (0.0, pane.scroll_height().into()),
+            "character" => (SCROLL_LINE_PX, 0.0),
+            "line" => (0.0, SCROLL_LINE_PX),
+            "page" => (0.0, scroll::page_step(container.client_height())),
+            _ => (0.0, container.scroll_height().into()),
         };
-        scroll::by(&pane, across * sign, down * sign);
+        scroll::by(&container, across * sign, down * sign);
     }
 }
 
 fn choose_neighbour(target: &Element, forward: bool, furthest: bool) {
-    let is_select = tree::is(target, "select");
-    let mut choices = if is_select { tree::select(target, "option").collect() } else { field::radio_group(target) };
-    choices.retain(|choice| !tree::is(choice, ":disabled"));
+    let is_select = tree::matches(target, "select");
+    let mut choices = if is_select { tree::query_all(target, "option").collect() } else { field::radio_group(target) };
+    choices.retain(|choice| !tree::matches(choice, ":disabled"));
     if !forward {
         choices.reverse();
     }
     let here =
-        choices.iter().position(|choice| if is_select { js::flag(choice, "selected") } else { choice == target });
+        choices.iter().position(|choice| if is_select { js::truthy(choice, "selected") } else { choice == target });
     let next = if furthest { choices.last() } else { choices.get(here.map_or(0, |here| here + 1)) };
     if is_select {
-        next.inspect(|next| assign::select_options(target, std::slice::from_ref(next)));
+        next.inspect(|next| set_value::select_options(target, std::slice::from_ref(next)));
     } else if let Some(next) = next.or(choices.first()) {
-        focus::shift(Some(next));
+        focus::move_to(Some(next));
         click(next);
     }
 }

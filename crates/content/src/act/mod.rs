@@ -1,53 +1,56 @@
 //! Acts on the page, and watches what follows.
 
-pub mod assign;
+pub mod challenges;
+mod changes;
+pub mod click_guard;
+mod dialogs;
 mod drag;
 mod editing;
 pub mod field;
+mod find_text;
 pub mod focus;
 pub mod geometry;
-pub mod guard;
-mod hooks;
+mod hit_test;
 mod hover;
-pub mod js;
 mod keyboard;
 pub mod locate;
 pub mod media;
 mod mouse;
-pub mod overlay;
+mod mouse_event;
+mod page_hooks;
 pub mod scroll;
-mod seek;
-pub mod stakes;
-pub mod tree;
+pub mod set_value;
+pub mod submission;
 pub mod upload;
-pub mod walls;
 pub mod watch;
 
-use protocol::act::{Perform, Presence};
+use crate::overlay;
+use protocol::act::{DispatchInput, RunIndicator};
 use protocol::input::Input;
-use protocol::page::Refusal;
+use protocol::page::ContentError;
 
-pub fn attend(presence: Presence) -> Result<(), Refusal> {
+pub fn set_presence(presence: RunIndicator) -> Result<(), ContentError> {
     match presence {
-        Presence::Banner { text, stop } => overlay::show_banner(&text, &stop),
-        Presence::Unseen => overlay::hide(),
-        Presence::Gone => leave(),
+        RunIndicator::Banner { text, stop } => overlay::show_banner(&text, &stop),
+        RunIndicator::Hidden => overlay::hide(),
+        RunIndicator::Removed => clean_up(),
     }
     Ok(())
 }
 
 /// Leaves the page as it was found.
-fn leave() {
+pub fn clean_up() {
     overlay::remove();
-    guard::end();
+    click_guard::end();
     hover::clear();
-    upload::forget();
+    upload::reset();
     watch::end();
 }
 
-pub fn perform(Perform(input): Perform) -> Result<(), Refusal> {
+/// Simulates one input with DOM events.
+pub fn perform(DispatchInput(input): DispatchInput) -> Result<(), ContentError> {
     match input {
-        Input::Mouse(mouse) => mouse::play(mouse),
+        Input::Mouse(mouse) => mouse::simulate(mouse),
         Input::KeyDown(key) => keyboard::press(&key),
         Input::KeyUp(key) => keyboard::release(&key),
         Input::Text(text) => editing::insert(&text),

@@ -1,102 +1,74 @@
-//! A mouse made of events, with the default actions that the browser withholds from them.
+//! A simulated mouse. Browsers perform few default actions for synthetic events, so this performs them itself.
 
-use super::{drag, focus, hover, js, tree};
-use protocol::input::{Button, Mouse, Stroke};
-use std::cell::{Cell, RefCell};
-use wasm_bindgen::prelude::*;
+use super::mouse_event::{fire, suppress_mouse_events};
+use super::{drag, focus, hover};
+use crate::{js, tree};
+use protocol::input::{Button, Mouse, MouseAction};
+use std::cell::RefCell;
 use web_sys::{Element, Event};
 
 thread_local! {
-    static OVER: RefCell<Option<Element>> = const { RefCell::new(None) };
-    /// What was pressed, then its ancestors as they were.
-static PRESSED: RefCell<Option<Vec<Element>>> = const { RefCell::new(None) };
-    static CAPTOR: RefCell<Option<Element>> = const { RefCell::new(None) };
-    /// The page cancelled `pointerdown`, which silences mouse events until the release.
-    static POINTER_ONLY: Cell<bool> = const { Cell::new(false) };
+    static HOVERED: RefCell<Option<Element>> = const { RefCell::new(None) };
+    /// The element that was pressed, then the ancestors that it had at the time.
+    static PRESSED: RefCell<Option<Vec<Element>>> = const { RefCell::new(None) };
+    /// The element for which the page called `setPointerCapture`.
+    static CAPTURE_TARGET: RefCell<Option<Element>> = const { RefCell::new(None) };
 }
 
-/// Raises a pointer, mouse or drag event, and tells whether its default action may go ahead.
-pub fn fire(target: &Element, kind: &str, mouse: Mouse, extra: js::Fields) -> bool {
-    let is_pointer = kind.starts_with("pointer");
-    let class = match kind {
-        "click" | "auxclick" | "contextmenu" => "PointerEvent",
-        _ if is_pointer => "PointerEvent",
-        _ if kind.starts_with("dr") => "DragEvent",
-        _ if POINTER_ONLY.get() && matches!(kind, "mousedown" | "mousemove" | "mouseup") => return false,
-        _ => "MouseEvent",
-    };
-    let moves = matches!(mouse.stroke, Stroke::Move | Stroke::Drag);
-    let spreads = JsValue::from(!matches!(kind, "pointerenter" | "pointerleave" | "mouseenter" | "mouseleave"));
-    let fields = [
-        ("clientX", mouse.at.0.into()),
-        ("clientY", mouse.at.1.into()),
-        ("screenX", mouse.at.0.into()),
-        ("screenY", mouse.at.1.into()),
-        ("button", (if moves && is_pointer { -1 } else { mouse.button as i32 }).into()),
-        ("buttons", mouse.buttons().into()),
-        ("detail", (if moves || is_pointer { 0 } else { mouse.count }).into()),
-        ("pointerId", u8::from(!js::is_gecko()).into()),
-        ("pointerType", "mouse".into()),
-        ("isPrimary", JsValue::TRUE),
-        ("pressure", (if mouse.buttons() == 0 { 0.0 } else { 0.5 }).into()),
-        ("bubbles", spreads.clone()),
-        ("composed", spreads),
-    ];
-    js::fire(target, class, kind, &[&fields, extra].concat())
-}
-
-pub fn play(mouse: Mouse) {
-    // A button must come up, wherever the pointer is by then.
-    let Some(hit) = tree::at(mouse.at).or_else(|| PRESSED.with_borrow(|pressed| pressed.as_ref()?.last().cloned()))
+pub fn simulate(mouse: Mouse) {
+    // A pressed button must be released, even if the pointer has left the page.
+    let Some(hit) =
+        tree::element_at(mouse.at).or_else(|| PRESSED.with_borrow(|pressed| pressed.as_ref()?.last().cloned()))
     else {
         return;
     };
-    let target = CAPTOR.with_borrow(Clone::clone).filter(|captor| captor.is_connected()).unwrap_or(hit);
+    let target =
+        CAPTURE_TARGET.with_borrow(Clone::clone).filter(|capture_target| capture_target.is_connected()).unwrap_or(hit);
     match mouse.stroke {
-        Stroke::Drag if drag::advance(&target, mouse) => {}
-        Stroke::Move | Stroke::Drag => {
-            cross(&target, mouse);
+        MouseAction::Drag if drag::advance(&target, mouse) => {}
+        MouseAction::Move | MouseAction::Drag => {
+            move_onto(&target, mouse);
             fire(&target, "pointermove", mouse, &[]);
             fire(&target, "mousemove", mouse, &[]);
         }
-        Stroke::Down => press(&target, mouse),
-        Stroke::Up => release(&target, mouse),
+        MouseAction::Down => press(&target, mouse),
+        MouseAction::Up => release(&target, mouse),
     }
 }
 
 /// Leaves the element that the pointer was over, and enters `target`.
-fn cross(target: &Element, mouse: Mouse) {
-    let left = OVER.replace(Some(target.clone())).filter(|left| left.is_connected());
+fn move_onto(target: &Element, mouse: Mouse) {
+    let left = HOVERED.replace(Some(target.clone())).filter(|left| left.is_connected());
     if left.as_ref() == Some(target) {
         return;
     }
-    let before: Vec<Element> = left.iter().flat_map(tree::ancestry).collect();
-    let after: Vec<Element> = tree::ancestry(target).collect();
+    let before: Vec<Element> = left.iter().flat_map(tree::self_and_ancestors).collect();
+    let after: Vec<Element> = tree::self_and_ancestors(target).collect();
     hover::mark(&after);
     let (towards, from) = ([("relatedTarget", target.into())], [("relatedTarget", left.clone().into())]);
     for device in ["pointer", "mouse"] {
-        let raise = |element: &Element, what: &str, related| fire(element, &[device, what].concat(), mouse, related);
+        let fire_on = |element: &Element, what: &str, related| fire(element, &[device, what].concat(), mouse, related);
         if let Some(left) = &left {
-            raise(left, "out", &towards);
+            fire_on(left, "out", &towards);
         }
         for element in before.iter().filter(|element| !after.contains(element)) {
-            raise(element, "leave", &towards);
+            fire_on(element, "leave", &towards);
         }
-        raise(target, "over", &from);
+        fire_on(target, "over", &from);
         for element in after.iter().rev().filter(|element| !before.contains(element)) {
-            raise(element, "enter", &from);
+            fire_on(element, "enter", &from);
         }
     }
 }
 
 fn press(target: &Element, mouse: Mouse) {
-    PRESSED.set(Some(tree::ancestry(target).collect()));
-    CAPTOR.take();
-    POINTER_ONLY.set(!fire(target, "pointerdown", mouse, &[]));
+    PRESSED.set(Some(tree::self_and_ancestors(target).collect()));
+    CAPTURE_TARGET.take();
+    suppress_mouse_events(!fire(target, "pointerdown", mouse, &[]));
     let allowed = fire(target, "mousedown", mouse, &[]);
     drag::prepare(allowed.then_some((target, mouse)));
     if allowed {
-        focus::follow_press(target, mouse);
+        focus::on_press(target, mouse);
     }
     if mouse.button == Button::Right {
         fire(target, "contextmenu", mouse, &[]);
@@ -109,46 +81,50 @@ fn release(target: &Element, mouse: Mouse) {
         fire(target, "pointerup", mouse, &[]);
         fire(target, "mouseup", mouse, &[]);
     }
-    let (captor, pressed) = (CAPTOR.take(), PRESSED.take().filter(|_| !dropped));
-    POINTER_ONLY.set(false);
-    if let Some(captor) = &captor {
-        fire(captor, "lostpointercapture", mouse, &[]);
+    let (capture_target, pressed) = (CAPTURE_TARGET.take(), PRESSED.take().filter(|_| !dropped));
+    suppress_mouse_events(false);
+    if let Some(capture_target) = &capture_target {
+        fire(capture_target, "lostpointercapture", mouse, &[]);
     }
-    // The click goes to what holds both ends of it. A press that replaced its own icon still clicks the button.
+    // The click goes to the common ancestor of the press and the release. So a button whose icon was replaced on the
+    // press is still clicked.
     let Some(pressed) = pressed else { return };
-    let shared = || pressed.into_iter().find(|outer| outer.is_connected() && tree::is_within(target, outer));
-    let Some(clicked) = captor.or_else(shared) else { return };
+    let common_ancestor = || pressed.into_iter().find(|outer| outer.is_connected() && tree::is_within(target, outer));
+    let Some(clicked) = capture_target.or_else(common_ancestor) else { return };
     if mouse.button != Button::Left {
         fire(&clicked, "auxclick", mouse, &[]);
     } else if fire(&clicked, "click", mouse, &[]) {
-        focus::follow_click(&clicked);
+        focus::on_click(&clicked);
     }
     if mouse.button == Button::Left && mouse.count == 2 {
         fire(&clicked, "dblclick", mouse, &[]);
     }
 }
 
-/// The element whose capture method the page called, if this mouse is pressed and so is the pointer that it means.
-fn asker(event: &Event) -> Option<Element> {
+/// The element on which the page called a pointer capture method. `None` unless the simulated mouse is pressed, as the
+/// call is otherwise about the real one.
+fn capture_caller(event: &Event) -> Option<Element> {
     PRESSED.with_borrow(Option::is_some).then(|| js::items(event.composed_path().into()).next())?
 }
 
 pub fn set_capture(event: &Event) {
-    if let Some(element) = asker(event) {
-        CAPTOR.set(Some(element));
+    if let Some(element) = capture_caller(event) {
+        CAPTURE_TARGET.set(Some(element));
         event.prevent_default();
     }
 }
 
 pub fn has_capture(event: &Event) {
-    if asker(event).is_some_and(|element| CAPTOR.with_borrow(|captor| *captor == Some(element))) {
+    if capture_caller(event)
+        .is_some_and(|element| CAPTURE_TARGET.with_borrow(|capture_target| *capture_target == Some(element)))
+    {
         event.prevent_default();
     }
 }
 
 pub fn release_capture(event: &Event) {
-    if asker(event).is_some() {
-        CAPTOR.take();
+    if capture_caller(event).is_some() {
+        CAPTURE_TARGET.take();
         event.prevent_default();
     }
 }

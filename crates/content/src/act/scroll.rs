@@ -1,10 +1,10 @@
 //! Scrolls the page or one pane of it.
 
-use super::{js, locate, seek, tree, watch};
-use crate::{document, nodes};
-use protocol::act::{Measure, Measures, Motion, Scroll, Scrolled};
+use super::{changes, find_text};
+use crate::{document, js, nodes, tree};
+use protocol::act::{GetViewport, Scroll, ScrollMotion, ScrollOutcome, ViewportMetrics};
 use protocol::input::{Area, Point};
-use protocol::page::Refusal;
+use protocol::page::ContentError;
 use web_sys::Element;
 
 fn page() -> Option<Element> {
@@ -16,59 +16,73 @@ pub fn viewport_size() -> Point {
     Point(side("innerWidth"), side("innerHeight"))
 }
 
-/// A step leaves a little of what was shown in sight.
-pub fn screenful(pixels: i32) -> f64 {
+/// The distance of one page up or down, which leaves a little of what was shown in view.
+pub fn page_step(pixels: i32) -> f64 {
     f64::from(pixels) * 0.85
 }
 
 fn position(pane: &Element) -> Point {
-    // Right-to-left and reversed panes count from the other end, downwards from zero.
+    // Right-to-left and reversed panes start at the other end, and their offsets are negative.
     let offset = |name| (js::number(pane, name).abs() + 0.5) as i32;
     let is_reversed = tree::style(pane, "flexDirection") == "column-reverse" && page().as_ref() != Some(pane);
-    Point(offset("scrollLeft"), if is_reversed { furthest(pane).1 - offset("scrollTop") } else { offset("scrollTop") })
+    Point(
+        offset("scrollLeft"),
+        if is_reversed { max_scroll(pane).1 - offset("scrollTop") } else { offset("scrollTop") },
+    )
 }
 
-fn furthest(pane: &Element) -> Point {
+fn max_scroll(pane: &Element) -> Point {
     Point((pane.scroll_width() - pane.client_width()).max(0), (pane.scroll_height() - pane.client_height()).max(0))
 }
 
-fn scrolls(element: &Element, across: bool) -> bool {
-    let (room, overflow) = if across { (furthest(element).0, "overflowX") } else { (furthest(element).1, "overflowY") };
+fn is_scrollable(element: &Element, horizontal: bool) -> bool {
+    let (room, overflow) =
+        if horizontal { (max_scroll(element).0, "overflowX") } else { (max_scroll(element).1, "overflowY") };
     // The body's overflow is the page's, unless the root has one of its own.
-    let is_page = tree::is(element, "body")
+    let is_page = tree::matches(element, "body")
         && element.parent_element().is_some_and(|root| tree::style(&root, overflow) == "visible");
     room > 1 && !is_page && matches!(tree::style(element, overflow).as_str(), "auto" | "scroll")
 }
 
-/// The pane that is or holds an element, or else the page.
-pub fn pane_of(element: &Element, across: bool) -> Element {
-    tree::ancestry(element).find(|outer| scrolls(outer, across)).or_else(page).unwrap_or_else(|| element.clone())
+/// The nearest scrollable pane that is or contains the element, or else the page.
+pub fn scroll_container(element: &Element, horizontal: bool) -> Element {
+    tree::self_and_ancestors(element)
+        .find(|outer| is_scrollable(outer, horizontal))
+        .or_else(page)
+        .unwrap_or_else(|| element.clone())
 }
 
 /// The page if it scrolls and no modal is in front of it, and otherwise the largest pane in sight.
-fn main_pane(across: bool) -> Option<Element> {
+fn main_container(horizontal: bool) -> Option<Element> {
     let (page, Point(width, height)) = (page()?, viewport_size());
-    let modal = tree::select(&document::get(), "dialog:modal,[aria-modal=true]").filter(tree::is_rendered).last();
+    let modal = tree::query_all(&document::get(), "dialog:modal,[aria-modal=true]").filter(tree::is_rendered).last();
     let (room, side, overflow) =
-        if across { (furthest(&page).0, width, "overflowX") } else { (furthest(&page).1, height, "overflowY") };
-    let is_locked = tree::select(&document::get(), "html,body").any(|root| tree::style(&root, overflow) == "hidden");
-    // A shell that is as tall as the window often overflows it by its margins.
+        if horizontal { (max_scroll(&page).0, width, "overflowX") } else { (max_scroll(&page).1, height, "overflowY") };
+    let is_locked = tree::query_all(&document::get(), "html,body").any(|root| tree::style(&root, overflow) == "hidden");
+    // An app's layout that is as tall as the window often overflows it by its margins, which does not count.
     if modal.is_none() && !is_locked && room > side / 8 {
         return Some(page);
     }
     let grid = (1..6).flat_map(|column| (1..6).map(move |row| Point(width * column / 6, height * row / 6)));
-    let panes = grid.filter_map(tree::at).map(|hit| pane_of(&hit, across)).filter(|pane| *pane != page);
+    let panes =
+        grid.filter_map(tree::element_at).map(|hit| scroll_container(&hit, horizontal)).filter(|pane| *pane != page);
     panes.max_by_key(|pane| pane.client_width().saturating_mul(pane.client_height())).or(Some(page))
 }
 
-fn shift(pane: &Element, across: f64, down: f64) {
-    let options = [("left", across.into()), ("top", down.into()), ("behavior", "instant".into())];
+pub fn into_view(element: &Element, alignment: &str) {
+    let options = [("block", alignment.into()), ("inline", "nearest".into()), ("behavior", "instant".into())];
+    js::call(element, "scrollIntoView", &[js::object(&options)]);
+}
+
+/// Unlike [`by`], fires no event in a hidden tab.
+fn move_by(pane: &Element, dx: f64, dy: f64) {
+    let options = [("left", dx.into()), ("top", dy.into()), ("behavior", "instant".into())];
     js::call(pane, "scrollBy", &[js::object(&options)]);
 }
 
-pub fn by(pane: &Element, across: f64, down: f64) {
-    shift(pane, across, down);
-    // Scroll events come with a drawn frame, and a hidden tab draws none.
+pub fn by(pane: &Element, dx: f64, dy: f64) {
+    move_by(pane, dx, dy);
+    // Browsers fire `scroll` when they render, and they do not render a hidden tab.
     if document::get().hidden() {
         let is_page = page().as_ref() == Some(pane);
         let target: wasm_bindgen::JsValue = if is_page { document::get().into() } else { pane.into() };
@@ -76,55 +90,58 @@ pub fn by(pane: &Element, across: f64, down: f64) {
     }
 }
 
-pub fn scroll(Scroll { node, motion }: Scroll) -> Result<Scrolled, Refusal> {
-    let across = matches!(motion, Motion::Step(_, 0) | Motion::PercentAcross(_));
-    // A frame is named by its root, and scrolls as a page does.
-    let element = node.map(tree::connected).transpose()?.filter(|element| !tree::is(element, ":root"));
-    let pane =
-        element.as_ref().map(|element| pane_of(element, across)).or_else(|| main_pane(across)).ok_or(Refusal::Stale)?;
-    watch::observe(&pane.get_root_node());
-    let (before, Point(room_across, room_down)) = (position(&pane), furthest(&pane));
+pub fn scroll(Scroll { node, motion }: Scroll) -> Result<ScrollOutcome, ContentError> {
+    let horizontal = matches!(motion, ScrollMotion::Step(_, 0) | ScrollMotion::PercentAcross(_));
+    // The root element stands for its frame, which scrolls as a page does.
+    let element = node.map(tree::connected_element).transpose()?.filter(|element| !tree::matches(element, ":root"));
+    let pane = element
+        .as_ref()
+        .map(|element| scroll_container(element, horizontal))
+        .or_else(|| main_container(horizontal))
+        .ok_or(ContentError::Stale)?;
+    changes::observe(&pane.get_root_node());
+    let (before, Point(room_across, room_down)) = (position(&pane), max_scroll(&pane));
     let is_page = page().as_ref() == Some(&pane);
 
     let share = |room: i32, percent: u8| f64::from(room) * f64::from(percent) / 100.0;
     let mut found = false;
     match motion {
-        Motion::Step(x, y) => {
-            by(&pane, screenful(pane.client_width()) * f64::from(x), screenful(pane.client_height()) * f64::from(y));
+        ScrollMotion::Step(x, y) => {
+            by(&pane, page_step(pane.client_width()) * f64::from(x), page_step(pane.client_height()) * f64::from(y));
         }
         // Going to the start first works whichever end the pane counts from.
-        Motion::PercentDown(percent) => {
-            shift(&pane, 0.0, -f64::from(room_down));
+        ScrollMotion::PercentDown(percent) => {
+            move_by(&pane, 0.0, -f64::from(room_down));
             by(&pane, 0.0, share(room_down, percent));
         }
-        Motion::PercentAcross(percent) => {
-            shift(&pane, -f64::from(room_across), 0.0);
+        ScrollMotion::PercentAcross(percent) => {
+            move_by(&pane, -f64::from(room_across), 0.0);
             by(&pane, share(room_across, percent), 0.0);
         }
-        Motion::Text(text) => {
-            if let Some(holder) = seek::holder_of(&pane, &text) {
+        ScrollMotion::Text(text) => {
+            if let Some(holder) = find_text::innermost_element(&pane, &text) {
                 found = true;
                 if is_page {
-                    locate::reveal(&holder, "center")
+                    into_view(&holder, "center")
                 } else {
                     centre(&holder, &pane)
                 }
                 by(&pane, 0.0, 0.0);
             }
         }
-        Motion::Stay => {}
-        Motion::Reveal => {
-            element.inspect(|element| locate::reveal(element, "center"));
+        ScrollMotion::Stay => {}
+        ScrollMotion::Reveal => {
+            element.inspect(|element| into_view(element, "center"));
             by(&pane, 0.0, 0.0);
         }
     }
     let at = position(&pane);
-    Ok(Scrolled {
+    Ok(ScrollOutcome {
         pane: (!is_page).then(|| nodes::id(&pane)),
         moved: at != before,
         found,
         at,
-        furthest: furthest(&pane),
+        furthest: max_scroll(&pane),
     })
 }
 
@@ -136,8 +153,8 @@ fn centre(element: &Element, pane: &Element) {
     by(pane, if beside { inner.left() - outer.left() } else { 0.0 }, down);
 }
 
-pub fn measure(_: Measure) -> Result<Measures, Refusal> {
-    let page = page().ok_or(Refusal::Stale)?;
+pub fn measure(_: GetViewport) -> Result<ViewportMetrics, ContentError> {
+    let page = page().ok_or(ContentError::Stale)?;
     let (Point(x, y), Point(width, height)) = (position(&page), viewport_size());
-    Ok(Measures { viewport: Area { x, y, width, height }, furthest: furthest(&page) })
+    Ok(ViewportMetrics { viewport: Area { x, y, width, height }, furthest: max_scroll(&page) })
 }

@@ -1,6 +1,7 @@
-//! The part of the DOM that a capture reads.
+//! Bindings to the part of the DOM that a capture reads.
 //!
-//! One type stands for every kind of node, so that the walk makes no casts, and numbers arrive already truncated.
+//! One type stands for every kind of node, so that the walk makes no casts. Coordinates are declared as integers, so
+//! they are truncated as they cross into WASM.
 
 use protocol::capture::{Rect, Scroll};
 use wasm_bindgen::prelude::*;
@@ -162,7 +163,7 @@ extern "C" {
     pub fn visibility(this: &Style) -> String;
     #[wasm_bindgen(method, getter)]
     pub fn cursor(this: &Style) -> String;
-    /// The text converts to a number on its way in.
+    /// JavaScript converts the text to a number as it crosses into WASM.
     #[wasm_bindgen(method, getter)]
     pub fn opacity(this: &Style) -> f64;
     #[wasm_bindgen(method, getter)]
@@ -187,9 +188,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = getPropertyValue)]
     pub fn property(this: &Style, name: &str) -> String;
 
-    /// Reads a property as `target` defines it, but of `receiver`.
+    /// Reads `receiver`'s property with the getter that `target` has. This gets past a form's field of the same name.
     #[wasm_bindgen(js_namespace = Reflect, js_name = get)]
-    pub fn inherited(target: &Node, name: &str, receiver: &Node) -> Option<Node>;
+    pub fn get_via(target: &Node, name: &str, receiver: &Node) -> Option<Node>;
 }
 
 thread_local! {
@@ -212,7 +213,7 @@ pub fn shadow_root(element: &web_sys::Element) -> Option<web_sys::ShadowRoot> {
     node.shadow_root(&node.tag()).map(JsCast::unchecked_into)
 }
 
-fn may_host_shadow(tag: &str) -> bool {
+fn can_host_shadow_root(tag: &str) -> bool {
     matches!(tag, "div" | "span" | "p" | "section" | "article" | "aside" | "blockquote" | "body" | "footer" | "header")
         || matches!(tag, "main" | "nav" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6")
         || tag.contains('-')
@@ -223,7 +224,7 @@ impl Node {
         crate::nodes::id(self.unchecked_ref())
     }
 
-    /// An `input` within an unclosed `svg` has none of an input's properties, so it does not get that name.
+    /// The tag name. An `input` within an unclosed `svg` has none of an input's properties, so it is called `unknown`.
     pub fn tag(&self) -> String {
         let name = self.local_name();
         let has_properties = matches!(name.as_str(), "input" | "textarea" | "select" | "option" | "slot");
@@ -235,7 +236,7 @@ impl Node {
     }
 
     pub fn shadow_root(&self, tag: &str) -> Option<Node> {
-        if !may_host_shadow(tag) {
+        if !can_host_shadow_root(tag) {
             None
         } else if HAS_SHADOW_PROPERTY.with(|has| *has) {
             self.firefox_shadow_root()
@@ -244,13 +245,13 @@ impl Node {
         }
     }
 
-    /// With commas between them.
+    /// The names, separated by commas.
     pub fn attribute_names(&self) -> String {
         if self.has_attributes() { self.attribute_list().join() } else { String::new() }
     }
 
-    /// A property that holds an address, resolved. An SVG link's is an object, so its attribute stands in.
-    pub fn address(&self, name: &str) -> String {
+    /// A URL property such as `href`, resolved. That of an SVG link is an object, so its attribute is used instead.
+    pub fn url_property(&self, name: &str) -> String {
         let resolved = js_sys::Reflect::get(self, &name.into()).ok().and_then(|value| value.as_string());
         resolved.or_else(|| self.attribute(name)).unwrap_or_default()
     }
@@ -269,8 +270,8 @@ impl Node {
         }
     }
 
-    /// This element and those that it is drawn in, innermost first, as far as any real page nests.
-    pub fn and_ancestors(&self) -> impl Iterator<Item = Node> {
+    /// This element and its ancestors in the flat tree, innermost first, to a depth that no real page exceeds.
+    pub fn self_and_ancestors(&self) -> impl Iterator<Item = Node> {
         let parent = |node: &Node| {
             let parent = node.assigned_slot().or_else(|| node.parent_node())?;
             if parent.kind() == ELEMENT { Some(parent) } else { parent.host() }

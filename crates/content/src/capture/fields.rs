@@ -1,14 +1,14 @@
 //! Captures the live state of form fields, which their attributes do not give.
 
 use super::dom::Node;
-use super::walk::{Purpose, Walk};
+use super::walker::{Pass, Walker};
 use super::{secrets, style};
 use protocol::capture::{Attribute, Flags, Record, Rect};
 
 const MAX_OPTIONS: usize = 20_000;
 
-impl Walk<'_> {
-    /// Writes what there is to say of the open element as a field, and returns the flags that it gains.
+impl Walker<'_> {
+    /// If the open element is a form field, writes its state. Returns the flags to add to it.
     pub fn field(&mut self, element: &Node, tag: &str, rect: Rect) -> Flags {
         let mut flags = Flags::NONE;
         match tag {
@@ -35,7 +35,7 @@ impl Walk<'_> {
             kind => {
                 let is_button = matches!(kind, "submit" | "button" | "reset" | "image");
                 let value = field.value();
-                let secret = !is_button && (secrets::guards(field) || secrets::mask(&value) != value);
+                let secret = !is_button && (secrets::check_field(field) || secrets::mask(&value) != value);
                 flags.set(Flags::SECRET, secret && !value.is_empty());
                 flags.set(Flags::FOCUSED, !is_button && self.focused.as_ref() == Some(field));
                 if !secret && !value.is_empty() {
@@ -70,12 +70,12 @@ impl Walk<'_> {
         }
     }
 
-    /// Ties a label to its field. A box or file input that is not drawn is captured here, where its label is.
+    /// Links a label to its field. A hidden checkbox, radio button or file input is captured here, at its label.
     fn label(&mut self, label: &Node, rect: Rect) {
         let Some(field) = label.control() else { return };
         let id = field.id();
         self.out.write(Record::Attribute(Attribute::LabelFor, &id.to_string()));
-        if matches!(self.purpose, Purpose::Reference { .. })
+        if matches!(self.pass, Pass::Reference { .. })
             || !field.matches("input:is([type=checkbox i], [type=radio i], [type=file i])")
         {
             return;

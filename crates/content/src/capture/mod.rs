@@ -1,6 +1,7 @@
 //! Captures a frame: one walk over what is rendered, in rendered order, written as [`protocol::capture`] records.
 
-mod cover;
+mod attributes;
+mod backdrop;
 pub mod dom;
 mod element;
 mod fields;
@@ -10,39 +11,40 @@ mod sheets;
 mod style;
 mod text;
 mod walk;
+mod walker;
 
 use protocol::capture::{Capture, Mark, Selection};
-use protocol::page::{Raw, Refusal};
+use protocol::page::{ContentError, RawReply};
 
-pub fn capture(request: Capture) -> Result<Raw, Refusal> {
+pub fn capture(request: Capture) -> Result<RawReply, ContentError> {
     let document = dom::document();
     if let (Some(Mark::Selector(selector)), Some(root)) = (&request.mark, document.document_element())
         && root.try_matches(selector).is_err()
     {
-        return Err(Refusal::Failed(format!(
+        return Err(ContentError::Failed(format!(
             "{selector} is not a CSS selector. Correct it, or use a control's number."
         )));
     }
     secrets::learn_from(&document);
-    if matches!(&request.mark, Some(Mark::Selector(selector)) if secrets::could_be_spelt_by(selector)) {
-        return Err(Refusal::Failed(
+    if matches!(&request.mark, Some(Mark::Selector(selector)) if secrets::could_leak_through(selector)) {
+        return Err(ContentError::Failed(
             "This page holds a password or card number, so a selector may not test a value.".to_owned(),
         ));
     }
     let mut captured = walk::walk(&request);
-    // A field may be met after a text that repeats its secret. The second walk knows the secret from the start.
-    if secrets::take_news_in(&captured) {
+    // A secret field may come after a text that repeats its value. A second walk knows the secret from the start.
+    if secrets::take_new_secret_in(&captured) {
         captured = walk::walk(&request);
     }
     let mut known = protocol::capture::Writer::default();
     secrets::values().iter().for_each(|value| known.write(protocol::capture::Record::Secret(value)));
-    Ok(Raw(captured + known.written()))
+    Ok(RawReply(captured + known.written()))
 }
 
-pub fn selection(_: Selection) -> Result<String, Refusal> {
+pub fn selection(_: Selection) -> Result<String, ContentError> {
     let document = dom::document();
     let text = match document.focused().filter(|focused| focused.matches("input, textarea")) {
-        Some(field) if secrets::guards(&field) => String::new(),
+        Some(field) if secrets::check_field(&field) => String::new(),
         // Firefox leaves what is selected in a field out of the window's selection.
         Some(field) if field.selection_start() != field.selection_end() => {
             js_sys::JsString::from(field.value()).slice(field.selection_start(), field.selection_end()).into()

@@ -10,43 +10,43 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use wasm_bindgen::JsCast;
 
-/// A shorter secret is masked only where it stands alone, or it would blot out pieces of ordinary words.
-const MASKED_ANYWHERE_FROM: usize = 6;
+/// A shorter secret is masked only where it is the whole text, or pieces of ordinary words would be masked too.
+const MIN_SUBSTRING_MASK_BYTES: usize = 6;
 const MAX_REMEMBERED: usize = 64;
 
 /// `new-password` alone does not count, as pages put it on any field to keep autofill away.
-const DECLARED: &str = "input[type=password i], input[autocomplete$=current-password i], \
+const DECLARED_SECRET: &str = "input[type=password i], input[autocomplete$=current-password i], \
     input[autocomplete$=new-password i]:is([name*=pass i], [id*=pass i], [name*=pw i]), \
     input[autocomplete$=cc-number i], input[autocomplete$=cc-csc i]";
 /// For a field whose password was already shown when it was first seen.
-const NAMED_SO: &str = "input:is(:not([type]), [type=text i]):is([name$=password i], [id$=password i], \
+const NAMED_AS_PASSWORD: &str = "input:is(:not([type]), [type=text i]):is([name$=password i], [id$=password i], \
     [name*=passwd i], [name=pwd i], [name=pass i], [name^=password_conf i], [placeholder=password i], \
     [aria-label=password i])";
 
 #[derive(Default)]
-struct Known {
+struct KnownSecrets {
     fields: Vec<NodeId>,
     /// Each field's latest value, longest first so that a secret within another does not split it.
     values: Vec<(NodeId, String)>,
-    news: Vec<String>,
+    new_values: Vec<String>,
 }
 
 thread_local! {
-    static KNOWN: RefCell<Known> = RefCell::default();
+    static KNOWN: RefCell<KnownSecrets> = RefCell::default();
 }
 
 /// Whether this field's value must not leave the page.
 pub fn is_secret(field: &web_sys::Element) -> bool {
     let field: &Node = field.unchecked_ref();
-    field.matches("input, textarea") && guards(field)
+    field.matches("input, textarea") && check_field(field)
 }
 
 /// As [`is_secret`], for an `input` or `textarea`, whose value it then remembers.
-pub(super) fn guards(field: &Node) -> bool {
+pub(super) fn check_field(field: &Node) -> bool {
     let id = field.id();
     let secret = KNOWN.with_borrow(|known| known.fields.binary_search(&id).is_ok())
-        || field.matches(DECLARED)
-        || field.matches(NAMED_SO)
+        || field.matches(DECLARED_SECRET)
+        || field.matches(NAMED_AS_PASSWORD)
         || !matches!(dom::window().style(field).property("-webkit-text-security").as_str(), "none" | "");
     if secret && field.is_html() {
         let value = field.value();
@@ -55,16 +55,18 @@ pub(super) fn guards(field: &Node) -> bool {
     secret
 }
 
-pub fn conceal(field: &web_sys::Element) {
+/// Treats a field as secret from now on.
+pub fn mark_secret(field: &web_sys::Element) {
     let id = crate::nodes::id(field);
     if field.matches("input, textarea").unwrap_or(false) {
         KNOWN.with_borrow_mut(|known| known.remember(id, String::new()));
     }
 }
 
-/// Those that are long enough to be masked wherever they occur.
+/// The secrets that are long enough to be masked wherever they occur.
 pub(super) fn values() -> Vec<String> {
-    let long = |(_, value): &(NodeId, String)| Some(value.clone()).filter(|value| value.len() >= MASKED_ANYWHERE_FROM);
+    let long =
+        |(_, value): &(NodeId, String)| Some(value.clone()).filter(|value| value.len() >= MIN_SUBSTRING_MASK_BYTES);
     KNOWN.with_borrow(|known| known.values.iter().filter_map(long).collect())
 }
 
@@ -74,28 +76,29 @@ pub fn all_values() -> Vec<String> {
 
 /// Notes the secret fields of a document, those that are not rendered too.
 pub(super) fn learn_from(document: &Node) {
-    for field in document.all(DECLARED).iter() {
-        guards(&field);
+    for field in document.all(DECLARED_SECRET).iter() {
+        check_field(&field);
     }
 }
 
-/// Some pages copy a field's value into its attribute, where selectors could spell it out letter by letter.
-pub fn could_be_spelt_by(selector: &str) -> bool {
+/// Whether matching this selector could reveal a secret. Some pages copy a field's value into its attribute, where
+/// selectors could test it letter by letter.
+pub fn could_leak_through(selector: &str) -> bool {
     let tests_a_value =
         selector.contains('[') && (selector.to_ascii_lowercase().contains("value") || selector.contains('\\'));
     tests_a_value && KNOWN.with_borrow(|known| !known.values.is_empty())
 }
 
 /// Whether a secret that was learnt since the last call occurs in `captured`.
-pub(super) fn take_news_in(captured: &str) -> bool {
-    KNOWN.with_borrow_mut(|known| std::mem::take(&mut known.news)).iter().any(|value| captured.contains(value))
+pub(super) fn take_new_secret_in(captured: &str) -> bool {
+    KNOWN.with_borrow_mut(|known| std::mem::take(&mut known.new_values)).iter().any(|value| captured.contains(value))
 }
 
 pub fn mask(text: &str) -> Cow<'_, str> {
     KNOWN.with_borrow(|known| {
         known.values.iter().fold(Cow::Borrowed(text), |text, (_, value)| {
             let shown = match value.len() {
-                MASKED_ANYWHERE_FROM.. => text.contains(value),
+                MIN_SUBSTRING_MASK_BYTES.. => text.contains(value),
                 3.. => text.trim() == value,
                 _ => false,
             };
@@ -104,7 +107,7 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     })
 }
 
-impl Known {
+impl KnownSecrets {
     fn remember(&mut self, field: NodeId, value: String) {
         if let Err(place) = self.fields.binary_search(&field) {
             self.fields.insert(place, field);
@@ -116,8 +119,8 @@ impl Known {
         self.values.truncate(MAX_REMEMBERED - 1);
         let place = self.values.partition_point(|(_, known)| known.len() > value.len());
         self.values.insert(place, (field, value.clone()));
-        if self.news.len() < MAX_REMEMBERED {
-            self.news.push(value);
+        if self.new_values.len() < MAX_REMEMBERED {
+            self.new_values.push(value);
         }
     }
 }

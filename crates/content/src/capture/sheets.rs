@@ -7,8 +7,8 @@ use wasm_bindgen::prelude::*;
 
 const MAX_RULES: usize = 50_000;
 const MAX_SELECTORS: usize = 200;
-/// With more, matching them costs more than asking each element.
-const MAX_GENERATING: usize = 40;
+/// With more selectors, matching them is slower than reading the style of each element.
+const MAX_GENERATED_TEXT_SELECTORS: usize = 40;
 
 #[wasm_bindgen]
 extern "C" {
@@ -47,28 +47,28 @@ extern "C" {
 
 /// Elements of the document itself. Those in shadow roots have other sheets.
 pub struct Matches {
-    pub pointed_at: Option<Elements>,
-    /// They take all touches for themselves, as things that are dragged do.
-    pub gripped: Option<Elements>,
+    pub pointer_on_hover: Option<Elements>,
+    /// They have `touch-action: none`, as things that are dragged do.
+    pub touch_draggable: Option<Elements>,
     /// `None` if any element may have generated text.
-    pub generating: Option<Elements>,
+    pub with_generated_text: Option<Elements>,
 }
 
 #[derive(Default)]
 struct Selectors {
-    pointing: Vec<String>,
-    gripping: Vec<String>,
-    generating: Vec<String>,
+    pointer_on_hover: Vec<String>,
+    touch_draggable: Vec<String>,
+    with_generated_text: Vec<String>,
     /// Some rule could not be read or matched.
     incomplete: bool,
 }
 
 /// A sheet, with the number of its rules.
-type Counted = (Node, Option<u32>);
+type CountedSheet = (Node, Option<u32>);
 
 thread_local! {
-/// The selectors that were found, and the sheets then.
-static KNOWN: RefCell<(Selectors, Vec<Counted>)> = RefCell::default();
+    /// The selectors that were last found, and the sheets that the document had then.
+    static CACHE: RefCell<(Selectors, Vec<CountedSheet>)> = RefCell::default();
 }
 
 pub fn matches(document: &Node) -> Matches {
@@ -76,7 +76,7 @@ pub fn matches(document: &Node) -> Matches {
     let lists = [Some(css.sheets()), css.adopted_sheets()];
     let counted = |sheet: Node| (sheet.clone(), rules_of(&sheet).map(|rules| rules.length()));
     let sheets: Vec<_> = lists.iter().flatten().flat_map(List::iter).map(counted).collect();
-    let (mut selectors, known) = KNOWN.take();
+    let (mut selectors, known) = CACHE.take();
     if let Some(root) = document.document_element().filter(|_| known != sheets) {
         selectors = Selectors::of(sheets.iter().map(|(sheet, _)| sheet.clone()).collect(), &root);
     }
@@ -88,23 +88,23 @@ pub fn matches(document: &Node) -> Matches {
         elements
     };
     let matches = Matches {
-        pointed_at: (!selectors.pointing.is_empty()).then(|| matching(&selectors.pointing)),
-        gripped: (!selectors.gripping.is_empty()).then(|| matching(&selectors.gripping)),
-        generating: (!selectors.incomplete).then(|| matching(&selectors.generating)),
+        pointer_on_hover: (!selectors.pointer_on_hover.is_empty()).then(|| matching(&selectors.pointer_on_hover)),
+        touch_draggable: (!selectors.touch_draggable.is_empty()).then(|| matching(&selectors.touch_draggable)),
+        with_generated_text: (!selectors.incomplete).then(|| matching(&selectors.with_generated_text)),
     };
-    KNOWN.set((selectors, sheets));
+    CACHE.set((selectors, sheets));
     matches
 }
 
-fn rules_of(holder: &Node) -> Option<List> {
-    holder.unchecked_ref::<Css>().rules().ok().flatten()
+fn rules_of(parent: &Node) -> Option<List> {
+    parent.unchecked_ref::<Css>().rules().ok().flatten()
 }
 
 impl Selectors {
-    fn of(mut holders: Vec<Node>, any_element: &Node) -> Self {
+    fn of(mut pending: Vec<Node>, any_element: &Node) -> Self {
         let (mut found, mut left) = (Self::default(), MAX_RULES);
-        while let Some(holder) = holders.pop() {
-            let rules = holder.unchecked_ref::<Css>().rules();
+        while let Some(parent) = pending.pop() {
+            let rules = parent.unchecked_ref::<Css>().rules();
             found.incomplete |= rules.is_err();
             for rule in rules.ok().flatten().iter().flat_map(List::iter).take(left) {
                 left -= 1;
@@ -113,36 +113,37 @@ impl Selectors {
                 if let Some((selector, style)) = selector.as_deref().zip(css.style()) {
                     found.note(selector, &style, any_element);
                 }
-                holders.push(selector.is_none().then(|| css.imported()).flatten().unwrap_or(rule));
+                pending.push(selector.is_none().then(|| css.imported()).flatten().unwrap_or(rule));
             }
         }
-        found.incomplete |= left == 0 || found.generating.len() > MAX_GENERATING;
-        found.pointing.truncate(MAX_SELECTORS);
-        found.gripping.truncate(MAX_SELECTORS);
+        found.incomplete |= left == 0 || found.with_generated_text.len() > MAX_GENERATED_TEXT_SELECTORS;
+        found.pointer_on_hover.truncate(MAX_SELECTORS);
+        found.touch_draggable.truncate(MAX_SELECTORS);
         found
     }
 
     fn note(&mut self, selector: &str, style: &Css, any_element: &Node) {
         let valid = |selector: String| any_element.try_matches(&selector).is_ok().then_some(selector);
         if selector.contains(":hover") && style.cursor().as_deref() == Some("pointer") {
-            self.pointing.extend(valid(selector.replace(":hover", "")));
+            self.pointer_on_hover.extend(valid(selector.replace(":hover", "")));
         }
         if style.touch_action().as_deref() == Some("none") && !selector.contains('*') {
-            self.gripping.extend(valid(selector.to_owned()));
+            self.touch_draggable.extend(valid(selector.to_owned()));
         }
         let is_generated = selector.contains("::before") || selector.contains("::after");
-        if is_generated && style.content().is_some_and(|content| may_say_something(&content)) {
-            // A test that every element passes keeps `p ::before` and a lone `::before` whole.
+        if is_generated && style.content().is_some_and(|content| may_be_text(&content)) {
+            // The pseudo-element is replaced by a test that every element passes, so that `p ::before` and a lone
+            // `::before` stay valid.
             let owners = selector.replace("::before", ":not([outrigger])").replace("::after", ":not([outrigger])");
             let owners = valid(owners).filter(|owners| !owners.contains('&'));
             self.incomplete |= owners.is_none();
-            self.generating.extend(owners);
+            self.with_generated_text.extend(owners);
         }
     }
 }
 
-/// Most such rules draw a box or an icon font's glyph, and a view shows neither.
-fn may_say_something(content: &str) -> bool {
+/// Most `content` rules draw a box or an icon font's glyph, and a view shows neither.
+fn may_be_text(content: &str) -> bool {
     let is_drawing = |character: char| matches!(character, '"' | '\u{e000}'..='\u{f8ff}');
     !matches!(content, "none" | "normal") && !content.chars().all(is_drawing)
 }

@@ -4,7 +4,7 @@ use super::dom::{Node, Style};
 use protocol::capture::{Flags, Rect, Scroll};
 
 /// A few pixels of overflow come from rounding, and are nothing to scroll to.
-const MIN_SCROLL: i32 = 4;
+const MIN_SCROLL_PX: i32 = 4;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Cursor {
@@ -52,7 +52,7 @@ pub fn position(style: &Style) -> Flags {
 /// Whether the element is laid out and yet cannot be seen.
 pub fn is_transparent(style: &Style, flags: Flags, on_screen: bool) -> bool {
     if style.opacity() == 0.0 {
-        // Content that fades in is on its way: a hidden tab runs no animation, and some wait to be scrolled to.
+        // Content that fades in counts as visible: a hidden tab runs no animations, and some wait to be scrolled to.
         let animated = style.property("animation-name") != "none";
         return !(animated || (!on_screen && style.property("transition-duration") != "0s"));
     }
@@ -73,7 +73,7 @@ pub fn overflow(element: &Node, style: &Style, rect: Rect) -> (bool, Option<Scro
         return (true, None);
     }
     let scroll = element.scroll();
-    let range = |scrolls: bool, max: i32| if scrolls && max > MIN_SCROLL { max } else { 0 };
+    let range = |scrolls: bool, max: i32| if scrolls && max > MIN_SCROLL_PX { max } else { 0 };
     let (max_x, max_y) = (range(scrolls_x, scroll.max_x), range(scrolls_y, scroll.max_y));
     // A reversed column starts at its bottom.
     let y = if max_y > 0 && style.flex_direction() == "column-reverse" { max_y - scroll.y } else { scroll.y };
@@ -81,7 +81,7 @@ pub fn overflow(element: &Node, style: &Style, rect: Rect) -> (bool, Option<Scro
 }
 
 /// How the texts directly within an element are drawn.
-pub fn lettering(style: &Style) -> Flags {
+pub fn text_flags(style: &Style) -> Flags {
     let case = match style.text_transform().as_str() {
         "uppercase" => Flags::UPPERCASE,
         "lowercase" => Flags::LOWERCASE,

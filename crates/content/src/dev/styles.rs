@@ -1,38 +1,40 @@
-//! Says why an element looks as it does: its box, what cuts it off, its styles, and those of its ancestors.
+//! Reports why an element looks as it does: its box, what clips it, its styles, and those of its ancestors.
 
 use super::rules;
-use super::select::{label, path};
-use crate::act::{js, tree};
-use crate::document;
-use protocol::dev::Styles;
-use protocol::page::Refusal;
+use super::selectors::{short_selector, unique_selector};
+use crate::{document, js, tree};
+use protocol::dev::GetStyles;
+use protocol::page::ContentError;
 use web_sys::Element;
 
-const MOST_ANCESTORS: usize = 12;
-const MOST_PROPERTIES: usize = 50;
+const MAX_ANCESTORS: usize = 12;
+const MAX_PROPERTIES: usize = 50;
 
-const OF_ANCESTORS: &str = "display position overflow max-width max-height transform z-index opacity clip-path contain";
-const OF_ELEMENT: &str = "box-sizing width height min-width min-height margin padding border-width inset float flex \
-    gap grid-template-columns align-items justify-content white-space text-overflow visibility pointer-events color \
-    background-color font-size line-height font-family";
-/// Values that explain nothing.
-const PLAIN: [&str; 10] =
+const ANCESTOR_PROPERTIES: &str =
+    "display position overflow max-width max-height transform z-index opacity clip-path contain";
+const ELEMENT_PROPERTIES: &str = "box-sizing width height min-width min-height margin padding border-width inset \
+    float flex gap grid-template-columns align-items justify-content white-space text-overflow visibility \
+    pointer-events color background-color font-size line-height font-family";
+/// Values that explain nothing, and are left out.
+const DEFAULT_VALUES: [&str; 10] =
     ["", "none", "auto", "normal", "0px", "static", "visible", "clip", "0 1 auto", "rgba(0, 0, 0, 0)"];
 
-pub fn report(Styles { node, properties }: Styles) -> Result<String, Refusal> {
-    let element = tree::connected(node)?;
-    let mut lines = vec![format!("{} {}", path(&element), measures(&element))];
-    lines.extend(troubles(&element));
-    lines.push(format!("Computed: {}", telling(&element, &[OF_ANCESTORS, OF_ELEMENT].join(" "))));
-    lines.extend(properties.iter().take(MOST_PROPERTIES).map(|name| match computed(&element, name) {
+pub fn report(GetStyles { node, properties }: GetStyles) -> Result<String, ContentError> {
+    let element = tree::connected_element(node)?;
+    let mut lines = vec![format!("{} {}", unique_selector(&element), box_summary(&element))];
+    lines.extend(visibility_problems(&element));
+    lines.push(format!("Computed: {}", notable_styles(&element, &[ANCESTOR_PROPERTIES, ELEMENT_PROPERTIES].join(" "))));
+    lines.extend(properties.iter().take(MAX_PROPERTIES).map(|name| match computed(&element, name) {
         value if value.is_empty() => format!("{name} has no value."),
         value => format!("{name}: {value}"),
     }));
     lines.extend(element.get_attribute("style").map(|style| format!("Inline: {style}")));
     lines.extend(rules::matching(&element));
     lines.push("Ancestors, nearest first:".to_owned());
-    let ancestors = tree::ancestry(&element).skip(1).take(MOST_ANCESTORS);
-    lines.extend(ancestors.map(|it| format!("{} {} {}", label(&it), measures(&it), telling(&it, OF_ANCESTORS))));
+    let ancestors = tree::self_and_ancestors(&element).skip(1).take(MAX_ANCESTORS);
+    lines.extend(ancestors.map(|it| {
+        format!("{} {} {}", short_selector(&it), box_summary(&it), notable_styles(&it, ANCESTOR_PROPERTIES))
+    }));
     Ok(lines.join("\n"))
 }
 
@@ -41,28 +43,28 @@ fn computed(element: &Element, property: &str) -> String {
     js::call(&style, "getPropertyValue", &[property.into()]).as_string().unwrap_or_default()
 }
 
-fn telling(element: &Element, properties: &str) -> String {
-    let tells = |(name, value): &(&str, String)| match (*name, value.as_str()) {
+fn notable_styles(element: &Element, properties: &str) -> String {
+    let is_notable = |(name, value): &(&str, String)| match (*name, value.as_str()) {
         ("display", _) | ("overflow", "auto" | "clip") | ("pointer-events", "none") | ("width" | "height", "0px") => {
             true
         }
         ("opacity", "1") => false,
-        (_, value) => !PLAIN.contains(&value),
+        (_, value) => !DEFAULT_VALUES.contains(&value),
     };
-    let values = properties.split(' ').map(|name| (name, computed(element, name))).filter(tells);
+    let values = properties.split(' ').map(|name| (name, computed(element, name))).filter(is_notable);
     values.map(|(name, value)| format!("{name}: {value};")).collect::<Vec<_>>().join(" ")
 }
 
-fn measures(element: &Element) -> String {
+fn box_summary(element: &Element) -> String {
     let rect = element.get_bounding_client_rect();
     let [width, height, x, y] = [rect.width(), rect.height(), rect.x(), rect.y()].map(|pixels| pixels.round() as i32);
     format!("({width}x{height} at {x},{y})")
 }
 
 /// What keeps the element, or its content, from being seen whole.
-fn troubles(element: &Element) -> Vec<String> {
-    if let Some(hider) = tree::ancestry(element).find(|it| computed(it, "display") == "none") {
-        return vec![format!("Not rendered: {} has display: none.", path(&hider))];
+fn visibility_problems(element: &Element) -> Vec<String> {
+    if let Some(hider) = tree::self_and_ancestors(element).find(|it| computed(it, "display") == "none") {
+        return vec![format!("Not rendered: {} has display: none.", unique_selector(&hider))];
     }
     let mut lines = Vec::new();
     let (wider, taller) =
@@ -72,7 +74,7 @@ fn troubles(element: &Element) -> Vec<String> {
     }
     let mut position = computed(element, "position");
     // The overflow of the root and the body is usually the viewport's.
-    for ancestor in tree::ancestry(element).skip(1).filter(|it| !tree::is(it, ":root,body")) {
+    for ancestor in tree::self_and_ancestors(element).skip(1).filter(|it| !tree::matches(it, ":root,body")) {
         let own = computed(&ancestor, "position");
         let is_transformed = computed(&ancestor, "transform") != "none";
         // A positioned box escapes the ancestors between it and its containing block.
@@ -80,12 +82,12 @@ fn troubles(element: &Element) -> Vec<String> {
             continue;
         }
         position = own;
-        lines.extend(cut_by(element, &ancestor));
+        lines.extend(clipping_by(element, &ancestor));
     }
     lines
 }
 
-fn cut_by(element: &Element, ancestor: &Element) -> Option<String> {
+fn clipping_by(element: &Element, ancestor: &Element) -> Option<String> {
     if matches!(computed(ancestor, "display").as_str(), "inline" | "contents") {
         return None;
     }
@@ -101,5 +103,6 @@ fn cut_by(element: &Element, ancestor: &Element) -> Option<String> {
     let cuts = sides.iter().filter(|(_, axis, pixels)| *pixels >= 1.0 && computed(ancestor, axis) != "visible");
     let cuts: Vec<_> = cuts.map(|(side, _, pixels)| format!("{}px at the {side}", pixels.round() as i32)).collect();
     let overflow = computed(ancestor, "overflow");
-    (!cuts.is_empty()).then(|| format!("Cut off by {} (overflow: {overflow}): {}.", path(ancestor), cuts.join(", ")))
+    (!cuts.is_empty())
+        .then(|| format!("Cut off by {} (overflow: {overflow}): {}.", unique_selector(ancestor), cuts.join(", ")))
 }

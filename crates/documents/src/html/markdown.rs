@@ -1,14 +1,14 @@
 //! Writes elements as Markdown for a model: structure, links and tables, with no emphasis and no escapes in prose.
 
-use super::{collapse, is_unseen, tables, visible_text};
+use super::{collapse_whitespace, is_hidden, tables, visible_text};
 use crate::table;
 use dom_query::NodeRef;
 use url::Url;
 
-/// Below this, elements give plain text, so that the stack stays small.
-const MOST_DEPTH: usize = 150;
+/// Elements nested deeper than this are written as plain text, which bounds the recursion.
+const MAX_DEPTH: usize = 150;
 
-pub struct Writer<'a> {
+pub struct MarkdownWriter<'a> {
     pub base: Option<&'a Url>,
 }
 
@@ -22,9 +22,9 @@ pub fn is_block(name: &str) -> bool {
 
 /// Text in which white space collapses as it does on a page.
 #[derive(Default)]
-struct Flow(String);
+struct TextFlow(String);
 
-impl Flow {
+impl TextFlow {
     fn words(&mut self, text: &str) {
         for character in text.chars().filter(|character| !matches!(character, '\u{AD}' | '\u{200B}' | '\u{FEFF}')) {
             if !character.is_whitespace() {
@@ -51,50 +51,50 @@ impl Flow {
     }
 }
 
-impl Writer<'_> {
-    /// All that is inside `parent`.
+impl MarkdownWriter<'_> {
+    /// The Markdown for the content of `parent`.
     pub fn blocks(&self, parent: NodeRef, depth: usize) -> String {
         self.inside(parent, depth).trim().to_owned()
     }
 
     /// Where a link leads, unless that is a script or a place on the same page.
-    pub fn target(&self, anchor: NodeRef) -> Option<String> {
+    pub fn link_url(&self, anchor: NodeRef) -> Option<String> {
         let href = anchor.attr("href")?;
         let href = Some(href.trim()).filter(|href| !href.is_empty() && !href.starts_with('#'))?;
         match Url::options().base_url(self.base).parse(href) {
             Ok(url) => matches!(url.scheme(), "http" | "https" | "mailto" | "tel").then(|| url.into()),
-            Err(url::ParseError::RelativeUrlWithoutBase) => Some(collapse(href).replace(' ', "%20")),
+            Err(url::ParseError::RelativeUrlWithoutBase) => Some(collapse_whitespace(href).replace(' ', "%20")),
             Err(_) => None,
         }
     }
 
     fn inside(&self, parent: NodeRef, depth: usize) -> String {
-        let mut flow = Flow::default();
+        let mut flow = TextFlow::default();
         self.children(parent, depth, &mut flow);
         flow.0
     }
 
-    fn children(&self, parent: NodeRef, depth: usize, flow: &mut Flow) {
+    fn children(&self, parent: NodeRef, depth: usize, flow: &mut TextFlow) {
         parent.children_it(false).for_each(|child| self.node(child, depth + 1, flow));
     }
 
-    fn node(&self, node: NodeRef, depth: usize, flow: &mut Flow) {
+    fn node(&self, node: NodeRef, depth: usize, flow: &mut TextFlow) {
         if node.is_text() {
             return flow.words(&node.text());
         }
-        let Some(name) = node.node_name().filter(|_| !is_unseen(node)) else { return };
+        let Some(name) = node.node_name().filter(|_| !is_hidden(node)) else { return };
         match &*name {
-            _ if depth > MOST_DEPTH => flow.block(&visible_text(node), 1),
+            _ if depth > MAX_DEPTH => flow.block(&visible_text(node), 1),
             "br" => flow.end_line(1 + usize::from(flow.0.ends_with('\n'))),
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
-                let text = collapse(&self.inside(node, depth));
+                let text = collapse_whitespace(&self.inside(node, depth));
                 flow.block(&prefixed(&text, &("#".repeat(name[1..].parse().unwrap_or(1)) + " "), ""), 2);
             }
             "blockquote" => flow.block(&prefixed(&self.blocks(node, depth), "> ", "> "), 2),
             "ul" | "ol" | "menu" => self.list(node, depth, flow),
             "pre" => flow.block(&fenced(node), 2),
             "table" => self.table(node, depth, flow),
-            "a" if let Some(url) = self.target(node) => self.link(node, &url, depth, flow),
+            "a" if let Some(url) = self.link_url(node) => self.link(node, &url, depth, flow),
             "code" => wrap(&self.inside(node, depth), "`", "`", flow),
             // A price that is struck out must not pass for the current one, nor 10² for 102.
             "s" | "del" | "strike" => wrap(&self.inside(node, depth), "~~", "~~", flow),
@@ -112,11 +112,11 @@ impl Writer<'_> {
         }
     }
 
-    fn link(&self, anchor: NodeRef, url: &str, depth: usize, flow: &mut Flow) {
+    fn link(&self, anchor: NodeRef, url: &str, depth: usize, flow: &mut TextFlow) {
         let text = self.inside(anchor, depth);
         let end = format!("]({})", url.replace('(', "%28").replace(')', "%29"));
         if text.contains('\n') {
-            // A card: its headings would mean nothing inside a link.
+            // A link around several blocks. Markdown links cannot contain headings or line breaks.
             let lines: Vec<_> = text.lines().map(|line| line.trim_start_matches('#')).collect();
             flow.end_line(1);
             wrap(&lines.join(" "), "[", &end, flow);
@@ -126,11 +126,11 @@ impl Writer<'_> {
         }
     }
 
-    fn list(&self, list: NodeRef, depth: usize, flow: &mut Flow) {
+    fn list(&self, list: NodeRef, depth: usize, flow: &mut TextFlow) {
         let mut number: i64 = list.attr("start").and_then(|start| start.parse().ok()).unwrap_or(1);
-        let mut items = Flow::default();
+        let mut items = TextFlow::default();
         for child in list.children_it(false) {
-            if child.has_name("li") && !is_unseen(child) {
+            if child.has_name("li") && !is_hidden(child) {
                 let marker = if list.has_name("ol") { format!("{number}. ") } else { "- ".into() };
                 number = number.saturating_add(1);
                 items.block(&prefixed(&self.blocks(child, depth + 1), &marker, &" ".repeat(marker.len())), 1);
@@ -141,7 +141,7 @@ impl Writer<'_> {
         flow.block(items.0.trim(), if list.parent().is_some_and(|parent| parent.has_name("li")) { 1 } else { 2 });
     }
 
-    fn table(&self, table: NodeRef, depth: usize, flow: &mut Flow) {
+    fn table(&self, table: NodeRef, depth: usize, flow: &mut TextFlow) {
         let rows = tables::grid(table, |cell| self.blocks(cell, depth + 1)).map(tables::rows).unwrap_or_default();
         if let Some((header, body)) = rows.split_first().filter(|_| rows.iter().any(|row| row.len() > 1)) {
             for caption in table.children_it(false).filter(|child| child.has_name("caption")) {
@@ -156,9 +156,9 @@ impl Writer<'_> {
     }
 }
 
-/// Puts marks around the words of `text`, and leaves its spaces outside them.
-fn wrap(text: &str, start: &str, end: &str, flow: &mut Flow) {
-    let (words, space) = (collapse(text), |present| if present { " " } else { "" });
+/// Writes `text` between `start` and `end`, with its leading and trailing space outside them.
+fn wrap(text: &str, start: &str, end: &str, flow: &mut TextFlow) {
+    let (words, space) = (collapse_whitespace(text), |present| if present { " " } else { "" });
     let (before, after) = (space(text.starts_with([' ', '\n'])), space(text.ends_with([' ', '\n'])));
     flow.words(&if words.is_empty() { before.to_owned() } else { format!("{before}{start}{words}{end}{after}") });
 }

@@ -1,23 +1,24 @@
 //! An HTML table's cells in their rows and columns.
 
-use crate::limits::{Budget, CELLS};
+use crate::budget::ByteBudget;
+use crate::limits::MAX_CELLS;
 use crate::table::{Grid, Merge};
 use dom_query::NodeRef;
 
-/// Browsers allow no more.
-const WIDEST_SPAN: usize = 1000;
+/// The HTML standard's limit on `colspan`.
+const MAX_COLUMN_SPAN: usize = 1000;
 
-/// Nothing for a table that only lays out the page, or whose spans pass the limits.
+/// `None` for a layout table, and for one whose spans exceed the limits.
 pub fn grid(table: NodeRef, text_of: impl Fn(NodeRef) -> String) -> Option<Grid> {
     let holds_layout = |node: NodeRef| ["table", "h1", "h2", "pre"].iter().any(|name| node.has_name(name));
     if table.attr("role").is_some_and(|role| &*role == "presentation") || table.descendants_it().any(holds_layout) {
         return None;
     }
-    let is_shown = |node: &NodeRef| !super::is_unseen(*node);
+    let is_shown = |node: &NodeRef| !super::is_hidden(*node);
     let groups = table.children_it(false).filter(is_shown);
     let rows = groups.flat_map(|group| group.children_it(false)).filter(|row| row.has_name("tr"));
     let rows: Vec<_> = rows.filter(is_shown).collect();
-    let (mut grid, mut budget, mut cells) = (Grid::default(), Budget::new(), 0);
+    let (mut grid, mut budget, mut cells) = (Grid::default(), ByteBudget::new(), 0);
     // For each column, the first row that no cell from above reaches into.
     let mut free_from: Vec<usize> = Vec::new();
     for (top, row) in rows.iter().enumerate() {
@@ -26,11 +27,11 @@ pub fn grid(table: NodeRef, text_of: impl Fn(NodeRef) -> String) -> Option<Grid>
             left += free_from.iter().skip(left).take_while(|free| **free > top).count();
             let span = |name| cell.attr(name).and_then(|span| span.trim().parse().ok()).unwrap_or(1_usize);
             let bottom = top + span("rowspan").clamp(1, rows.len() - top);
-            let right = left + span("colspan").clamp(1, WIDEST_SPAN);
+            let right = left + span("colspan").clamp(1, MAX_COLUMN_SPAN);
             let text = text_of(cell);
             for (row, column) in (top..bottom).flat_map(|row| (left..right).map(move |column| (row, column))) {
                 cells += (column + 1).saturating_sub(grid.rows.get(row).map_or(0, Vec::len)).max(1);
-                budget.spend(text.len()).ok().filter(|()| cells <= CELLS)?;
+                budget.spend(text.len()).ok().filter(|()| cells <= MAX_CELLS)?;
                 grid.set(row, column, text.clone());
             }
             free_from.resize(free_from.len().max(right), 0);
@@ -41,7 +42,7 @@ pub fn grid(table: NodeRef, text_of: impl Fn(NodeRef) -> String) -> Option<Grid>
             left = right;
         }
     }
-    (grid.area() <= CELLS).then_some(grid)
+    (grid.area() <= MAX_CELLS).then_some(grid)
 }
 
 /// The rows to show. Text that spans columns is given once, and text that spans rows is repeated for each.

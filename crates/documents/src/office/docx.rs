@@ -2,23 +2,23 @@
 
 use super::numbering::Numbering;
 use super::xml::Element;
-use crate::Result;
+use crate::error::Result;
 use crate::table::markdown;
 use std::collections::BTreeMap;
 
-/// Word allows no more.
-const MOST_COLUMNS: usize = 63;
+/// Word's limit on the columns of a table.
+const MAX_COLUMNS: usize = 63;
 
 pub fn read(bytes: &[u8]) -> Result<String> {
     let mut archive = super::open(bytes)?;
     let main = super::word_part(&archive).unwrap_or_default();
-    let mut margins: Vec<_> = archive.file_names().flatten().map(String::from).collect();
-    margins.retain(|name| name.starts_with("word/header") || name.starts_with("word/footer"));
-    margins.sort();
+    let mut headers_and_footers: Vec<_> = archive.file_names().flatten().map(String::from).collect();
+    headers_and_footers.retain(|name| name.starts_with("word/header") || name.starts_with("word/footer"));
+    headers_and_footers.sort();
     let mut load = |part: &str| Element::load(&mut archive, part);
     let (styles, numbering) = (load("word/styles.xml")?, load("word/numbering.xml")?);
     let links = load(&format!("{}.rels", main.replacen("word/", "word/_rels/", 1)))?;
-    let mut writer = Writer {
+    let mut writer = MarkdownWriter {
         styles: styles.all("style").filter_map(|style| Some((style.attribute("styleId")?, style))).collect(),
         links: links.children.iter().filter_map(|link| link.attribute("Id").zip(link.attribute("Target"))).collect(),
         numbering: Numbering::new(&numbering),
@@ -30,9 +30,10 @@ pub fn read(bytes: &[u8]) -> Result<String> {
             blocks.push(format!("{}: {}", note_mark(note), writer.blocks(note).join(" ")));
         }
     }
-    // Letterheads hold addresses and account numbers. Odd, even and first pages often repeat them.
+    // Headers and footers often have addresses and account numbers. Those of odd, even and first pages often repeat
+    // each other.
     let body_length = blocks.len();
-    for part in margins {
+    for part in headers_and_footers {
         for block in writer.blocks(&load(&part)?) {
             if !blocks[body_length..].contains(&block) {
                 blocks.push(block);
@@ -46,13 +47,13 @@ fn note_mark(note: &Element) -> String {
     format!("[^{}{}]", if note.name.starts_with("end") { "e" } else { "" }, note.attribute("id").unwrap_or_default())
 }
 
-struct Writer<'a> {
+struct MarkdownWriter<'a> {
     styles: BTreeMap<&'a str, &'a Element>,
     links: BTreeMap<&'a str, &'a str>,
     numbering: Numbering<'a>,
 }
 
-impl Writer<'_> {
+impl MarkdownWriter<'_> {
     fn blocks(&mut self, parent: &Element) -> Vec<String> {
         let mut blocks = Vec::new();
         for child in &parent.children {
@@ -93,7 +94,8 @@ impl Writer<'_> {
                 "noBreakHyphen" => text.push('-'),
                 "footnoteReference" | "endnoteReference" => text += &note_mark(child),
                 "txbxContent" => text += &format!("\n{}\n", self.blocks(child).join("\n")),
-                // A fallback repeats its sibling for older programs, and `rt` is the reading above a kanji.
+                // `Fallback` repeats its sibling for older programs, and `rt` is ruby text: the pronunciation above a
+                // character.
                 "pPr" | "rPr" | "del" | "moveFrom" | "Fallback" | "rt" => {}
                 "r" if child.at(&["rPr", "vanish"]).is_some_and(is_on) => {}
                 "hyperlink" if let Some(url) = child.attribute("id").and_then(|id| self.links.get(id).copied()) => {
@@ -107,10 +109,10 @@ impl Writer<'_> {
 
     fn table(&mut self, table: &Element) -> Option<String> {
         let mut rows: Vec<Vec<String>> = Vec::new();
-        for row in unwrapped(table, "tr").into_iter().filter(|row| row.at(&["trPr", "del"]).is_none()) {
-            let count = |value: Option<&str>| value?.parse().ok().filter(|count| *count <= MOST_COLUMNS);
+        for row in children_named(table, "tr").into_iter().filter(|row| row.at(&["trPr", "del"]).is_none()) {
+            let count = |value: Option<&str>| value?.parse().ok().filter(|count| *count <= MAX_COLUMNS);
             let mut cells = vec![String::new(); count(row.value(&["trPr", "gridBefore"])).unwrap_or(0)];
-            for cell in unwrapped(row, "tc") {
+            for cell in children_named(row, "tc") {
                 let continues = cell.at(&["tcPr", "vMerge"]).is_some_and(|it| it.attribute("val") != Some("restart"));
                 let above = rows.last().and_then(|above| above.get(cells.len())).filter(|_| continues);
                 let end = cells.len() + count(cell.value(&["tcPr", "gridSpan"])).unwrap_or(1).max(1);
@@ -128,10 +130,10 @@ fn is_on(switch: &Element) -> bool {
 }
 
 /// The children called `name`, also those that a content control wraps.
-fn unwrapped<'a>(parent: &'a Element, name: &str) -> Vec<&'a Element> {
+fn children_named<'a>(parent: &'a Element, name: &str) -> Vec<&'a Element> {
     parent
         .children
         .iter()
-        .flat_map(|child| if child.name == name { vec![child] } else { unwrapped(child, name) })
+        .flat_map(|child| if child.name == name { vec![child] } else { children_named(child, name) })
         .collect()
 }

@@ -3,15 +3,19 @@
 pub mod docx;
 mod numbering;
 pub mod xlsx;
-pub mod xlsx_writer;
 mod xml;
 
-use crate::limits::{Budget, INFLATED_BYTES};
-use crate::sniff::{Content, contains};
-use crate::{Error, Result};
+use crate::budget::ByteBudget;
+use crate::error::{Error, Result};
+use crate::limits::MAX_INFLATED_BYTES;
 use std::io::Cursor;
 use zip::ZipArchive;
 use zip::result::ZipError;
+
+pub enum OfficeKind {
+    Xlsx,
+    Docx,
+}
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
@@ -26,21 +30,21 @@ fn zip_error(error: ZipError) -> Error {
     }
 }
 
-/// Word on the web calls it `document2.xml`.
+/// The name of the main document part. Word for the web calls it `document2.xml`.
 fn word_part(archive: &Archive) -> Option<String> {
     let is_main = |name: &str| name.starts_with("word/document") && name.ends_with(".xml");
     archive.file_names().flatten().find(|name| is_main(name)).map(String::from)
 }
 
-/// Also makes sure that the archive is safe to unpack.
-pub fn sniff_zip(bytes: &[u8]) -> Result<Content> {
+/// Detects which Office format a zip archive has, and checks that it decompresses within the limit.
+pub fn sniff_zip(bytes: &[u8]) -> Result<OfficeKind> {
     let mut archive = open(bytes)?;
     let has = |name| archive.index_for_name(name).is_some();
     let unsupported = |what, advice| Err(Error::Unsupported { what, advice });
-    let content = if has("xl/workbook.xml") {
-        Content::Xlsx
+    let kind = if has("xl/workbook.xml") {
+        OfficeKind::Xlsx
     } else if word_part(&archive).is_some() {
-        Content::Docx
+        OfficeKind::Docx
     } else if has("xl/workbook.bin") {
         return unsupported("a binary Excel workbook", "Save it as XLSX.");
     } else if has("ppt/presentation.xml") {
@@ -51,22 +55,23 @@ pub fn sniff_zip(bytes: &[u8]) -> Result<Content> {
         return unsupported("a zip archive", "Unpack it first.");
     };
     check_inflation(&mut archive)?;
-    Ok(content)
+    Ok(kind)
 }
 
-/// The stated sizes refuse an honest file at once. They can lie, so the parts are also unpacked and counted.
+/// The sizes that the archive declares allow a quick refusal. They can be false, so the parts are also decompressed and
+/// counted.
 fn check_inflation(archive: &mut Archive) -> Result<()> {
-    if archive.decompressed_size().is_some_and(|size| size > INFLATED_BYTES as u128) {
+    if archive.decompressed_size().is_some_and(|size| size > MAX_INFLATED_BYTES as u128) {
         return Err(Error::InflatesTooFar);
     }
-    let mut budget = Budget::new();
-    (0..archive.len()).try_for_each(|index| budget.spend_on(archive.by_index(index).map_err(zip_error)?))
+    let mut budget = ByteBudget::new();
+    (0..archive.len()).try_for_each(|index| budget.spend_stream(archive.by_index(index).map_err(zip_error)?))
 }
 
-/// Office's old container, which also wraps new files that have a password.
-pub fn refuse_compound_file(bytes: &[u8]) -> Error {
+/// The error for a Compound File: the container of XLS, DOC and PPT files, and of newer files that have a password.
+pub fn compound_file_error(bytes: &[u8]) -> Error {
     let name: Vec<_> = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    if contains(bytes, &name) {
+    if memchr::memmem::find(bytes, &name).is_some() {
         return Error::Encrypted;
     }
     Error::Unsupported { what: "in Office's old format (XLS, DOC or PPT)", advice: "Save it as XLSX, DOCX or PDF." }

@@ -1,4 +1,4 @@
-//! The numbers of a Word document's lists and clauses, which the file does not store but has counted.
+//! Computes the numbers of a Word document's lists and clauses. The file stores only their format.
 
 use super::xml::Element;
 use std::collections::BTreeMap;
@@ -38,13 +38,14 @@ impl<'a> Numbering<'a> {
             let start = at(own, "lvlOverride", level).and_then(|it| it.value(&["startOverride"])).or(setting("start"));
             let number =
                 start.and_then(|start| start.parse().ok()).unwrap_or(1_u32).saturating_add(count.saturating_sub(1));
-            label = label.replace(&format!("%{}", level + 1), &spell(number, setting("numFmt").unwrap_or_default()));
+            label = label
+                .replace(&format!("%{}", level + 1), &format_number(number, setting("numFmt").unwrap_or_default()));
         }
         Some(label).filter(|label| !label.is_empty())
     }
 }
 
-fn spell(number: u32, format: &str) -> String {
+fn format_number(number: u32, format: &str) -> String {
     let text = match (format, number) {
         ("lowerLetter" | "upperLetter", 1..=26) => char::from(b'a' + number as u8 - 1).to_string(),
         ("lowerRoman" | "upperRoman", 1..40) => {

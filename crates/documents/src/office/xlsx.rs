@@ -1,18 +1,20 @@
 //! Reads a workbook's cells as the text that they stand for.
 
-use crate::limits::{Budget, CELLS};
+use crate::budget::ByteBudget;
+use crate::error::{Error, Result};
+use crate::limits::MAX_CELLS;
 use crate::table::{Grid, Merge};
-use crate::{Error, Result};
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use std::io::Cursor;
 
-/// Shared strings and merged ranges repeat text, and one far cell makes a long row, so both are counted.
-struct Allowance {
+/// A small file can describe a huge table: shared strings and merged ranges repeat text, and one distant cell makes a
+/// long row. So both cells and text are counted.
+struct CellBudget {
     cells: usize,
-    text: Budget,
+    text: ByteBudget,
 }
 
-impl Allowance {
+impl CellBudget {
     fn set(&mut self, grid: &mut Grid, (row, column): (usize, usize), text: String) -> Result<()> {
         let length = grid.rows.get(row).map_or(0, Vec::len);
         let added = (column + 1).saturating_sub(length).max(1) + row.saturating_sub(grid.rows.len());
@@ -25,14 +27,14 @@ impl Allowance {
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Grid>> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-    let mut allowance = Allowance { cells: CELLS, text: Budget::new() };
+    let mut budget = CellBudget { cells: MAX_CELLS, text: ByteBudget::new() };
     let sheets = workbook.sheets_metadata().to_vec();
     let mut grids = Vec::new();
     for sheet in sheets.into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
-        let grid = read_sheet(&mut workbook, &sheet.name, &mut allowance)?;
+        let grid = read_sheet(&mut workbook, &sheet.name, &mut budget)?;
         grids.push(Grid { name: Some(sheet.name), hidden: sheet.visible != SheetVisible::Visible, ..grid });
     }
-    if grids.iter().map(Grid::area).fold(0, usize::saturating_add) > CELLS {
+    if grids.iter().map(Grid::area).fold(0, usize::saturating_add) > MAX_CELLS {
         return Err(Error::TooManyCells);
     }
     Ok(grids)
@@ -42,7 +44,7 @@ fn damaged(error: XlsxError) -> Error {
     Error::damaged("workbook", error)
 }
 
-fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, allowance: &mut Allowance) -> Result<Grid> {
+fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, budget: &mut CellBudget) -> Result<Grid> {
     let mut grid = Grid::default();
     let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
@@ -50,7 +52,7 @@ fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, allowance: &mut Al
         let text = text(cell.get_value(), format.map_or("", |format| &format.format_code));
         let (row, column) = cell.get_position();
         if !text.is_empty() {
-            allowance.set(&mut grid, (row as usize, column as usize), text)?;
+            budget.set(&mut grid, (row as usize, column as usize), text)?;
         }
     }
     drop(reader);
@@ -61,7 +63,7 @@ fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, allowance: &mut Al
         let text = grid.cell(*rows.start(), *columns.start()).to_owned();
         if !text.is_empty() {
             for place in rows.clone().flat_map(|row| columns.clone().map(move |column| (row, column))) {
-                allowance.set(&mut grid, place, text.clone())?;
+                budget.set(&mut grid, place, text.clone())?;
             }
             grid.merges.push(Merge { rows, columns });
         }
@@ -82,7 +84,8 @@ fn text(value: &DataRef, format: &str) -> String {
     }
 }
 
-/// The whole value, not rounded for display. Only formats that change its meaning are applied.
+/// The full value, not rounded for display. Only formats that change the meaning are applied: percentages and leading
+/// zeros.
 fn number(value: f64, format: &str) -> String {
     // Like Excel, keep 15 digits, which hides the error of binary fractions.
     let tidy = |value: f64| format!("{value:.14e}").parse().unwrap_or(value);

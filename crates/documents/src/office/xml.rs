@@ -1,15 +1,16 @@
 //! A part of an Office file as a tree, with names stripped of their prefixes.
 
 use super::{Archive, zip_error};
-use crate::{Error, Result, charset};
+use crate::charset;
+use crate::error::{Error, Result};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
 use std::io::Read;
 use zip::result::ZipError;
 
-/// Readers of the tree recurse.
-const MOST_DEPTH: usize = 200;
-const MOST_ELEMENTS: usize = 3_000_000;
+/// Bounds the recursion of the code that walks the tree.
+const MAX_DEPTH: usize = 200;
+const MAX_ELEMENTS: usize = 3_000_000;
 
 #[derive(Default)]
 pub struct Element {
@@ -42,7 +43,7 @@ impl Element {
         path.iter().try_fold(self, |element, name| element.children.iter().find(|child| child.name == *name))
     }
 
-    /// Word keeps a property in the `val` of an element of its own.
+    /// The `val` attribute of the element at `path`, which is how Word stores a property.
     pub fn value(&self, path: &[&str]) -> Option<&str> {
         self.at(path)?.attribute("val")
     }
@@ -68,8 +69,8 @@ fn parse(xml: &str) -> Result<Element> {
     let (mut current, mut ancestors, mut count) = (Element::default(), Vec::new(), 0);
     loop {
         match reader.read_event().map_err(damaged)? {
-            Event::Start(_) if ancestors.len() == MOST_DEPTH => return Err(damaged("its elements nest too deeply")),
-            Event::Start(_) if count == MOST_ELEMENTS => {
+            Event::Start(_) if ancestors.len() == MAX_DEPTH => return Err(damaged("its elements nest too deeply")),
+            Event::Start(_) if count == MAX_ELEMENTS => {
                 return Err(Error::Unsupported { what: "a document of over 3 million elements", advice: "Split it." });
             }
             Event::Start(tag) => {

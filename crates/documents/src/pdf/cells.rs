@@ -1,37 +1,38 @@
-//! Finds the rows of a table whose cells run over several lines. Read line by line, their words would be shuffled.
+//! Finds table rows whose cells wrap over several lines. Reading those line by line would mix the cells' words.
 
 use super::columns::{self, Row};
 use super::fragments::Fragment;
 
-const MOST_LINES: usize = 12;
+const MAX_LINES_PER_ROW: usize = 12;
 
 /// One line, or the lines of one row of a table.
-pub struct Band<'a, 'b> {
+pub struct LogicalRow<'a, 'b> {
     pub rows: &'b [Row<'a>],
     /// From left to right. A single line has none.
     pub cells: Vec<Vec<Row<'a>>>,
 }
 
-pub fn bands<'a, 'b>(mut rows: &'b [Row<'a>]) -> Vec<Band<'a, 'b>> {
-    let mut bands = Vec::new();
+pub fn logical_rows<'a, 'b>(mut rows: &'b [Row<'a>]) -> Vec<LogicalRow<'a, 'b>> {
+    let mut logical_rows = Vec::new();
     while !rows.is_empty() {
-        let wrapped = drawn_together(rows).and_then(|rows| Some(Band { rows, cells: cells(rows)? }));
-        let band = wrapped.unwrap_or(Band { rows: &rows[..1], cells: Vec::new() });
-        rows = &rows[band.rows.len()..];
-        bands.push(band);
+        let wrapped = drawn_together(rows).and_then(|rows| Some(LogicalRow { rows, cells: cells(rows)? }));
+        let logical_row = wrapped.unwrap_or(LogicalRow { rows: &rows[..1], cells: Vec::new() });
+        rows = &rows[logical_row.rows.len()..];
+        logical_rows.push(logical_row);
     }
-    bands
+    logical_rows
 }
 
-/// The fewest leading lines that were all drawn before those after them, if that is more than one.
+/// The shortest run of leading lines that were all drawn before any later line, if it has more than one line.
 fn drawn_together<'a, 'b>(rows: &'b [Row<'a>]) -> Option<&'b [Row<'a>]> {
     let orders = |rows: &'b [Row<'a>]| rows.iter().flatten().map(|fragment| fragment.order);
-    let rows = &rows[..rows.len().min(MOST_LINES + 1)];
+    let rows = &rows[..rows.len().min(MAX_LINES_PER_ROW + 1)];
     let is_cut = |count: &usize| orders(&rows[..*count]).max() < orders(&rows[*count..]).min().or(Some(usize::MAX));
-    (1..=rows.len().min(MOST_LINES)).find(is_cut).filter(|count| *count > 1).map(|count| &rows[..count])
+    (1..=rows.len().min(MAX_LINES_PER_ROW)).find(is_cut).filter(|count| *count > 1).map(|count| &rows[..count])
 }
 
-/// Nothing unless the lines were drawn as cells, each wholly to the right of the one before.
+/// Splits the lines into cells. `None` unless they were drawn cell by cell, each entirely to the right of the previous
+/// one.
 fn cells<'a>(rows: &[Row<'a>]) -> Option<Vec<Vec<Row<'a>>>> {
     let mut fragments = rows.concat();
     fragments.sort_by_key(|fragment| fragment.order);
@@ -45,7 +46,7 @@ fn cells<'a>(rows: &[Row<'a>]) -> Option<Vec<Vec<Row<'a>>>> {
         right = right.max(fragment.right);
     }
     let cells: Vec<_> = cells.into_iter().map(columns::rows).collect();
-    // A whole table that was drawn column by column looks much the same, and its rows must stay.
+    // A whole table that was drawn column by column looks similar, but must not be merged into one row.
     let is_column =
         |cell: &Vec<Row>| cell.len() > 1 && 2 * cell.iter().filter(|row| row[0].is_value()).count() > cell.len();
     let is_full = rows.len() > 2 && cells.iter().all(|cell| cell.len() == rows.len());

@@ -1,24 +1,24 @@
 //! Puts fragments in reading order: columns of text one after the other, and tables row by row.
 
-use super::fragments::{Fragment, LINE_DRIFT, OVERPRINT};
-use super::script;
+use super::fragments::{Fragment, MAX_BASELINE_SHIFT_EMS, OVERPRINT_EMS};
+use super::unicode;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// Fragments on one baseline, from left to right. Never empty.
 pub type Row<'a> = Vec<&'a Fragment>;
 
-const MOST_SPLITS: usize = 12;
-const MOST_EDGES: usize = 24;
-const FEWEST_LINES: usize = 3;
-/// In ems.
-const NARROWEST_PROSE: f64 = 9.0;
-const NARROWEST_GUTTER: f64 = 0.7;
-const HEADER_GAP: f64 = 2.2;
-/// How much wider than the next gap a margin's must be. The second try is for a running head above a heading.
+const MAX_SPLIT_DEPTH: usize = 12;
+const MAX_EDGES: usize = 24;
+const MIN_COLUMN_LINES: usize = 3;
+const MIN_PROSE_WIDTH_EMS: f64 = 9.0;
+const MIN_GUTTER_EMS: f64 = 0.7;
+const HEADER_GAP_EMS: f64 = 2.2;
+/// How many times wider than the next line gap the gap at a page header or footer must be. The second value is tried
+/// for a page header directly above a heading.
 const MARGIN_CONTRASTS: [f64; 2] = [1.5, 0.0];
 
-/// Blocks of rows.
+/// Splits a page into blocks of rows, in reading order.
 pub fn blocks(fragments: &[Fragment]) -> Vec<Vec<Row<'_>>> {
     let mut blocks = Vec::new();
     split(rows(fragments.iter().collect()), 0, &mut blocks);
@@ -30,9 +30,9 @@ pub fn rows(mut fragments: Vec<&Fragment>) -> Vec<Row<'_>> {
     let mut rows = Vec::<Row>::new();
     for fragment in fragments {
         let is_level = |first: &Fragment| {
-            // A raised initial or a large heading beside small lines must not gather several of them.
+            // A drop cap or a large heading next to small lines must not merge them into one row.
             let size = first.size.max(fragment.size).min(1.5 * first.size.min(fragment.size));
-            fragment.baseline - first.baseline < LINE_DRIFT * size
+            fragment.baseline - first.baseline < MAX_BASELINE_SHIFT_EMS * size
         };
         match rows.last_mut().filter(|row| is_level(row[0])) {
             Some(row) => row.push(fragment),
@@ -41,35 +41,35 @@ pub fn rows(mut fragments: Vec<&Fragment>) -> Vec<Row<'_>> {
     }
     for row in &mut rows {
         row.sort_by(|a, b| a.left.total_cmp(&b.left));
-        row.dedup_by(|a, b| a.text == b.text && a.left - b.left < OVERPRINT * a.size);
+        row.dedup_by(|a, b| a.text == b.text && a.left - b.left < OVERPRINT_EMS * a.size);
     }
     rows
 }
 
 fn split<'a>(mut all: Vec<Row<'a>>, depth: usize, blocks: &mut Vec<Vec<Row<'a>>>) {
-    let Some((edge, range)) = (depth < MOST_SPLITS).then(|| tallest_gutter(&all)).flatten() else {
+    let Some((edge, range)) = (depth < MAX_SPLIT_DEPTH).then(|| tallest_gutter(&all)).flatten() else {
         return blocks.extend(Some(all).filter(|rows| !rows.is_empty()));
     };
     let below = all.split_off(range.end);
     let beside = all.split_off(range.start).concat();
-    let is_right_to_left = script::is_mostly_right_to_left(beside.iter().flat_map(|it| it.text.chars()));
+    let is_right_to_left = unicode::is_mostly_right_to_left(beside.iter().flat_map(|it| it.text.chars()));
     let (first, second) = beside.into_iter().partition(|fragment| (fragment.left < edge) != is_right_to_left);
     for part in [all, rows(first), rows(second), below] {
         split(part, depth + 1, blocks);
     }
 }
 
-/// Where a second column begins, and which rows it stands in.
+/// The tallest gap between two columns: the x at which the second column starts, and the rows that it spans.
 fn tallest_gutter(rows: &[Row]) -> Option<(f64, Range<usize>)> {
     let mut best: Option<(f64, Range<usize>)> = None;
     for edge in edges(rows) {
         let is_clear =
-            |row: &Row| row.iter().all(|it| it.left >= edge || it.right + NARROWEST_GUTTER * it.size <= edge + 1.0);
+            |row: &Row| row.iter().all(|it| it.left >= edge || it.right + MIN_GUTTER_EMS * it.size <= edge + 1.0);
         let mut start = 0;
         for run in rows.split(|row| !is_clear(row)) {
             let whole = start..start + run.len();
             start = whole.end + 1;
-            let fewest = best.as_ref().map_or(FEWEST_LINES, |(_, best)| best.len() + 1);
+            let fewest = best.as_ref().map_or(MIN_COLUMN_LINES, |(_, best)| best.len() + 1);
             let ranges = MARGIN_CONTRASTS.map(|contrast| without_margins(rows, whole.clone(), contrast));
             let found =
                 ranges.into_iter().find(|range| range.len() >= fewest && are_columns(&rows[range.clone()], edge));
@@ -79,25 +79,25 @@ fn tallest_gutter(rows: &[Row]) -> Option<(f64, Range<usize>)> {
     best
 }
 
-/// Just left of the places where the most fragments begin, from left to right.
+/// Candidate column edges, from left to right: just left of the x positions at which the most fragments start.
 fn edges(rows: &[Row]) -> Vec<f64> {
     let mut counts = BTreeMap::<i64, usize>::new();
     rows.iter().flatten().for_each(|fragment| *counts.entry(fragment.left.floor() as i64).or_default() += 1);
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    counts.truncate(MOST_EDGES);
+    counts.truncate(MAX_EDGES);
     counts.sort_unstable();
     counts.into_iter().map(|(left, _)| left as f64 - 0.5).collect()
 }
 
-/// A running head or a page number is clear of the gutter too, but belongs to neither column.
+/// Drops a page header or page number from `range`. It does not cross the gutter, but belongs to neither column.
 fn without_margins(rows: &[Row], mut range: Range<usize>, contrast: f64) -> Range<usize> {
     let gap = |above: usize| (rows[above + 1][0].baseline - rows[above][0].baseline) / rows[above + 1][0].size;
-    let is_apart = |above: usize, next: usize| gap(above) > HEADER_GAP && gap(above) > contrast * gap(next);
-    if range.len() > FEWEST_LINES && is_apart(range.start, range.start + 1) {
+    let is_apart = |above: usize, next: usize| gap(above) > HEADER_GAP_EMS && gap(above) > contrast * gap(next);
+    if range.len() > MIN_COLUMN_LINES && is_apart(range.start, range.start + 1) {
         range.start += 1;
     }
-    if range.len() > FEWEST_LINES && is_apart(range.end - 2, range.end - 3) {
+    if range.len() > MIN_COLUMN_LINES && is_apart(range.end - 2, range.end - 3) {
         range.end -= 1;
     }
     range
@@ -117,10 +117,10 @@ fn are_columns(rows: &[Row], edge: f64) -> bool {
     if 10 * paired >= 9 * shorter && 2 * with_values > paired {
         return false;
     }
-    let is_prose = shorter >= FEWEST_LINES
+    let is_prose = shorter >= MIN_COLUMN_LINES
         && is_prose(left.iter().filter_map(|half| half.last()))
         && is_prose(right.iter().filter_map(|half| half.first()));
-    is_prose || is_drawn_in_turn(rows, edge) && 2 * side_by_side(&left, &right) >= shorter
+    is_prose || is_drawn_column_by_column(rows, edge) && 2 * side_by_side(&left, &right) >= shorter
 }
 
 /// Lines of running text are long, and most fill their column. Cells of a table are short or uneven.
@@ -128,11 +128,11 @@ fn is_prose<'a>(lines: impl Iterator<Item = &'a &'a Fragment>) -> bool {
     let mut widths: Vec<_> = lines.map(|line| (line.right - line.left) / line.size).collect();
     widths.sort_by(f64::total_cmp);
     let (usual, full) = (widths[widths.len() / 2], widths[widths.len() * 9 / 10]);
-    usual >= NARROWEST_PROSE && usual >= 0.8 * full
+    usual >= MIN_PROSE_WIDTH_EMS && usual >= 0.8 * full
 }
 
 /// Programs draw a table row by row, and finish one column of text before the next.
-fn is_drawn_in_turn(rows: &[Row], edge: f64) -> bool {
+fn is_drawn_column_by_column(rows: &[Row], edge: f64) -> bool {
     let mut sides: Vec<_> = rows.iter().flatten().map(|fragment| (fragment.order, fragment.left < edge)).collect();
     sides.sort_unstable();
     sides.dedup_by_key(|(_, side)| *side);

@@ -1,8 +1,8 @@
-//! What a font's character codes mean, and how far each moves the pen.
+//! Maps a font's character codes to text and widths.
 
-use super::{script, streams};
-use crate::Result;
-use crate::limits::Budget;
+use super::{streams, unicode};
+use crate::budget::ByteBudget;
+use crate::error::Result;
 use hayro_cmap::{BfString, CMap, CMapName, CidFamily, load_embedded};
 use hayro_font::{CMapResolverFn, FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont, UNITS_PER_EM};
 use hayro_syntax::object::{self, Array, Dict, Name, Stream};
@@ -25,7 +25,7 @@ pub struct Font<'a> {
     is_composite: bool,
     /// The height of its letters at size 1.
     pub scale: f64,
-    collection: OnceCell<Option<Collection>>,
+    collection: OnceCell<Option<CharacterCollection>>,
     characters: RefCell<BTreeMap<u32, Character>>,
 }
 
@@ -36,15 +36,16 @@ pub struct Character {
     pub advance: f64,
 }
 
-/// One of Adobe's Chinese, Japanese and Korean character sets, whose meanings are known without the font saying them.
-struct Collection {
+/// One of Adobe's Chinese, Japanese and Korean character collections, which map to Unicode even if the font has no
+/// `ToUnicode` table.
+struct CharacterCollection {
     codes: CMap,
-    meanings: CMap,
+    to_unicode: CMap,
 }
 
 impl<'a> Fonts<'a> {
     pub fn new() -> Self {
-        // A font that the file does not embed needs a stand-in, if only for its widths.
+        // A font that is not embedded needs a substitute, at least for its widths.
         let programs = |query: &FontQuery| match query {
             FontQuery::Standard(font) => Some(font.get_font_data()),
             FontQuery::Fallback(wish) => Some(wish.pick_standard_font().get_font_data()),
@@ -58,14 +59,14 @@ impl<'a> Fonts<'a> {
     }
 
     /// Viewers show text in Helvetica when its font is missing from the page's resources.
-    pub fn get(&mut self, dict: Dict<'a>, budget: &mut Budget) -> Result<Option<Rc<Font<'a>>>> {
+    pub fn get(&mut self, dict: Dict<'a>, budget: &mut ByteBudget) -> Result<Option<Rc<Font<'a>>>> {
         if let Some(font) = self.loaded.get(dict.data()) {
             return Ok(font.clone());
         }
         let descriptor: Dict = descendant(&dict).as_ref().unwrap_or(&dict).get("FontDescriptor").unwrap_or_default();
         let programs = ["FontFile", "FontFile2", "FontFile3"].map(|key| descriptor.get::<Stream>(key));
         for stream in programs.into_iter().chain([dict.get("ToUnicode"), dict.get("Encoding")]).flatten() {
-            streams::count(&stream, budget)?;
+            streams::charge(&stream, budget)?;
         }
         let inner = if dict.is_empty() {
             self.cache.standard_font(StandardFont::Helvetica, &self.programs)
@@ -122,8 +123,8 @@ impl<'a> Font<'a> {
             if !self.is_composite {
                 return char::from_u32(code).map(BfString::Char);
             }
-            let collection = self.collection.get_or_init(|| Collection::of(&self.dict)).as_ref()?;
-            collection.meanings.lookup_bf_string(collection.codes.lookup_cid_code(code, length as u8)?)
+            let collection = self.collection.get_or_init(|| CharacterCollection::of(&self.dict)).as_ref()?;
+            collection.to_unicode.lookup_bf_string(collection.codes.lookup_cid_code(code, length as u8)?)
         };
         let text = stated.or_else(guessed).map(|text| match text {
             BfString::Char(character) => character.to_string(),
@@ -131,24 +132,24 @@ impl<'a> Font<'a> {
         });
         let advance = self.inner.code_advance(code) / f64::from(UNITS_PER_EM);
         Character {
-            text: text.as_deref().and_then(script::glyph_text).map(Rc::from),
+            text: text.as_deref().and_then(unicode::glyph_text).map(Rc::from),
             advance: if self.is_vertical() { advance.y } else { advance.x },
         }
     }
 }
 
-impl Collection {
+impl CharacterCollection {
     fn of(font: &Dict) -> Option<Self> {
         let named = |name| CMap::parse(load_embedded(name)?, load_embedded);
         let info: Dict = descendant(font)?.get("CIDSystemInfo")?;
         let (registry, ordering) = (info.get::<object::String>("Registry")?, info.get::<object::String>("Ordering")?);
-        let meanings = named(CidFamily::from_registry_ordering(&registry, &ordering).ucs2_cmap()?)?;
+        let to_unicode = named(CidFamily::from_registry_ordering(&registry, &ordering).ucs2_cmap()?)?;
         let codes = match font.get::<Name>("Encoding") {
             Some(name) if name.starts_with(b"Identity") => CMap::identity_h(),
             Some(name) => CMap::parse(load_embedded(CMapName::from_bytes(&name))?, load_embedded)?,
             None => CMap::parse(&font.get::<Stream>("Encoding")?.decoded_data().ok()?, load_embedded)?,
         };
-        Some(Self { codes, meanings })
+        Some(Self { codes, to_unicode })
     }
 }
 

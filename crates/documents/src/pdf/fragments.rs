@@ -1,23 +1,23 @@
-//! Joins glyphs that were drawn one after another into stretches of text. Distances are in ems.
+//! Joins consecutively drawn glyphs into fragments: runs of text on one baseline.
 
-use super::pen::Glyph;
-use super::script;
+use super::text_operators::Glyph;
+use super::unicode;
 use hayro_font::kurbo::Affine;
 use std::collections::BTreeMap;
 
 /// Kerning stays below this, and the thinnest space is above it.
-const WORD_GAP: f64 = 0.13;
-/// Justified Chinese and Japanese spread their characters, and have no spaces.
-const IDEOGRAPH_GAP: f64 = 0.5;
+const WORD_GAP_EMS: f64 = 0.13;
+/// The word gap for Chinese and Japanese, which have no spaces but spread their characters when justified.
+const IDEOGRAPH_GAP_EMS: f64 = 0.5;
 /// The narrowest gutter between columns.
-const FRAGMENT_GAP: f64 = 0.8;
+const FRAGMENT_GAP_EMS: f64 = 0.8;
 /// Superscripts and subscripts stay within this of their line.
-pub const LINE_DRIFT: f64 = 0.5;
+pub const MAX_BASELINE_SHIFT_EMS: f64 = 0.5;
 /// Text drawn again this close is faked bold or a shadow.
-pub const OVERPRINT: f64 = 0.1;
+pub const OVERPRINT_EMS: f64 = 0.1;
 const ANGLE_STEP_DEGREES: f64 = 10.0;
 
-/// Turned so that it runs to the right, and following lines lie below.
+/// A run of text, in coordinates that are rotated so that it runs to the right and later lines are below it.
 pub struct Fragment {
     pub text: String,
     pub left: f64,
@@ -29,7 +29,8 @@ pub struct Fragment {
 }
 
 impl Fragment {
-    /// A label, or an amount, date or count with at most a unit. Either belongs with its neighbour in the row.
+    /// Whether this is a label, or an amount, date or count with at most a unit. These suggest a table row, not a
+    /// column of prose.
     pub fn is_value(&self) -> bool {
         let letters = self.text.chars().filter(|c| c.is_alphabetic()).count();
         self.text.ends_with(':') || letters <= 3 && self.text.contains(|c: char| c.is_ascii_digit())
@@ -57,7 +58,8 @@ fn join(glyphs: &[&Glyph], upright: Affine) -> Vec<Fragment> {
             after_space = true;
             continue;
         }
-        let is_repeat = |it: &Glyph| it.text == glyph.text && it.start.distance(glyph.start) < OVERPRINT * glyph.size;
+        let is_repeat =
+            |it: &Glyph| it.text == glyph.text && it.start.distance(glyph.start) < OVERPRINT_EMS * glyph.size;
         if previous.replace(glyph).is_some_and(is_repeat) {
             continue;
         }
@@ -65,8 +67,8 @@ fn join(glyphs: &[&Glyph], upright: Affine) -> Vec<Fragment> {
         let (left, right) = (start.x.min(end.x), start.x.max(end.x));
         let continued = fragments.last_mut().filter(|last| {
             let size = last.size.max(glyph.size);
-            let is_near = (-size..FRAGMENT_GAP * size).contains(&(left - last.right)) && right > last.left;
-            is_near && (start.y - last.baseline).abs() < LINE_DRIFT * size
+            let is_near = (-size..FRAGMENT_GAP_EMS * size).contains(&(left - last.right)) && right > last.left;
+            is_near && (start.y - last.baseline).abs() < MAX_BASELINE_SHIFT_EMS * size
         });
         let Some(last) = continued else {
             let (text, order) = (glyph.text.to_string(), fragments.len());
@@ -78,7 +80,7 @@ fn join(glyphs: &[&Glyph], upright: Affine) -> Vec<Fragment> {
         if std::mem::take(&mut after_space) && gap > 0.0 || is_word_gap(&last.text, gap, &glyph.text) {
             last.text.push(' ');
         }
-        if gap > -0.2 || !script::add_accented(&mut last.text, &glyph.text) {
+        if gap > -0.2 || !unicode::add_accented(&mut last.text, &glyph.text) {
             last.text += &glyph.text;
         }
         last.right = last.right.max(right);
@@ -91,6 +93,6 @@ fn join(glyphs: &[&Glyph], upright: Affine) -> Vec<Fragment> {
 }
 
 pub fn is_word_gap(before: &str, gap: f64, after: &str) -> bool {
-    let is_unspaced = before.ends_with(script::is_unspaced) && after.starts_with(script::is_unspaced);
-    gap > if is_unspaced { IDEOGRAPH_GAP } else { WORD_GAP }
+    let is_cjk = before.ends_with(unicode::is_cjk) && after.starts_with(unicode::is_cjk);
+    gap > if is_cjk { IDEOGRAPH_GAP_EMS } else { WORD_GAP_EMS }
 }

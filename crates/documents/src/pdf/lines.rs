@@ -1,16 +1,15 @@
-//! Spells out a page: a line for each row, a tab between cells, and an empty line between paragraphs.
+//! Writes a page as text: a line for each row, a tab between cells, and an empty line between paragraphs.
 
 use super::columns::{self, Row};
 use super::fragments::{self, Fragment};
-use super::pen::Glyph;
-use super::{cells, script};
+use super::text_operators::Glyph;
+use super::{cells, unicode};
 use unicode_normalization::UnicodeNormalization;
 
-/// In ems.
-const CELL_GAP: f64 = 1.5;
-const PARAGRAPH_GAP: f64 = 1.7;
-/// More dots in a row lead the eye to a page number.
-const MOST_DOTS: usize = 4;
+const CELL_GAP_EMS: f64 = 1.5;
+const PARAGRAPH_GAP_EMS: f64 = 1.7;
+/// A longer run of dots is a dot leader, as in a table of contents.
+const MAX_DOTS: usize = 4;
 
 pub fn text(glyphs: &[Glyph]) -> String {
     let directions = fragments::by_direction(glyphs);
@@ -21,17 +20,17 @@ pub fn text(glyphs: &[Glyph]) -> String {
 fn block(rows: &[Row]) -> String {
     let mut text = String::new();
     let mut above: Option<&Fragment> = None;
-    for band in cells::bands(rows) {
-        let (first, last) = (&band.rows[0], &band.rows[band.rows.len() - 1]);
+    for logical_row in cells::logical_rows(rows) {
+        let (first, last) = (&logical_row.rows[0], &logical_row.rows[logical_row.rows.len() - 1]);
         let cell = |rows: &Vec<Row>| block(rows).split_whitespace().collect::<Vec<_>>().join(" ");
-        let line = if band.cells.is_empty() {
+        let line = if logical_row.cells.is_empty() {
             line(first)
         } else {
-            band.cells.iter().map(cell).collect::<Vec<_>>().join("\t")
+            logical_row.cells.iter().map(cell).collect::<Vec<_>>().join("\t")
         };
         if let Some(upper) = above.replace(last[last.len() - 1]) {
             let lower = first[0];
-            if lower.baseline - upper.baseline > PARAGRAPH_GAP * lower.size.max(upper.size) {
+            if lower.baseline - upper.baseline > PARAGRAPH_GAP_EMS * lower.size.max(upper.size) {
                 text += "\n\n";
             } else if is_broken_word(&text, &line) && lower.right > upper.left && !line.contains('\t') {
                 text.pop();
@@ -53,7 +52,7 @@ fn line(row: &Row) -> String {
     let (mut text, mut end) = (String::new(), row[0].left);
     for fragment in row {
         let gap = (fragment.left - end) / fragment.size;
-        if gap > CELL_GAP {
+        if gap > CELL_GAP_EMS {
             text.push('\t');
         } else if !text.is_empty() && (gap < -1.0 || fragments::is_word_gap(&text, gap, &fragment.text)) {
             text.push(' ');
@@ -61,7 +60,7 @@ fn line(row: &Row) -> String {
         text += fragment.text.trim();
         end = fragment.right;
     }
-    script::reading_order(without_leaders(&text))
+    unicode::reading_order(without_leaders(&text))
 }
 
 fn without_leaders(mut line: &str) -> String {
@@ -70,7 +69,7 @@ fn without_leaders(mut line: &str) -> String {
         let rest = line[start..].trim_start_matches(['.', ' ']);
         let dots = &line[start..line.len() - rest.len()];
         text += &line[..start];
-        text += if dots.matches('.').count() > MOST_DOTS { "… " } else { dots };
+        text += if dots.matches('.').count() > MAX_DOTS { "… " } else { dots };
         line = rest;
     }
     text + line

@@ -1,7 +1,7 @@
 //! A PDF's text, page by page.
 //!
-//! The hayro crates parse the file and its fonts. `content` places the glyphs, `fragments` joins them into stretches
-//! of text, `columns` and `cells` order those, and `lines` spells them out.
+//! The hayro crates parse the file and its fonts. `content` positions the glyphs, `fragments` joins them into runs of
+//! text, `columns` and `cells` put those in reading order, and `lines` writes them as text.
 
 mod cells;
 mod columns;
@@ -9,53 +9,55 @@ mod content;
 mod fonts;
 mod fragments;
 mod lines;
-mod pages;
-mod pen;
-mod script;
+mod page_ranges;
 mod streams;
+mod text_operators;
+mod unicode;
 
-use crate::limits::Budget;
-use crate::{Document, Error, Gap, Kind, Result, Section};
-use content::Drawing;
+use crate::budget::ByteBudget;
+use crate::error::{Error, Result};
+use content::PageContent;
 use fonts::Fonts;
 use hayro_syntax::{LoadPdfError, Pdf};
+use protocol::documents::{Document, Kind, MissingText, Section};
 
-/// A scanner's stamp or a page number does not make a scan readable.
-const MOST_STAMP_CHARACTERS: usize = 100;
-/// How much of a page its pictures must cover for it to be a scan despite a stamp.
-const SCAN_COVER: f64 = 0.5;
-/// Rules and frames take fewer curves than a word drawn as outlines.
-const FEWEST_DRAWN_CURVES: usize = 50;
+/// A scanned page may still have this much real text, such as a scanner's stamp or a page number.
+const MAX_STAMP_CHARS: usize = 100;
+/// The share of a page that images must cover for a page with a little text to count as a scan.
+const MIN_SCAN_COVERAGE: f64 = 0.5;
+/// A page with no text and this many curves probably has text drawn as outlines. Rules and frames need fewer.
+const MIN_OUTLINED_TEXT_CURVES: usize = 50;
 
 pub fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Document> {
-    let mut budget = Budget::new();
+    let mut budget = ByteBudget::new();
     let pdf = open(bytes, &mut budget)?;
     let count = pdf.pages().len() as u32;
     let mut fonts = Fonts::new();
     let mut sections = Vec::new();
-    for number in pages::parse(wanted.unwrap_or_default(), count)? {
-        let drawing = content::draw(&pdf.pages()[number as usize - 1], &mut fonts, &mut budget)?;
-        let gap = gap(&drawing);
-        // What is left of such a page would be taken for its words.
-        let text = if gap == Some(Gap::UnknownCharacters) { String::new() } else { lines::text(&drawing.glyphs) };
+    for number in page_ranges::parse(wanted.unwrap_or_default(), count)? {
+        let page_content = content::interpret(&pdf.pages()[number as usize - 1], &mut fonts, &mut budget)?;
+        let gap = gap(&page_content);
+        // The few characters that are known would be mistaken for the page's text.
+        let text =
+            if gap == Some(MissingText::UnknownCharacters) { String::new() } else { lines::text(&page_content.glyphs) };
         sections.push(Section { page: Some(number), sheet: None, text, gap });
     }
-    let title = pdf.metadata().title.as_deref().map(script::text_string).filter(|title| !title.trim().is_empty());
+    let title = pdf.metadata().title.as_deref().map(unicode::text_string).filter(|title| !title.trim().is_empty());
     Ok(Document { title, page_count: Some(count), ..Document::new(Kind::Pdf, sections) })
 }
 
 pub fn page_jpeg(bytes: &[u8], number: u32) -> Result<Vec<u8>> {
-    let mut budget = Budget::new();
+    let mut budget = ByteBudget::new();
     let pdf = open(bytes, &mut budget)?;
     let page = (number as usize).checked_sub(1).and_then(|index| pdf.pages().get(index));
     let page = page.ok_or(Error::NoSuchPage { page: number, count: pdf.pages().len() as u32 })?;
-    let drawing = content::draw(page, &mut Fonts::new(), &mut budget)?;
-    let picture = drawing.main_picture().ok_or(Error::NoPageImage(number))?;
-    streams::jpeg(picture, &mut budget)?.ok_or(Error::NoPageImage(number))
+    let page_content = content::interpret(page, &mut Fonts::new(), &mut budget)?;
+    let image = page_content.main_image().ok_or(Error::NoPageImage(number))?;
+    streams::jpeg(image, &mut budget)?.ok_or(Error::NoPageImage(number))
 }
 
-fn open(bytes: &[u8], budget: &mut Budget) -> Result<Pdf> {
-    streams::count_structure(bytes, budget)?;
+fn open(bytes: &[u8], budget: &mut ByteBudget) -> Result<Pdf> {
+    streams::charge_object_tables(bytes, budget)?;
     match Pdf::new(bytes.to_vec()) {
         Ok(pdf) if !pdf.pages().is_empty() => Ok(pdf),
         Err(LoadPdfError::Decryption(_)) => Err(Error::Encrypted),
@@ -63,16 +65,20 @@ fn open(bytes: &[u8], budget: &mut Budget) -> Result<Pdf> {
     }
 }
 
-fn gap(drawing: &Drawing) -> Option<Gap> {
-    let known = drawing.glyphs.iter().filter(|glyph| !glyph.text.trim().is_empty()).count();
-    let cover: f64 = drawing.pictures.iter().map(|(cover, _)| cover).sum();
-    if drawing.is_damaged {
-        Some(Gap::Damaged)
-    } else if drawing.unknown_glyphs > known {
-        Some(Gap::UnknownCharacters)
-    } else if known == 0 && cover > 0.0 || known <= MOST_STAMP_CHARACTERS && cover >= SCAN_COVER {
-        Some(if drawing.main_picture().is_some_and(streams::is_jpeg) { Gap::ScannedJpeg } else { Gap::Scanned })
+fn gap(page_content: &PageContent) -> Option<MissingText> {
+    let known = page_content.glyphs.iter().filter(|glyph| !glyph.text.trim().is_empty()).count();
+    let coverage: f64 = page_content.images.iter().map(|(coverage, _)| coverage).sum();
+    if page_content.is_damaged {
+        Some(MissingText::Damaged)
+    } else if page_content.unknown_glyphs > known {
+        Some(MissingText::UnknownCharacters)
+    } else if known == 0 && coverage > 0.0 || known <= MAX_STAMP_CHARS && coverage >= MIN_SCAN_COVERAGE {
+        Some(if page_content.main_image().is_some_and(streams::is_jpeg) {
+            MissingText::ScannedJpeg
+        } else {
+            MissingText::Scanned
+        })
     } else {
-        (known == 0 && drawing.curves >= FEWEST_DRAWN_CURVES).then_some(Gap::Drawn)
+        (known == 0 && page_content.curves >= MIN_OUTLINED_TEXT_CURVES).then_some(MissingText::Drawn)
     }
 }

@@ -1,42 +1,42 @@
-//! Unpacks streams within the budget. The parser itself sets no limit, so they are counted before it sees them.
+//! Decompresses streams within the byte budget. The parser has no limit of its own, so each stream is measured before
+//! the parser gets it.
 
-use crate::Result;
-use crate::limits::Budget;
-use crate::sniff::contains;
+use crate::budget::ByteBudget;
+use crate::error::Result;
 use flate2::read::ZlibDecoder;
 use hayro_syntax::Filter;
 use hayro_syntax::object::{FromBytes, Stream};
 use memchr::memmem;
 use std::borrow::Cow;
 
-/// Even an empty stream costs this, which bounds forms that each draw the next many times.
-const LEAST_COST: usize = 256;
+/// Even an empty stream costs this much, which stops nested forms that each draw the next many times.
+const MIN_STREAM_COST_BYTES: usize = 256;
 const DICTIONARY_BYTES: usize = 1024;
 /// Real files have one or two.
-const MOST_FILTERS: usize = 4;
+const MAX_FILTERS: usize = 4;
 
-/// Nothing if the stream is damaged.
-pub fn decode<'a>(stream: &Stream<'a>, budget: &mut Budget) -> Result<Option<Cow<'a, [u8]>>> {
-    Ok(if count(stream, budget)? { stream.decoded_data().ok() } else { None })
+/// `None` if the stream is damaged.
+pub fn decode<'a>(stream: &Stream<'a>, budget: &mut ByteBudget) -> Result<Option<Cow<'a, [u8]>>> {
+    Ok(if charge(stream, budget)? { stream.decoded_data().ok() } else { None })
 }
 
-/// Spends what the stream unpacks to, and tells whether its filters are fit to be applied.
-pub fn count(stream: &Stream, budget: &mut Budget) -> Result<bool> {
-    budget.spend(LEAST_COST)?;
+/// Charges the stream's decompressed size to the budget. Returns whether its filters can be applied.
+pub fn charge(stream: &Stream, budget: &mut ByteBudget) -> Result<bool> {
+    budget.spend(MIN_STREAM_COST_BYTES)?;
     let filters = stream.filters();
     let Some((last, earlier)) = filters.split_last() else {
         return budget.spend(stream.raw_data().len()).map(|()| true);
     };
-    let Some(data) = undo(earlier, stream.raw_data(), budget)? else { return Ok(false) };
+    let Some(data) = apply_filters(earlier, stream.raw_data(), budget)? else { return Ok(false) };
     spend(*last, &data, budget).map(|()| true)
 }
 
-/// Counts the streams that opening a file unpacks: its tables of objects.
-pub fn count_structure(file: &[u8], budget: &mut Budget) -> Result<()> {
+/// Charges the streams that the parser decompresses on opening a file: object streams and cross-reference streams.
+pub fn charge_object_tables(file: &[u8], budget: &mut ByteBudget) -> Result<()> {
     for start in memmem::find_iter(file, b"stream").filter(|start| !file[..*start].ends_with(b"end")) {
         let before = &file[start.saturating_sub(DICTIONARY_BYTES)..start];
         let dictionary = &before[memmem::rfind(before, b"obj").unwrap_or(0)..];
-        if contains(dictionary, b"/ObjStm") || contains(dictionary, b"/XRef") {
+        if memmem::find(dictionary, b"/ObjStm").or_else(|| memmem::find(dictionary, b"/XRef")).is_some() {
             spend(Filter::FlateDecode, file[start + b"stream".len()..].trim_ascii_start(), budget)?;
         }
     }
@@ -47,25 +47,32 @@ pub fn is_jpeg(image: &Stream) -> bool {
     image.filters().last() == Some(&Filter::DctDecode)
 }
 
-pub fn jpeg(image: &Stream, budget: &mut Budget) -> Result<Option<Vec<u8>>> {
+pub fn jpeg(image: &Stream, budget: &mut ByteBudget) -> Result<Option<Vec<u8>>> {
     match image.filters().split_last() {
-        Some((Filter::DctDecode, earlier)) => Ok(undo(earlier, image.raw_data(), budget)?.map(Cow::into_owned)),
+        Some((Filter::DctDecode, earlier)) => {
+            Ok(apply_filters(earlier, image.raw_data(), budget)?.map(Cow::into_owned))
+        }
         _ => Ok(None),
     }
 }
 
-fn spend(filter: Filter, data: &[u8], budget: &mut Budget) -> Result<()> {
+fn spend(filter: Filter, data: &[u8], budget: &mut ByteBudget) -> Result<()> {
     match filter {
-        Filter::FlateDecode => budget.spend_on(ZlibDecoder::new(data)),
+        Filter::FlateDecode => budget.spend_stream(ZlibDecoder::new(data)),
         _ => budget.spend(data.len()),
     }
 }
 
-/// Applies filters one at a time, each as a stream of its own, as the parser applies only all of a stream's at once.
-fn undo<'a>(filters: &[Filter], mut data: Cow<'a, [u8]>, budget: &mut Budget) -> Result<Option<Cow<'a, [u8]>>> {
+/// Applies filters one at a time, so that each step can be charged. The parser only applies all of a stream's filters
+/// at once, so each step is wrapped in a stream of its own.
+fn apply_filters<'a>(
+    filters: &[Filter],
+    mut data: Cow<'a, [u8]>,
+    budget: &mut ByteBudget,
+) -> Result<Option<Cow<'a, [u8]>>> {
     for filter in filters {
         let name = match filter {
-            _ if filters.len() >= MOST_FILTERS => return Ok(None),
+            _ if filters.len() >= MAX_FILTERS => return Ok(None),
             Filter::AsciiHexDecode => "ASCIIHexDecode",
             Filter::Ascii85Decode => "ASCII85Decode",
             Filter::LzwDecode => "LZWDecode",

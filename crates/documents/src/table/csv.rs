@@ -1,19 +1,19 @@
 //! Reads delimited text, whichever the delimiter.
 
 use super::{Grid, most_common};
-use crate::limits::CELLS;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::limits::MAX_CELLS;
 use csv::{ReaderBuilder, StringRecord};
 
-/// Of two that fit equally well the later wins, as commas also occur in numbers and sentences.
+/// On a tie the later delimiter wins. The comma is first because it also occurs in numbers and sentences.
 const DELIMITERS: [u8; 4] = [b',', b'|', b';', b'\t'];
 const SAMPLE_ROWS: usize = 200;
-/// No text has it, so it leaves each line whole.
+/// The ASCII unit separator. Text does not contain it, so each line stays one cell.
 const NO_DELIMITER: u8 = 0x1F;
 
 pub fn read(text: &str) -> Result<Grid> {
     let text = without_fence(text);
-    let (text, delimiter) = stated_delimiter(text).unwrap_or_else(|| (text, delimiter(text)));
+    let (text, delimiter) = declared_delimiter(text).unwrap_or_else(|| (text, delimiter(text)));
     let mut grid = Grid::default();
     let (mut cells, mut last_start, mut counted, mut line) = (0, 0, 0, 1);
     for record in records(text, delimiter) {
@@ -28,33 +28,34 @@ pub fn read(text: &str) -> Result<Grid> {
         let mut row: Vec<_> = record.iter().map(cell).collect();
         row.truncate(row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
         cells += row.len().max(1);
-        if cells > CELLS {
+        if cells > MAX_CELLS {
             return Err(Error::TooManyCells);
         }
         grid.rows.push(row);
     }
-    // An open quote swallows whatever follows, so that one more line makes no new row.
+    // The parser accepts an unclosed quote. It shows when a line appended to the last record does not make a new
+    // record.
     if records(&format!("{}\nend", &text[last_start..]), delimiter).count() == 1 && !grid.rows.is_empty() {
         return Err(Error::UnclosedQuote { line });
     }
-    if grid.area() > CELLS { Err(Error::TooManyCells) } else { Ok(grid) }
+    if grid.area() > MAX_CELLS { Err(Error::TooManyCells) } else { Ok(grid) }
 }
 
-/// Whether text that nothing calls a table is one: nearly all its lines have the same number of cells.
-pub fn is_regular(text: &str) -> bool {
+/// Whether text that is not labelled as CSV is a table: nearly all its lines have the same number of cells.
+pub fn looks_like_table(text: &str) -> bool {
     let delimiter = delimiter(text);
     let sample: Vec<_> = records(text, delimiter).take(SAMPLE_ROWS).collect();
     // Sentences have a space after their commas, and code has nothing after its semicolons or before its tabs.
     let is_row =
         |record: &&StringRecord| record.iter().filter(|cell| !cell.is_empty() && !cell.starts_with(' ')).count() > 1;
     let alike = most_common(sample.iter().filter(is_row).map(StringRecord::len)).map_or(0, |(_, rows)| rows);
-    stated_delimiter(text).is_some() || delimiter != b'|' && alike >= 3 && 4 * alike >= 3 * sample.len()
+    declared_delimiter(text).is_some() || delimiter != b'|' && alike >= 3 && 4 * alike >= 3 * sample.len()
 }
 
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
     let reader =
         ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    // Valid text, read from memory into rows of any length, has no way to fail.
+    // No error is lost: parsing valid UTF-8 from memory, with rows of any length, cannot fail.
     reader.into_records().flatten()
 }
 
@@ -71,7 +72,7 @@ fn without_fence(text: &str) -> &str {
 }
 
 /// Excel's `sep=;` line, and the text after it.
-fn stated_delimiter(text: &str) -> Option<(&str, u8)> {
+fn declared_delimiter(text: &str) -> Option<(&str, u8)> {
     let (first, rest) = text.split_once('\n')?;
     match first.trim_matches('"').strip_prefix("sep=")?.as_bytes() {
         [delimiter] => Some((rest, *delimiter)),
@@ -79,7 +80,7 @@ fn stated_delimiter(text: &str) -> Option<(&str, u8)> {
     }
 }
 
-/// The one that gives the most rows of equal length.
+/// Guesses the delimiter: the one that gives the most rows of equal length.
 fn delimiter(text: &str) -> u8 {
     let is_decimal = |line: &str| {
         let is_whole = |part: &str| part.parse::<i64>().is_ok();

@@ -1,11 +1,11 @@
-//! A sheet as it was laid out for people, and where in it the table begins.
+//! A sheet's cells as they are laid out, and finding the table's header among them.
 
 use super::{most_common, numbers};
-use crate::Table;
+use protocol::documents::Table;
 use std::ops::RangeInclusive;
 
-/// How many rows with text may stand above a header.
-const MOST_TITLE_ROWS: usize = 20;
+/// The most non-empty rows that may come before the header.
+const MAX_TITLE_ROWS: usize = 20;
 
 #[derive(Default)]
 pub struct Grid {
@@ -54,7 +54,8 @@ impl Grid {
         row[column] = text;
     }
 
-    /// The first row that is about as wide as the usual one. Titles, dates and remarks are narrower.
+    /// The index of the header: the first row with about as many cells as most rows have. Titles and remarks have
+    /// fewer.
     pub fn find_header(&self) -> usize {
         let rows = || (0..self.rows.len()).filter(|row| self.has_text_in(*row));
         let count = |row: usize| filled(&self.rows[row]).count();
@@ -72,7 +73,7 @@ impl Grid {
         };
         // One stray remark beside a list does not make a table of two columns.
         let is_list = 3 * rows().filter(|row| count(*row) > 1).count() < rows().count().saturating_sub(2);
-        let found = rows().take(MOST_TITLE_ROWS + 1).find(is_header).filter(|_| !is_list);
+        let found = rows().take(MAX_TITLE_ROWS + 1).find(is_header).filter(|_| !is_list);
         found.or_else(|| rows().next()).unwrap_or(0)
     }
 

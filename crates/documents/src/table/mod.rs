@@ -1,16 +1,19 @@
 //! Tables: from a sheet's cells to a header and rows, and from those to files.
 
+mod cell;
 pub mod csv;
-mod doubts;
 mod grid;
 pub mod markdown;
 mod numbers;
+mod suspect_rows;
 mod write;
+mod write_xlsx;
 
 pub use grid::{Grid, Merge};
-pub use write::{Cell, write_table};
+pub use write::write_table;
 
-use crate::{Document, Error, Kind, Result, Section, Table, TableOptions};
+use crate::error::{Error, Result};
+use protocol::documents::{Document, Kind, Section, Table, TableOptions};
 
 /// Every visible sheet as Markdown, under its title rows.
 pub fn document(kind: Kind, grids: Vec<Grid>) -> Document {
@@ -30,7 +33,7 @@ pub fn document(kind: Kind, grids: Vec<Grid>) -> Document {
 }
 
 /// The one table that `options` asks for, with notes on how it was read.
-pub fn choose(grids: Vec<Grid>, options: &TableOptions) -> Result<(Table, Vec<String>)> {
+pub fn select_table(grids: Vec<Grid>, options: &TableOptions) -> Result<(Table, Vec<String>)> {
     let names = |grids: &[Grid]| grids.iter().filter_map(|grid| grid.name.clone()).collect::<Vec<_>>();
     let sheets = names(&grids);
     let wanted = options.sheet.as_deref().filter(|_| !sheets.is_empty());
@@ -57,7 +60,7 @@ pub fn choose(grids: Vec<Grid>, options: &TableOptions) -> Result<(Table, Vec<St
     if !titles.is_empty() {
         notes.insert(0, format!("Row {} is taken as the header, and the rows above it are left out.", header + 1));
     }
-    notes.extend(doubts::notes(&table));
+    notes.extend(suspect_rows::notes(&table));
     Ok((table, notes))
 }
 
@@ -77,7 +80,7 @@ fn distinct_names(header: &[String], width: usize) -> Vec<String> {
     (0..width).map(name_of).collect()
 }
 
-/// The value that occurs most often, the larger of two that tie, and how often.
+/// The most frequent value and its count. The larger value wins a tie.
 fn most_common(values: impl Iterator<Item = usize>) -> Option<(usize, usize)> {
     let mut counts = std::collections::BTreeMap::new();
     values.for_each(|value| *counts.entry(value).or_insert(0) += 1);

@@ -1,14 +1,15 @@
 //! Numbers as people write them: `1,234.5`, `1.234,5`, `1 234,5`.
 
-use crate::Table;
+use protocol::documents::Table;
 
-/// A spreadsheet keeps no more.
-const MOST_DIGITS: usize = 15;
-/// From here on a whole number is more likely a barcode or an account, and Excel shows it with an exponent.
-const ID_DIGITS: usize = 12;
+/// The significant digits that a spreadsheet keeps.
+const MAX_DIGITS: usize = 15;
+/// An integer with this many digits is probably a barcode or an account number, and Excel would show it with an
+/// exponent.
+const MIN_ID_DIGITS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mark {
+enum DecimalMark {
     Point,
     Comma,
 }
@@ -19,9 +20,9 @@ pub fn normalise(table: &mut Table) -> Vec<String> {
     let width = table.rows.iter().map(Vec::len).max().unwrap_or(0);
     let columns: Vec<_> = (0..width).map(|column| (column, possible_marks(table, column))).collect();
     let is_proven = |mark| columns.iter().any(|(column, marks)| *marks == [mark] && has_fraction(table, *column, mark));
-    let usual = match (is_proven(Mark::Point), is_proven(Mark::Comma)) {
-        (true, false) => Some(Mark::Point),
-        (false, true) => Some(Mark::Comma),
+    let usual = match (is_proven(DecimalMark::Point), is_proven(DecimalMark::Comma)) {
+        (true, false) => Some(DecimalMark::Point),
+        (false, true) => Some(DecimalMark::Comma),
         _ => None,
     };
     let mut notes = Vec::new();
@@ -29,7 +30,9 @@ pub fn normalise(table: &mut Table) -> Vec<String> {
         let name = table.header.get(*column).cloned().unwrap_or_default();
         let mark = match marks[..] {
             // Without a fraction, 12.345.678 may as well be someone's id.
-            [Mark::Comma] if !has_fraction(table, *column, Mark::Comma) => usual.filter(|usual| *usual == Mark::Comma),
+            [DecimalMark::Comma] if !has_fraction(table, *column, DecimalMark::Comma) => {
+                usual.filter(|usual| *usual == DecimalMark::Comma)
+            }
             [mark] => Some(mark),
             [_, _] => usual,
             _ => continue,
@@ -42,12 +45,14 @@ pub fn normalise(table: &mut Table) -> Vec<String> {
         };
         let mut example = None;
         for cell in table.rows.iter_mut().filter_map(|row| row.get_mut(*column)) {
-            if let Some(plain) = plain(cell, mark).filter(|plain| plain != cell) {
-                example.get_or_insert_with(|| format!("In \"{name}\", {cell} is read as {plain}, and the rest alike."));
-                *cell = plain;
+            if let Some(canonical) = canonical(cell, mark).filter(|canonical| canonical != cell) {
+                example.get_or_insert_with(|| {
+                    format!("In \"{name}\", {cell} is read as {canonical}, and the rest alike.")
+                });
+                *cell = canonical;
             }
         }
-        notes.extend(example.filter(|_| mark == Mark::Comma));
+        notes.extend(example.filter(|_| mark == DecimalMark::Comma));
     }
     notes
 }
@@ -55,8 +60,8 @@ pub fn normalise(table: &mut Table) -> Vec<String> {
 /// Whether a spreadsheet gives this text back unchanged if it is stored as a number.
 pub fn is_number(text: &str) -> bool {
     let digits = text.bytes().filter(u8::is_ascii_digit).count();
-    let fits = if text.contains('.') { digits <= MOST_DIGITS } else { digits < ID_DIGITS };
-    fits && text != "-0" && plain(text, Mark::Point).is_some_and(|plain| plain == text)
+    let fits = if text.contains('.') { digits <= MAX_DIGITS } else { digits < MIN_ID_DIGITS };
+    fits && text != "-0" && canonical(text, DecimalMark::Point).is_some_and(|canonical| canonical == text)
 }
 
 /// Digits that would not survive as a number: a postcode with a leading zero, or a long id.
@@ -64,9 +69,10 @@ pub fn is_code(text: &str) -> bool {
     is_digits(text) && !is_number(text)
 }
 
-/// If `upper` has no number, the first of its texts that stands above one in `lower`.
+/// If the row `upper` has no numbers, its first cell that is directly above a number in `lower`.
 pub fn text_above_number<'a>(upper: &'a [String], lower: &[String]) -> Option<&'a str> {
-    let is_numeric = |cell: &str| [Mark::Point, Mark::Comma].iter().any(|mark| plain(cell, *mark).is_some());
+    let is_numeric =
+        |cell: &str| [DecimalMark::Point, DecimalMark::Comma].iter().any(|mark| canonical(cell, *mark).is_some());
     let (text, _) = upper.iter().zip(lower).find(|(above, below)| !above.is_empty() && is_numeric(below))?;
     (!upper.iter().any(|cell| is_numeric(cell))).then_some(text)
 }
@@ -79,19 +85,20 @@ fn cells(table: &Table, column: usize) -> impl Iterator<Item = &str> {
     table.rows.iter().filter_map(move |row| row.get(column)).map(String::as_str).filter(|cell| !cell.is_empty())
 }
 
-fn has_fraction(table: &Table, column: usize, mark: Mark) -> bool {
-    cells(table, column).any(|cell| plain(cell, mark).is_some_and(|plain| plain.contains('.')))
+fn has_fraction(table: &Table, column: usize, mark: DecimalMark) -> bool {
+    cells(table, column).any(|cell| canonical(cell, mark).is_some_and(|canonical| canonical.contains('.')))
 }
 
-/// The marks that fit every number in a column. None do if most of it is text.
-fn possible_marks(table: &Table, column: usize) -> Vec<Mark> {
-    let mut marks = vec![Mark::Point, Mark::Comma];
+/// The decimal marks with which every number in a column parses. Empty if most cells are text.
+fn possible_marks(table: &Table, column: usize) -> Vec<DecimalMark> {
+    let mut marks = vec![DecimalMark::Point, DecimalMark::Comma];
     let (mut numbers, mut texts) = (0, 0);
     for cell in cells(table, column) {
-        let (point, comma) = (plain(cell, Mark::Point).is_some(), plain(cell, Mark::Comma).is_some());
+        let (point, comma) =
+            (canonical(cell, DecimalMark::Point).is_some(), canonical(cell, DecimalMark::Comma).is_some());
         if point || comma {
             numbers += 1;
-            marks.retain(|mark| if *mark == Mark::Point { point } else { comma });
+            marks.retain(|mark| if *mark == DecimalMark::Point { point } else { comma });
         } else {
             texts += 1;
         }
@@ -99,16 +106,16 @@ fn possible_marks(table: &Table, column: usize) -> Vec<Mark> {
     if numbers >= texts { marks } else { Vec::new() }
 }
 
-/// The number with a decimal point and no grouping, if it is one when `mark` sets off its decimals.
-fn plain(text: &str, mark: Mark) -> Option<String> {
-    let (decimal, grouping) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
+/// Parses `text` with `mark` as its decimal mark, and rewrites it with a decimal point and no grouping.
+fn canonical(text: &str, mark: DecimalMark) -> Option<String> {
+    let (decimal, grouping) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
     let (sign, text) = text.strip_prefix(['-', '−']).map_or(("", text), |rest| ("-", rest));
     let (whole, fraction) = text.split_once(decimal).map_or((text, None), |(whole, fraction)| (whole, Some(fraction)));
     // Plain spaces also group telephone numbers, which have no fraction.
     let is_gap = |c| c == grouping || matches!(c, '\'' | '’' | '\u{A0}' | '\u{202F}') || c == ' ' && fraction.is_some();
     let groups: Vec<_> = whole.split(is_gap).collect();
     let (first, rest) = groups.split_first()?;
-    // Four groups with points between them are a network address.
+    // Four groups with points between them are an IPv4 address.
     let is_address = rest.len() == 3 && fraction.is_none() && whole.contains('.');
     let is_grouped = rest.is_empty() || first.len() <= 3 && rest.iter().all(|group| group.len() == 3) && !is_address;
     let is_valid = is_grouped && groups.iter().copied().chain(fraction).all(is_digits);

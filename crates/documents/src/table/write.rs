@@ -1,16 +1,12 @@
 //! Writes a table as a file. Its text came from a page, so none of it may become a formula or markup.
 
-use super::{distinct_names, markdown, numbers};
-use crate::limits::CELLS;
-use crate::{Error, File, Format, Result, Table, office, safe_file_name};
+use super::cell::Cell;
+use super::{distinct_names, markdown, numbers, write_xlsx};
+use crate::error::{Error, Result};
+use crate::limits::MAX_CELLS;
+use protocol::documents::{File, Format, Table};
+use protocol::file_name::safe_file_name;
 use serde_json::Value;
-
-#[derive(Clone, Copy)]
-pub enum Cell<'a> {
-    Text(&'a str),
-    /// With a decimal point and no grouping.
-    Number(&'a str),
-}
 
 /// `name` is a suggestion, which is made safe and given the format's extension.
 pub fn write_table(table: &Table, format: Format, name: &str) -> Result<File> {
@@ -18,7 +14,7 @@ pub fn write_table(table: &Table, format: Format, name: &str) -> Result<File> {
     if width == 0 {
         return Err(Error::NoRows);
     }
-    if width.saturating_mul(table.rows.len()) > CELLS {
+    if width.saturating_mul(table.rows.len()) > MAX_CELLS {
         return Err(Error::TooManyCells);
     }
     let mut plain = table.clone();
@@ -27,19 +23,20 @@ pub fn write_table(table: &Table, format: Format, name: &str) -> Result<File> {
         plain.header.resize(width, String::new());
     }
     let notes = if format == Format::Md { Vec::new() } else { numbers::normalise(&mut plain) };
-    let body = typed(&plain.rows, width);
+    let body = typed_cells(&plain.rows, width);
     let header: Vec<_> = plain.header.iter().map(|name| Cell::Text(name)).collect();
     let (extension, media_type, bytes) = match format {
         Format::Csv => ("csv", "text/csv", csv(&header, &body)?),
-        Format::Xlsx => ("xlsx", office::xlsx_writer::MEDIA_TYPE, office::xlsx_writer::write(&header, &body)?),
+        Format::Xlsx => ("xlsx", write_xlsx::MEDIA_TYPE, write_xlsx::write(&header, &body)?),
         Format::Json => ("json", "application/json", json(&distinct_names(&table.header, width), &body)),
         Format::Md => ("md", "text/markdown", md(table)),
     };
     Ok(File { name: safe_file_name(name, Some(extension)), media_type: media_type.into(), bytes, notes })
 }
 
-/// One code makes its whole column text, so that 90210 sorts beside 01234.
-fn typed(rows: &[Vec<String>], width: usize) -> Vec<Vec<Cell<'_>>> {
+/// Decides which cells are numbers. One code, such as the postcode 01234, makes its whole column text, so that 90210
+/// sorts with it.
+fn typed_cells(rows: &[Vec<String>], width: usize) -> Vec<Vec<Cell<'_>>> {
     let has_codes: Vec<_> = (0..width).map(|column| rows.iter().any(|row| numbers::is_code(&row[column]))).collect();
     let cell = |(text, has_codes): (_, &bool)| {
         if !has_codes && numbers::is_number(text) { Cell::Number(text) } else { Cell::Text(text) }
@@ -52,7 +49,7 @@ fn csv(header: &[Cell], body: &[Vec<Cell>]) -> Result<Vec<u8>> {
         Cell::Text(text) if could_be_formula(text) => format!("'{text}"),
         Cell::Text(text) | Cell::Number(text) => text.to_owned(),
     };
-    // Without the mark, Excel reads the file in the system's old encoding.
+    // Without a byte order mark, Excel reads the file in the system's legacy encoding.
     let mut writer =
         csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer("\u{FEFF}".as_bytes().to_vec());
     for row in std::iter::once(header).filter(|header| !header.is_empty()).chain(body.iter().map(Vec::as_slice)) {

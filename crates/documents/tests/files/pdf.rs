@@ -2,12 +2,12 @@
 
 use crate::build::{Pdf, at, deflate, stream};
 use crate::{read, refusal, text};
-use documents::{Error, Gap, ReadOptions, Source, limits, page_image};
+use documents::{Error, MissingText, ReadOptions, Source, limits, page_image};
 
 const FULL_PAGE: &str = "q 612 0 0 792 0 0 cm /O3 Do Q ";
 const JPEG: &[u8] = b"\xFF\xD8\xFF\xD9";
 
-fn gaps(bytes: &[u8]) -> Vec<Option<Gap>> {
+fn gaps(bytes: &[u8]) -> Vec<Option<MissingText>> {
     read(bytes).unwrap().sections.iter().map(|section| section.gap).collect()
 }
 
@@ -61,9 +61,9 @@ fn ligatures_are_spelt_out_and_hebrew_is_turned_round() {
 }
 
 #[test]
-fn a_font_without_meanings_is_named_unless_the_page_supplies_them() {
+fn a_font_without_a_unicode_map_is_named_unless_the_page_supplies_the_text() {
     let font = || composite("Identity-H", "Identity", "");
-    assert_eq!(shown_in(font(), "<00010002> Tj"), format!("[{}]", Gap::UnknownCharacters.explanation()));
+    assert_eq!(shown_in(font(), "<00010002> Tj"), format!("[{}]", MissingText::UnknownCharacters.explanation()));
     assert_eq!(shown_in(font(), "/Span <</ActualText (ok)>> BDC <00010002> Tj EMC"), "ok");
 }
 
@@ -86,7 +86,10 @@ fn a_scan_is_named_and_its_jpeg_handed_over() {
     let file =
         |filter, data: &[u8]| Pdf::of(&pages).with(stream(&format!("/Subtype/Image/Filter{filter}"), data)).bytes();
     let jpeg = file("/DCTDecode", JPEG);
-    assert_eq!(gaps(&jpeg), [Some(Gap::ScannedJpeg), Some(Gap::ScannedJpeg), None, None, Some(Gap::Drawn)]);
+    assert_eq!(
+        gaps(&jpeg),
+        [Some(MissingText::ScannedJpeg), Some(MissingText::ScannedJpeg), None, None, Some(MissingText::Drawn)]
+    );
     assert!(text(&jpeg).starts_with("[page 1]\n[This page is a scanned picture."));
     assert_eq!(page_image(&jpeg, 1).unwrap().bytes, JPEG);
     assert_eq!(page_image(&file("[/FlateDecode/DCTDecode]", &deflate(JPEG)), 1).unwrap().bytes, JPEG);
@@ -95,7 +98,7 @@ fn a_scan_is_named_and_its_jpeg_handed_over() {
         ["no_such_page", "no_page_image", "no_such_page"]
     );
     let fax = file("/CCITTFaxDecode", b"x");
-    assert_eq!((gaps(&fax)[0], page_image(&fax, 1)), (Some(Gap::Scanned), Err(Error::NoPageImage(1))));
+    assert_eq!((gaps(&fax)[0], page_image(&fax, 1)), (Some(MissingText::Scanned), Err(Error::NoPageImage(1))));
 }
 
 #[test]
@@ -109,14 +112,14 @@ fn an_encrypted_file_is_named() {
 fn a_file_cut_short_gives_its_whole_pages_and_names_the_rest() {
     let file = Pdf::of(&[&at(50, 0, "Kept"), &at(50, 0, "Lost")]).bytes();
     let cut = &file[..file.windows(7).position(|bytes| bytes == b"6 0 obj").unwrap()];
-    assert_eq!(text(cut), format!("[page 1]\nKept\n\n[page 2]\n[{}]", Gap::Damaged.explanation()));
+    assert_eq!(text(cut), format!("[page 1]\nKept\n\n[page 2]\n[{}]", MissingText::Damaged.explanation()));
     assert_eq!(refusal(&file[..20]), "damaged");
 }
 
 #[test]
 fn a_form_that_draws_itself_ends() {
     let file = Pdf::of(&["/O3 Do"]).with(stream("/Subtype/Form", "/O3 Do")).bytes();
-    assert_eq!(gaps(&file), [Some(Gap::Damaged)]);
+    assert_eq!(gaps(&file), [Some(MissingText::Damaged)]);
     let fanning = format!("/O3 Do /O3 Do /O3 Do ({})", "x".repeat(1 << 20));
     assert_eq!(refusal(Pdf::of(&["/O3 Do"]).with(stream("/Subtype/Form", fanning)).bytes()), "inflates_too_far");
 }
@@ -127,7 +130,7 @@ fn a_stream_that_inflates_too_far_is_refused() {
     let mut block = Vec::with_capacity(1 << 16);
     let mut compressor = flate2::Compress::new(flate2::Compression::fast(), false);
     compressor.compress_vec(&vec![b' '; 1 << 20], &mut block, flate2::FlushCompress::Full).unwrap();
-    let bomb = [&b"\x78\x01"[..], &block.repeat((limits::INFLATED_BYTES >> 20) + 1)].concat();
+    let bomb = [&b"\x78\x01"[..], &block.repeat((limits::MAX_INFLATED_BYTES >> 20) + 1)].concat();
     let content = Pdf { pages: vec![stream("/Filter[/FlateDecode/FlateDecode]", deflate(&bomb))], ..Pdf::default() };
     let objects = Pdf::of(&[""]).with(stream("/Type/ObjStm/Filter/FlateDecode", &bomb));
     assert_eq!([refusal(content.bytes()), refusal(objects.bytes())], ["inflates_too_far"; 2]);

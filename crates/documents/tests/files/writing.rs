@@ -2,7 +2,7 @@
 
 use crate::{read_table, table};
 use calamine::{Data, Reader, Xlsx};
-use documents::{Format, Table, safe_file_name, write_table};
+use documents::{Error, Format, Table, safe_file_name, write_table};
 use serde_json::{Value, json};
 use std::io::Cursor;
 
@@ -39,6 +39,50 @@ fn a_wide_workbook_with_awkward_text_reads_back() {
     let header = (0..60).map(|column| format!("c{column}")).collect();
     let wide = Table { header, rows: vec![(0..60).map(|column| format!("a\u{1}\n{column}")).collect()] };
     assert_eq!(read_table(write_table(&wide, Format::Xlsx, "").unwrap().bytes).unwrap().0, wide);
+}
+
+/// The first sheet's cells as another program reads them, with nothing trimmed.
+fn saved_cells(table: &Table) -> calamine::Range<Data> {
+    let bytes = write_table(table, Format::Xlsx, "").unwrap().bytes;
+    Xlsx::new(Cursor::new(bytes)).unwrap().worksheet_range("Sheet1").unwrap()
+}
+
+#[test]
+fn a_workbook_keeps_every_character_of_a_text() {
+    let (longest, longest_in_pairs) = ("x".repeat(32_767), "😀".repeat(16_383));
+    let texts = [" a ", "a\r\nb\t", "a\0b", "{=A1}", "https://example.org/", "<r>x</r>", "TRUE", "1e5", "NaN"];
+    for text in texts.into_iter().chain([longest.as_str(), &longest_in_pairs]) {
+        assert_eq!(saved_cells(&table(&[["a"], [text]]))[(1, 0)], Data::from(text));
+    }
+}
+
+#[test]
+fn a_workbook_shows_a_number_with_the_decimals_that_it_had() {
+    let prices = table(&[["Price"], ["1.50"], ["0.12345678901234"], ["99999999999"]]);
+    let mut workbook = Xlsx::new(Cursor::new(write_table(&prices, Format::Xlsx, "").unwrap().bytes)).unwrap();
+    let mut reader = workbook.worksheet_cells_reader("Sheet1").unwrap();
+    let mut formats = Vec::new();
+    while let Some((_, style)) = reader.next_cell_with_style_id().unwrap() {
+        formats.push(reader.styles()[style].number_format.as_ref().map(|format| format.format_code.clone()));
+    }
+    assert_eq!(formats[..3], ["@", "0.00", "0.00000000000000"].map(|code| Some(code.to_owned())));
+    let cells = saved_cells(&prices);
+    assert_eq!([1, 2, 3].map(|row| cells[(row, 0)].clone()), [1.5, 0.12345678901234, 99999999999.0].map(Data::Float));
+}
+
+#[test]
+fn a_table_past_the_size_of_a_sheet_is_refused_not_cut() {
+    let error = |table: &Table| write_table(table, Format::Xlsx, "").unwrap_err();
+    let wide = |columns| Table { header: Vec::new(), rows: vec![vec!["x".into(); columns]] };
+    assert_eq!(saved_cells(&wide(16_384)).width(), 16_384);
+    let mut tall = Table { header: vec!["a".into()], rows: vec![Vec::new(); 1_048_575] };
+    tall.rows.push(vec!["x".into()]);
+    for table in [wide(16_385), wide(70_000), tall] {
+        assert_eq!(error(&table), Error::TooLargeForXlsx("more than 1,048,576 rows or 16,384 columns"));
+    }
+    for text in ["x".repeat(32_768), "😀".repeat(16_384)] {
+        assert_eq!(error(&table(&[["a"], [&text]])), Error::TooLargeForXlsx("more than 32,767 characters in a cell"));
+    }
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Anthropic's Messages API.
 
 use super::draft::{Draft, DraftCall};
-use super::history::{Heard, Part, Said, Turn};
-use super::{Options, base64, items, parameters, pick, string};
-use crate::adapt::Prompt;
+use super::{OptionalParameters, base64, parameters, pick};
 use crate::error::Error;
 use crate::failure::Failure;
+use crate::json::{items, string};
+use crate::prompt::Prompt;
+use crate::turns::{AssistantTurn, Part, Turn, UserTurn};
 use crate::types::Image;
 use protocol::model::ToolSchema;
 use serde_json::{Value, json};
@@ -14,36 +15,36 @@ use url::Url;
 /// The API wants a limit even where the request sets none.
 const DEFAULT_OUTPUT_TOKENS: u32 = 4_096;
 
-pub(super) fn encode(prompt: &Prompt<'_>, options: &mut Options<'_>) -> (Url, Value) {
+pub(super) fn encode(prompt: &Prompt<'_>, options: &mut OptionalParameters<'_>) -> (Url, Value) {
     let max_tokens = prompt.max_output_tokens().unwrap_or(DEFAULT_OUTPUT_TOKENS);
     let mut body = json!({ "model": prompt.endpoint.model(), "stream": true, "max_tokens": max_tokens });
     options.set(&mut body, "temperature", prompt.temperature());
-    // At the top level the mark follows the last message by itself, so no earlier message has to change.
+    // At the top level, `cache_control` always applies to the last message, so earlier messages need not change.
     options.set(&mut body, "cache_control", json!({ "type": "ephemeral" }));
     if !prompt.native_tools.is_empty() {
         let tool = |tool: &ToolSchema| json!({ "name": tool.name, "description": tool.description, "input_schema": parameters(tool) });
         body["tools"] = prompt.native_tools.iter().map(tool).collect();
     }
     if !prompt.system.is_empty() {
-        // This mark keeps the tools and the system prompt cached from one conversation to the next.
+        // This cache breakpoint keeps the tools and the system prompt cached from one conversation to the next.
         let mut system = json!({ "type": "text", "text": prompt.system });
         options.set(&mut system, "cache_control", json!({ "type": "ephemeral" }));
         body["system"] = json!([system]);
     }
     let messages = prompt.turns.iter().map(|turn| match turn {
-        Turn::User(heard) => json!({ "role": "user", "content": user(heard) }),
-        Turn::Assistant(said) => json!({ "role": "assistant", "content": assistant(said) }),
+        Turn::User(user) => json!({ "role": "user", "content": user_turn(user) }),
+        Turn::Assistant(assistant) => json!({ "role": "assistant", "content": assistant_turn(assistant) }),
     });
     body["messages"] = messages.collect();
     (prompt.endpoint.url("messages"), body)
 }
 
-fn user(heard: &Heard<'_>) -> Vec<Value> {
-    let results = heard.results.iter().map(|result| {
+fn user_turn(user: &UserTurn<'_>) -> Vec<Value> {
+    let results = user.results.iter().map(|result| {
         let content = blocks(&result.text, &result.images);
         json!({ "type": "tool_result", "tool_use_id": result.id, "content": content, "is_error": result.failed })
     });
-    results.chain(blocks(&heard.text, &heard.images)).collect()
+    results.chain(blocks(&user.text, &user.images)).collect()
 }
 
 fn blocks(text: &str, images: &[&Image]) -> Vec<Value> {
@@ -53,12 +54,12 @@ fn blocks(text: &str, images: &[&Image]) -> Vec<Value> {
     text_block(text).into_iter().chain(images).collect()
 }
 
-/// A blank one is refused.
+/// `None` for blank text, which the API rejects.
 fn text_block(text: &str) -> Option<Value> {
     (!text.trim().is_empty()).then(|| json!({ "type": "text", "text": text }))
 }
 
-fn assistant(said: &Said<'_>) -> Vec<Value> {
+fn assistant_turn(assistant: &AssistantTurn<'_>) -> Vec<Value> {
     let block = |part| match part {
         // Thinking that was cut off has no signature, and is refused.
         Part::Opaque(fields) if fields.get("signature").is_some_and(|signature| signature == "") => None,
@@ -68,7 +69,7 @@ fn assistant(said: &Said<'_>) -> Vec<Value> {
             Some(json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments }))
         }
     };
-    said.parts().into_iter().filter_map(block).collect()
+    assistant.parts().into_iter().filter_map(block).collect()
 }
 
 pub fn decode(event: &Value, draft: &mut Draft) -> Result<(), Failure> {
@@ -80,9 +81,9 @@ pub fn decode(event: &Value, draft: &mut Draft) -> Result<(), Failure> {
             "text_delta" => draft.text(string(&delta["text"])),
             "thinking_delta" => {
                 draft.reasoning(string(&delta["thinking"]));
-                draft.grow_opaque("thinking", &delta["thinking"]);
+                draft.append_opaque("thinking", &delta["thinking"]);
             }
-            "signature_delta" => draft.grow_opaque("signature", &delta["signature"]),
+            "signature_delta" => draft.append_opaque("signature", &delta["signature"]),
             "input_json_delta" => {
                 if let Some(call) = draft.call_at(index) {
                     call.arguments.push_str(string(&delta["partial_json"]));
@@ -127,7 +128,7 @@ fn start(block: &Value, index: Option<u64>, draft: &mut Draft) {
 fn stop(reason: &Value, draft: &mut Draft) -> Result<(), Failure> {
     match string(reason) {
         "" => {}
-        "refusal" => return Err(Error::Declined { said: String::new() }.into()),
+        "refusal" => return Err(Error::Declined { detail: String::new() }.into()),
         reason => {
             (draft.complete, draft.cut_off) = (true, matches!(reason, "max_tokens" | "model_context_window_exceeded"))
         }
@@ -135,7 +136,7 @@ fn stop(reason: &Value, draft: &mut Draft) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Figures are running totals, and an event may leave out those that did not change.
+/// Token counts are running totals, and an event may leave out those that did not change.
 fn usage(figures: &Value, draft: &mut Draft) {
     if !figures.is_object() {
         return;

@@ -1,17 +1,17 @@
 //! Writes requests in OpenAI's Chat Completions format.
 
-use super::gemini::UNSIGNED;
-use super::history::{Heard, Part, Said, Turn, short_id};
-use super::{Options, data_url, extend, function_tool, parameters};
-use crate::adapt::Prompt;
-use crate::catalogue::Habit;
+use super::gemini::PLACEHOLDER_SIGNATURE;
+use super::{OptionalParameters, data_url, extend, function_tool, parameters};
+use crate::catalogue::ProviderFlag;
+use crate::prompt::Prompt;
+use crate::turns::{AssistantTurn, Part, Turn, UserTurn, short_id};
 use serde_json::{Value, json};
 use url::Url;
 
-/// Where a reply's `thinking` chunks are kept until they go back within its content.
+/// The field under which a reply's `thinking` chunks are stored. They are sent back as part of its `content`.
 pub const THINKING_CHUNKS: &str = "thinking";
 
-pub(super) fn encode(prompt: &Prompt<'_>, options: &mut Options<'_>) -> (Url, Value) {
+pub(super) fn encode(prompt: &Prompt<'_>, options: &mut OptionalParameters<'_>) -> (Url, Value) {
     let endpoint = prompt.endpoint;
     let mut messages = Vec::new();
     if !prompt.system.is_empty() {
@@ -19,8 +19,8 @@ pub(super) fn encode(prompt: &Prompt<'_>, options: &mut Options<'_>) -> (Url, Va
     }
     for turn in &prompt.turns {
         match turn {
-            Turn::User(heard) => messages.extend(user(prompt, heard)),
-            Turn::Assistant(said) => messages.push(assistant(prompt, said, options)),
+            Turn::User(user) => messages.extend(user_turn(prompt, user)),
+            Turn::Assistant(assistant) => messages.push(assistant_turn(prompt, assistant, options)),
         }
     }
 
@@ -33,34 +33,34 @@ pub(super) fn encode(prompt: &Prompt<'_>, options: &mut Options<'_>) -> (Url, Va
             json!({ "type": "json_schema", "json_schema": { "name": "reply", "schema": schema } });
     }
     options.set(&mut body, "stream", true);
-    if prompt.takes("stream") && !endpoint.has(Habit::NoStreamOptions) {
+    if prompt.accepts_parameter("stream") && !endpoint.has(ProviderFlag::NoStreamOptions) {
         options.set(&mut body, "stream_options", json!({ "include_usage": true }));
     }
     options.set(&mut body, "temperature", prompt.temperature());
-    let limit = if prompt.takes("max_tokens") { "max_tokens" } else { "max_completion_tokens" };
+    let limit = if prompt.accepts_parameter("max_tokens") { "max_tokens" } else { "max_completion_tokens" };
     options.set(&mut body, limit, prompt.max_output_tokens());
-    if endpoint.has(Habit::ReasoningSplit) {
+    if endpoint.has(ProviderFlag::ReasoningSplit) {
         options.set(&mut body, "reasoning_split", true);
     }
-    if endpoint.has(Habit::RelaysCacheControl) && endpoint.model().contains("anthropic/") {
+    if endpoint.has(ProviderFlag::RelaysCacheControl) && endpoint.model().contains("anthropic/") {
         options.set(&mut body, "cache_control", json!({ "type": "ephemeral" }));
     }
     body["messages"] = messages.into();
     (endpoint.url("chat/completions"), body)
 }
 
-fn user(prompt: &Prompt<'_>, heard: &Heard<'_>) -> Vec<Value> {
-    let results = heard.results.iter();
+fn user_turn(prompt: &Prompt<'_>, user: &UserTurn<'_>) -> Vec<Value> {
+    let results = user.results.iter();
     let mut messages: Vec<_> = results
         .map(|result| json!({ "role": "tool", "tool_call_id": id(prompt, &result.id), "content": result.text }))
         .collect();
 
     // A tool message cannot hold an image, so its images follow in the user's.
-    let images: Vec<_> = heard
+    let images: Vec<_> = user
         .all_images()
         .map(|image| json!({ "type": "image_url", "image_url": { "url": data_url(image) } }))
         .collect();
-    let content: Value = match (heard.text.as_str(), images.is_empty()) {
+    let content: Value = match (user.text.as_str(), images.is_empty()) {
         ("", true) => return messages,
         (text, true) => text.into(),
         (text, false) => {
@@ -75,21 +75,22 @@ fn user(prompt: &Prompt<'_>, heard: &Heard<'_>) -> Vec<Value> {
     messages
 }
 
-fn assistant(prompt: &Prompt<'_>, said: &Said<'_>, options: &mut Options<'_>) -> Value {
-    let mut message = json!({ "role": "assistant", "content": said.text });
-    if prompt.endpoint.has(Habit::AlwaysReasoningContent) {
+fn assistant_turn(prompt: &Prompt<'_>, assistant: &AssistantTurn<'_>, options: &mut OptionalParameters<'_>) -> Value {
+    let mut message = json!({ "role": "assistant", "content": assistant.text });
+    if prompt.endpoint.has(ProviderFlag::AlwaysReasoningContent) {
         options.set(&mut message, "reasoning_content", "");
     }
     let mut calls = Vec::new();
-    for part in said.parts() {
+    for part in assistant.parts() {
         match part {
             Part::Text(..) => {}
             Part::Opaque(fields) => {
                 for (name, value) in fields {
                     if name != THINKING_CHUNKS {
                         options.set(&mut message, name, value.clone());
-                    } else if options.claim(name) {
-                        let text = Some(json!({ "type": "text", "text": said.text })).filter(|_| !said.text.is_empty());
+                    } else if options.try_use(name) {
+                        let text = Some(json!({ "type": "text", "text": assistant.text }))
+                            .filter(|_| !assistant.text.is_empty());
                         message["content"] =
                             [json!({ "type": "thinking", "thinking": value })].into_iter().chain(text).collect();
                     }
@@ -98,7 +99,7 @@ fn assistant(prompt: &Prompt<'_>, said: &Said<'_>, options: &mut Options<'_>) ->
             Part::Call(call, fields) => {
                 let mut written = json!({ "id": id(prompt, &call.id), "type": "function" });
                 if fields.is_none() && prompt.endpoint.origin().ends_with(".googleapis.com") {
-                    written["extra_content"] = json!({ "google": { "thought_signature": UNSIGNED } });
+                    written["extra_content"] = json!({ "google": { "thought_signature": PLACEHOLDER_SIGNATURE } });
                 }
                 extend(&mut written, fields);
                 let mut function = json!({ "name": call.name, "arguments": call.arguments.to_string() });
@@ -115,5 +116,5 @@ fn assistant(prompt: &Prompt<'_>, said: &Said<'_>, options: &mut Options<'_>) ->
 }
 
 fn id(prompt: &Prompt<'_>, id: &str) -> String {
-    if prompt.endpoint.has(Habit::NineCharacterIds) { short_id(id) } else { id.to_owned() }
+    if prompt.endpoint.has(ProviderFlag::NineCharacterIds) { short_id(id) } else { id.to_owned() }
 }

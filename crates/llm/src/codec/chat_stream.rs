@@ -1,10 +1,11 @@
-//! Reads Chat Completions replies, with the liberties that the format's imitators take.
+//! Reads Chat Completions replies, including the variations that OpenAI-compatible servers produce.
 
 use super::chat::THINKING_CHUNKS;
-use super::draft::{Draft, DraftCall, arguments_text, usage_within};
-use super::{count, items, pick, string};
+use super::draft::{Draft, DraftCall, arguments_text, usage_from_total_input};
+use super::pick;
 use crate::error::Error;
 use crate::failure::Failure;
+use crate::json::{count, items, string};
 use protocol::model::Usage;
 use serde_json::{Value, json};
 
@@ -22,11 +23,11 @@ pub fn decode(event: &Value, draft: &mut Draft) -> Result<(), Failure> {
         draft.text(string(&chunk["text"]));
         if chunk["thinking"].is_array() {
             items(&chunk["thinking"]).iter().for_each(|thought| draft.reasoning(string(&thought["text"])));
-            draft.grow_opaque(THINKING_CHUNKS, &chunk["thinking"]);
+            draft.append_opaque(THINKING_CHUNKS, &chunk["thinking"]);
         }
     }
     for (place, fragment) in items(&delta["tool_calls"]).iter().enumerate() {
-        // Unnumbered entries of one list are different calls.
+        // Entries of one list that have no index are separate calls.
         call(fragment, place > 0 && fragment["index"].is_null(), draft);
     }
     if delta["function_call"].is_object() {
@@ -35,7 +36,7 @@ pub fn decode(event: &Value, draft: &mut Draft) -> Result<(), Failure> {
 
     match string(&choice["finish_reason"]) {
         "" => draft.complete |= is_whole,
-        "content_filter" => return Err(Error::Declined { said: "content_filter".into() }.into()),
+        "content_filter" => return Err(Error::Declined { detail: "content_filter".into() }.into()),
         reason @ ("error" | "insufficient_system_resource") => {
             return Err(Failure::in_stream(if choice["error"].is_null() { reason.into() } else { choice.clone() }));
         }
@@ -48,7 +49,7 @@ pub fn decode(event: &Value, draft: &mut Draft) -> Result<(), Failure> {
 }
 
 fn reasoning(delta: &Value, draft: &mut Draft) {
-    // Servers that fill several of these put the same words in each.
+    // A server that fills several of these fields repeats the same text in each, so only the first is taken.
     let details: String = items(&delta["reasoning_details"])
         .iter()
         .flat_map(|detail| [string(&detail["text"]), string(&detail["summary"])])
@@ -63,12 +64,13 @@ fn reasoning(delta: &Value, draft: &mut Draft) {
     };
     for (name, value) in pick(delta, is_private) {
         if value != "" && value != json!([]) {
-            draft.grow_opaque(&name, &value);
+            draft.append_opaque(&name, &value);
         }
     }
 }
 
-fn call(fragment: &Value, is_apart: bool, draft: &mut Draft) {
+/// Adds a streamed fragment to the tool call that it continues, or starts a new call.
+fn call(fragment: &Value, is_separate: bool, draft: &mut Draft) {
     let function = &fragment["function"];
     let (index, id, name) = (fragment["index"].as_u64(), string(&fragment["id"]), string(&function["name"]));
     let arguments = arguments_text(&function["arguments"]);
@@ -86,7 +88,7 @@ fn call(fragment: &Value, is_apart: bool, draft: &mut Draft) {
             let call = &draft.calls[place];
             let same_id = id.is_empty() || call.id.is_empty() || call.id == id;
             let same_name = call.name.is_empty() || call.name == name;
-            !is_apart && same_id && same_name && (!is_whole(call) || arguments.is_empty() && index.is_some())
+            !is_separate && same_id && same_name && (!is_whole(call) || arguments.is_empty() && index.is_some())
         })
     };
     if continued.is_none() {
@@ -102,7 +104,7 @@ fn call(fragment: &Value, is_apart: bool, draft: &mut Draft) {
             field.push_str(value);
         }
     }
-    // An opening `{}` stands for arguments that are still to come.
+    // Some servers send `{}` first, and the real arguments afterwards.
     if call.arguments == "{}" && !arguments.trim().is_empty() {
         call.arguments.clear();
     }
@@ -121,17 +123,17 @@ fn is_whole(call: &DraftCall) -> bool {
 fn usage(event: &Value) -> Option<Usage> {
     let usage =
         [&event["usage"], &event["x_groq"]["usage"]].into_iter().find(|usage| usage["prompt_tokens"].is_u64())?;
-    let most = |figures: &[&Value]| figures.iter().map(|figure| count(figure)).max().unwrap_or_default();
+    let largest = |figures: &[&Value]| figures.iter().map(|figure| count(figure)).max().unwrap_or_default();
     let details = &usage["prompt_tokens_details"];
-    let read = most(&[
+    let read = largest(&[
         &details["cached_tokens"],
         &usage["prompt_cache_hit_tokens"],
         &usage["cache_read_input_tokens"],
         &event["timings"]["cache_n"],
     ]);
-    let written = most(&[&details["cache_write_tokens"], &usage["cache_creation_input_tokens"]]);
+    let written = largest(&[&details["cache_write_tokens"], &usage["cache_creation_input_tokens"]]);
     let input = count(&usage["prompt_tokens"]);
     // xAI and Gemini count reasoning in the total only.
     let output = count(&usage["completion_tokens"]).max(count(&usage["total_tokens"]).saturating_sub(input));
-    Some(usage_within(input, read, written, output))
+    Some(usage_from_total_input(input, read, written, output))
 }

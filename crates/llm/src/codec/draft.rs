@@ -1,6 +1,6 @@
-//! A reply as it arrives.
+//! A reply that is being assembled from a response's events.
 
-use super::history::{Fields, Slot, is_portable_id};
+use crate::turns::{Fields, StoredPart, is_portable_id};
 use protocol::model::Usage;
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ pub struct Draft {
     /// Text that has arrived and has not yet been passed on.
     pub pieces: Vec<Piece>,
     pub calls: Vec<DraftCall>,
-    slots: Vec<Slot>,
+    stored_parts: Vec<StoredPart>,
     pub usage: Option<Usage>,
     pub cut_off: bool,
     /// The model has finished, though usage may follow.
@@ -39,18 +39,18 @@ impl Draft {
             return;
         }
         self.pieces.push(Piece::Text(text.into()));
-        match self.slots.last_mut() {
-            Some(Slot::Text(written, fields)) if fields.is_empty() => written.push_str(text),
-            _ => self.slots.push(Slot::Text(text.into(), Fields::new())),
+        match self.stored_parts.last_mut() {
+            Some(StoredPart::Text(written, fields)) if fields.is_empty() => written.push_str(text),
+            _ => self.stored_parts.push(StoredPart::Text(text.into(), Fields::new())),
         }
     }
 
     /// Attaches `fields` to the text that just arrived, or else to an empty one.
     pub fn sign_text(&mut self, fields: Fields) {
-        match self.slots.last_mut() {
+        match self.stored_parts.last_mut() {
             _ if fields.is_empty() => {}
-            Some(Slot::Text(_, attached)) if attached.is_empty() => *attached = fields,
-            _ => self.slots.push(Slot::Text(String::new(), fields)),
+            Some(StoredPart::Text(_, attached)) if attached.is_empty() => *attached = fields,
+            _ => self.stored_parts.push(StoredPart::Text(String::new(), fields)),
         }
     }
 
@@ -62,7 +62,7 @@ impl Draft {
 
     pub fn call(&mut self, call: DraftCall) {
         self.calls.push(call);
-        self.slots.push(Slot::Call(Fields::new()));
+        self.stored_parts.push(StoredPart::Call(Fields::new()));
     }
 
     /// The latest call that the stream numbers `index`.
@@ -70,38 +70,38 @@ impl Draft {
         self.calls.iter_mut().rev().find(|call| call.index == index)
     }
 
-    /// Starts a part that goes back to the provider unchanged.
+    /// Starts an opaque part: one that is not interpreted, and is sent back to the provider unchanged.
     pub fn opaque(&mut self, fields: Fields) {
-        self.slots.push(Slot::Opaque(fields));
+        self.stored_parts.push(StoredPart::Opaque(fields));
     }
 
-    /// Adds `value` to a field of the latest such part. Strings and lists arrive in fragments, which are joined.
-    pub fn grow_opaque(&mut self, name: &str, value: &Value) {
+    /// Adds `value` to a field of the latest opaque part. Strings and lists arrive in fragments, which are joined.
+    pub fn append_opaque(&mut self, name: &str, value: &Value) {
         let latest = self
-            .slots
+            .stored_parts
             .iter_mut()
             .rev()
-            .find_map(|slot| if let Slot::Opaque(fields) = slot { Some(fields) } else { None });
+            .find_map(|stored| if let StoredPart::Opaque(fields) = stored { Some(fields) } else { None });
         match latest {
             Some(fields) => join(fields.entry(name).or_insert(Value::Null), value),
             None => self.opaque(Fields::from_iter([(name.to_owned(), value.clone())])),
         }
     }
 
-    /// The reply's layout, if the provider attached anything to it.
-    pub fn private_slots(&self) -> Option<Vec<Slot>> {
+    /// The reply's parts in order, if the provider needs any of their fields or call ids back in later requests.
+    pub fn parts_to_store(&self) -> Option<Vec<StoredPart>> {
         let mut calls = self.calls.iter();
-        let filled = self.slots.iter().map(|slot| match slot {
-            Slot::Call(_) => Slot::Call(calls.next().map(|call| call.fields.clone()).unwrap_or_default()),
-            slot => slot.clone(),
+        let filled = self.stored_parts.iter().map(|stored| match stored {
+            StoredPart::Call(_) => StoredPart::Call(calls.next().map(|call| call.fields.clone()).unwrap_or_default()),
+            stored => stored.clone(),
         });
-        let slots: Vec<_> = filled.collect();
-        let has_fields = |slot: &Slot| {
-            let (Slot::Opaque(fields) | Slot::Text(_, fields) | Slot::Call(fields)) = slot;
+        let stored_parts: Vec<_> = filled.collect();
+        let has_fields = |stored: &StoredPart| {
+            let (StoredPart::Opaque(fields) | StoredPart::Text(_, fields) | StoredPart::Call(fields)) = stored;
             !fields.is_empty()
         };
         let has_odd_id = self.calls.iter().any(|call| !call.id.is_empty() && !is_portable_id(&call.id));
-        (has_odd_id || slots.iter().any(has_fields)).then_some(slots)
+        (has_odd_id || stored_parts.iter().any(has_fields)).then_some(stored_parts)
     }
 }
 
@@ -116,7 +116,7 @@ fn join(whole: &mut Value, fragment: &Value) {
     }
 }
 
-/// Neighbouring fragments of reasoning make one entry, which the signature on the last of them covers.
+/// Merges consecutive fragments of reasoning into one entry, because the signature on the last covers them all.
 fn join_item(list: &mut Vec<Value>, fragment: &Value) {
     let is_prose = matches!(fragment["type"].as_str(), Some("reasoning.text" | "reasoning.summary" | "text"));
     let continues =
@@ -142,6 +142,6 @@ pub fn arguments_text(arguments: &Value) -> String {
 }
 
 /// Usage from a provider whose `input` includes the cached tokens.
-pub fn usage_within(input: u64, cache_read: u64, cache_write: u64, output: u64) -> Usage {
+pub fn usage_from_total_input(input: u64, cache_read: u64, cache_write: u64, output: u64) -> Usage {
     Usage { fresh_input: input.saturating_sub(cache_read).saturating_sub(cache_write), cache_read, cache_write, output }
 }

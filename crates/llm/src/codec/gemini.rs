@@ -1,28 +1,29 @@
 //! Google's Gemini API.
 
-use super::draft::{Draft, DraftCall, arguments_text, usage_within};
-use super::history::{Heard, Part, Said, Turn};
-use super::{Options, base64, count, extend, items, parameters, pick, string};
-use crate::adapt::Prompt;
+use super::draft::{Draft, DraftCall, arguments_text, usage_from_total_input};
+use super::{OptionalParameters, base64, extend, parameters, pick};
 use crate::error::Error;
 use crate::failure::Failure;
+use crate::json::{count, items, string};
+use crate::prompt::Prompt;
+use crate::turns::{AssistantTurn, Part, Turn, UserTurn};
 use protocol::model::ToolSchema;
 use serde_json::{Value, json};
 use url::Url;
 
 /// The signature that Gemini accepts on a call that it did not sign.
-pub const UNSIGNED: &str = "skip_thought_signature_validator";
+pub const PLACEHOLDER_SIGNATURE: &str = "skip_thought_signature_validator";
 const SIGNATURE: &str = "thoughtSignature";
 /// Finish reasons that mean the reply was withheld.
 const FILTERS: [&str; 6] = ["SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED", "SPII"];
 
-pub(super) fn encode(prompt: &Prompt<'_>, options: &mut Options<'_>) -> (Url, Value) {
+pub(super) fn encode(prompt: &Prompt<'_>, options: &mut OptionalParameters<'_>) -> (Url, Value) {
     let mut config = json!({});
     options.set(&mut config, "temperature", prompt.temperature());
     if let Some(tokens) = prompt.max_output_tokens() {
         config["maxOutputTokens"] = tokens.into();
     }
-    if options.claim("thinking") {
+    if options.try_use("thinking") {
         config["thinkingConfig"] = json!({ "includeThoughts": true });
     }
     if let Some(schema) = &prompt.format {
@@ -40,8 +41,8 @@ pub(super) fn encode(prompt: &Prompt<'_>, options: &mut Options<'_>) -> (Url, Va
         body["systemInstruction"] = json!({ "parts": [{ "text": prompt.system }] });
     }
     let contents = prompt.turns.iter().map(|turn| match turn {
-        Turn::User(heard) => json!({ "role": "user", "parts": user(heard) }),
-        Turn::Assistant(said) => json!({ "role": "model", "parts": model(said) }),
+        Turn::User(user) => json!({ "role": "user", "parts": user_turn(user) }),
+        Turn::Assistant(assistant) => json!({ "role": "model", "parts": model_turn(assistant) }),
     });
     body["contents"] = contents.collect();
 
@@ -50,20 +51,19 @@ pub(super) fn encode(prompt: &Prompt<'_>, options: &mut Options<'_>) -> (Url, Va
     (url, body)
 }
 
-fn user(heard: &Heard<'_>) -> Vec<Value> {
-    let results = heard.results.iter().map(|result| {
+fn user_turn(user: &UserTurn<'_>) -> Vec<Value> {
+    let results = user.results.iter().map(|result| {
         let key = if result.failed { "error" } else { "output" };
         json!({ "functionResponse": { "id": result.id, "name": result.name, "response": { key: result.text } } })
     });
-    let text = (!heard.text.is_empty()).then(|| json!({ "text": heard.text }));
+    let text = (!user.text.is_empty()).then(|| json!({ "text": user.text }));
     // Only the newer models take an image within a function's response. All take one after it.
-    let images = heard
-        .all_images()
-        .map(|image| json!({ "inlineData": { "mimeType": image.media_type, "data": base64(image) } }));
+    let images =
+        user.all_images().map(|image| json!({ "inlineData": { "mimeType": image.media_type, "data": base64(image) } }));
     results.chain(text).chain(images).collect()
 }
 
-fn model(said: &Said<'_>) -> Vec<Value> {
+fn model_turn(assistant: &AssistantTurn<'_>) -> Vec<Value> {
     let part = |part| {
         let (mut part, fields) = match part {
             Part::Opaque(fields) => (json!({}), Some(fields)),
@@ -72,7 +72,7 @@ fn model(said: &Said<'_>) -> Vec<Value> {
             Part::Call(call, fields) => {
                 let mut part = json!({ "functionCall": { "id": call.id, "name": call.name, "args": call.arguments } });
                 if fields.is_none() {
-                    part[SIGNATURE] = UNSIGNED.into();
+                    part[SIGNATURE] = PLACEHOLDER_SIGNATURE.into();
                 }
                 (part, fields)
             }
@@ -80,14 +80,14 @@ fn model(said: &Said<'_>) -> Vec<Value> {
         extend(&mut part, fields);
         Some(part)
     };
-    said.parts().into_iter().filter_map(part).collect()
+    assistant.parts().into_iter().filter_map(part).collect()
 }
 
 pub fn decode(event: &Value, draft: &mut Draft) -> Result<(), Failure> {
     let usage = &event["usageMetadata"];
     if let Some(input) = usage["promptTokenCount"].as_u64() {
         let output = count(&usage["candidatesTokenCount"]).saturating_add(count(&usage["thoughtsTokenCount"]));
-        draft.usage = Some(usage_within(input, count(&usage["cachedContentTokenCount"]), 0, output));
+        draft.usage = Some(usage_from_total_input(input, count(&usage["cachedContentTokenCount"]), 0, output));
     }
     let candidate = &event["candidates"][0];
     for part in items(&candidate["content"]["parts"]) {
@@ -116,7 +116,7 @@ pub fn decode(event: &Value, draft: &mut Draft) -> Result<(), Failure> {
         "" | "FINISH_REASON_UNSPECIFIED" => {}
 
         "MAX_TOKENS" | "CONTINUATION" => (draft.complete, draft.cut_off) = (true, true),
-        // Another try may well come out right.
+        // These are the model's own slips, so they count as server errors, which are retried.
         reason @ ("MALFORMED_FUNCTION_CALL"
         | "MALFORMED_RESPONSE"
         | "UNEXPECTED_TOOL_CALL"
@@ -124,7 +124,7 @@ pub fn decode(event: &Value, draft: &mut Draft) -> Result<(), Failure> {
         | "OTHER")
             if blocked.is_none() =>
         {
-            return Err(Error::Server { said: reason.into() }.into());
+            return Err(Error::Server { detail: reason.into() }.into());
         }
         reason if blocked.is_some() || FILTERS.iter().any(|filter| reason.contains(filter)) => {
             return Err(Failure::in_stream(json!({ "message": reason, "code": "content_filter" })));

@@ -1,4 +1,4 @@
-//! The providers' wire formats. Each writes a [`Prompt`] as a request, and reads events into a [`Draft`].
+//! The providers' API formats. Each module encodes a [`Prompt`] as a request, and decodes events into a [`Draft`].
 //!
 //! Writing is deterministic, and a longer conversation only adds to the end, so that servers' prefix caches hold.
 
@@ -7,85 +7,85 @@ mod chat;
 mod chat_stream;
 mod draft;
 mod gemini;
-pub mod history;
 mod ollama;
 mod responses;
 
 pub use draft::{Draft, Piece};
 
-use crate::adapt::Prompt;
+use crate::catalogue::ApiFormat;
 use crate::failure::Failure;
+use crate::prompt::Prompt;
+use crate::turns::{Fields, Turn};
 use crate::types::Image;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use history::Fields;
 use protocol::model::{Quirk, ToolSchema};
 use serde_json::{Value, json};
 use url::Url;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wire {
-    /// OpenAI's Chat Completions, which most servers imitate.
-    Chat,
-    Responses,
-    Anthropic,
-    Gemini,
-    Ollama,
-}
-
 pub struct Encoded {
     pub url: Url,
     pub body: Value,
-    /// What the request uses and could do without.
+    /// For each optional feature that the request uses, the quirk that would leave it out.
     pub optional: Vec<Quirk>,
 }
 
-impl Wire {
-    pub fn encode(self, prompt: &Prompt<'_>) -> Encoded {
-        let mut options = Options { prompt, used: Vec::new() };
-        let (url, body) = match self {
-            Self::Chat => chat::encode(prompt, &mut options),
-            Self::Responses => responses::encode(prompt, &mut options),
-            Self::Anthropic => anthropic::encode(prompt, &mut options),
-            Self::Gemini => gemini::encode(prompt, &mut options),
-            Self::Ollama => ollama::encode(prompt, &mut options),
-        };
-        Encoded { url, body, optional: options.used }
-    }
+pub fn encode(prompt: &Prompt<'_>) -> Encoded {
+    let mut options = OptionalParameters { prompt, used: Vec::new() };
+    let (url, body) = match prompt.api {
+        ApiFormat::Chat => chat::encode(prompt, &mut options),
+        ApiFormat::Responses => responses::encode(prompt, &mut options),
+        ApiFormat::Anthropic => anthropic::encode(prompt, &mut options),
+        ApiFormat::Gemini => gemini::encode(prompt, &mut options),
+        ApiFormat::Ollama => ollama::encode(prompt, &mut options),
+    };
+    let images = prompt.turns.iter().flat_map(Turn::images).count();
+    let features = [
+        (Quirk::NoTools, !prompt.native_tools.is_empty()),
+        (Quirk::NoImages, images > 0),
+        (Quirk::OneImage, images > 1),
+        (Quirk::NoResponseFormat, prompt.format.is_some()),
+        (Quirk::StrictTurns, !prompt.has_strict_turns()),
+        (Quirk::NoResponsesApi, prompt.api == ApiFormat::Responses),
+    ];
+    let mut optional = options.used;
+    optional.extend(features.into_iter().filter(|(_, is_used)| *is_used).map(|(quirk, _)| quirk));
+    Encoded { url, body, optional }
+}
 
-    pub fn decode(self, event: &Value, draft: &mut Draft) -> Result<(), Failure> {
-        let minimax_failed = event["base_resp"]["status_code"].as_u64().is_some_and(|code| code != 0);
-        if !event["error"].is_null()
-            || event["errors"].get(0).is_some()
-            || event["type"] == "error"
-            || event["object"] == "error"
-            || minimax_failed
-        {
-            return Err(Failure::in_stream(event.clone()));
-        }
-        match self {
-            Self::Chat => chat_stream::decode(event, draft),
-            Self::Responses => responses::decode(event, draft),
-            Self::Anthropic => anthropic::decode(event, draft),
-            Self::Gemini => gemini::decode(event, draft),
-            Self::Ollama => {
-                ollama::decode(event, draft);
-                Ok(())
-            }
+/// Adds one event of a response to `draft`, or returns the error that the event reports.
+pub fn decode(api: ApiFormat, event: &Value, draft: &mut Draft) -> Result<(), Failure> {
+    let minimax_failed = event["base_resp"]["status_code"].as_u64().is_some_and(|code| code != 0);
+    if !event["error"].is_null()
+        || event["errors"].get(0).is_some()
+        || event["type"] == "error"
+        || event["object"] == "error"
+        || minimax_failed
+    {
+        return Err(Failure::in_stream(event.clone()));
+    }
+    match api {
+        ApiFormat::Chat => chat_stream::decode(event, draft),
+        ApiFormat::Responses => responses::decode(event, draft),
+        ApiFormat::Anthropic => anthropic::decode(event, draft),
+        ApiFormat::Gemini => gemini::decode(event, draft),
+        ApiFormat::Ollama => {
+            ollama::decode(event, draft);
+            Ok(())
         }
     }
 }
 
 /// Sets the parameters that a server may refuse, and keeps track of them.
-struct Options<'a> {
+struct OptionalParameters<'a> {
     prompt: &'a Prompt<'a>,
     used: Vec<Quirk>,
 }
 
-impl Options<'_> {
-    /// Whether `name` may be used, which the caller then does.
-    fn claim(&mut self, name: &str) -> bool {
+impl OptionalParameters<'_> {
+    /// Whether the server accepts the parameter `name`. If so, it is recorded as used.
+    fn try_use(&mut self, name: &str) -> bool {
         let quirk = Quirk::NoParameter(name.into());
-        let allowed = self.prompt.takes(name);
+        let allowed = self.prompt.accepts_parameter(name);
         if allowed && !self.used.contains(&quirk) {
             self.used.push(quirk);
         }
@@ -95,7 +95,7 @@ impl Options<'_> {
     /// Sets `object[name]`, unless `value` is null or the server refuses it.
     fn set(&mut self, object: &mut Value, name: &str, value: impl Into<Value>) {
         let value = value.into();
-        if !value.is_null() && self.claim(name) {
+        if !value.is_null() && self.try_use(name) {
             object[name] = value;
         }
     }
@@ -127,23 +127,11 @@ fn extend(object: &mut Value, fields: Option<&Fields>) {
     }
 }
 
-/// The fields of `object` that hold something and whose name passes `keep`.
+/// The fields of `object` that are not null and whose name passes `keep`.
 fn pick(object: &Value, keep: impl Fn(&str) -> bool) -> Fields {
     let fields = object.as_object().into_iter().flatten();
     fields
         .filter(|(name, value)| !value.is_null() && keep(name))
         .map(|(name, value)| (name.clone(), value.clone()))
         .collect()
-}
-
-pub fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
-pub fn string(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn count(value: &Value) -> u64 {
-    value.as_u64().unwrap_or_default()
 }

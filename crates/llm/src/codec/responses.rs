@@ -1,22 +1,23 @@
 //! OpenAI's Responses API, with nothing stored on the server: reasoning comes back encrypted and is sent again.
 
-use super::draft::{Draft, DraftCall, usage_within};
-use super::history::{Heard, Part, Said, Turn};
-use super::{Options, count, data_url, extend, items, parameters, pick, string};
-use crate::adapt::Prompt;
+use super::draft::{Draft, DraftCall, usage_from_total_input};
+use super::{OptionalParameters, data_url, extend, parameters, pick};
 use crate::error::Error;
 use crate::failure::Failure;
+use crate::json::{count, items, string};
+use crate::prompt::Prompt;
+use crate::turns::{AssistantTurn, Part, Turn, UserTurn};
 use crate::types::Image;
 use protocol::model::ToolSchema;
 use serde_json::{Value, json};
 use url::Url;
 
-pub(super) fn encode(prompt: &Prompt<'_>, options: &mut Options<'_>) -> (Url, Value) {
+pub(super) fn encode(prompt: &Prompt<'_>, options: &mut OptionalParameters<'_>) -> (Url, Value) {
     let mut body = json!({ "model": prompt.endpoint.model(), "store": false });
     options.set(&mut body, "stream", true);
     options.set(&mut body, "include", json!(["reasoning.encrypted_content"]));
     options.set(&mut body, "temperature", prompt.temperature());
-    // The models that take no temperature are those that reason, and they show none of it unasked.
+    // Models with a fixed temperature are reasoning models, which show their reasoning only if asked for a summary.
     options.set(&mut body, "reasoning", prompt.temperature().is_none().then(|| json!({ "summary": "auto" })));
     options.set(&mut body, "max_output_tokens", prompt.max_output_tokens());
     if !prompt.native_tools.is_empty() {
@@ -30,8 +31,8 @@ pub(super) fn encode(prompt: &Prompt<'_>, options: &mut Options<'_>) -> (Url, Va
         body["instructions"] = prompt.system.as_str().into();
     }
     let input = prompt.turns.iter().flat_map(|turn| match turn {
-        Turn::User(heard) => user(heard),
-        Turn::Assistant(said) => assistant(said),
+        Turn::User(user) => user_turn(user),
+        Turn::Assistant(assistant) => assistant_turn(assistant),
     });
     body["input"] = input.collect();
     (prompt.endpoint.url("responses"), body)
@@ -42,13 +43,13 @@ fn tool(tool: &ToolSchema) -> Value {
     json!({ "type": "function", "name": tool.name, "description": tool.description, "parameters": parameters(tool), "strict": false })
 }
 
-fn user(heard: &Heard<'_>) -> Vec<Value> {
-    let results = heard.results.iter().map(|result| {
+fn user_turn(user: &UserTurn<'_>) -> Vec<Value> {
+    let results = user.results.iter().map(|result| {
         json!({ "type": "function_call_output", "call_id": result.id, "output": content(&result.text, &result.images) })
     });
-    let has_message = !heard.text.is_empty() || !heard.images.is_empty();
+    let has_message = !user.text.is_empty() || !user.images.is_empty();
     results
-        .chain(has_message.then(|| json!({ "role": "user", "content": content(&heard.text, &heard.images) })))
+        .chain(has_message.then(|| json!({ "role": "user", "content": content(&user.text, &user.images) })))
         .collect()
 }
 
@@ -61,7 +62,7 @@ fn content(text: &str, images: &[&Image]) -> Value {
     (!text.is_empty()).then(|| json!({ "type": "input_text", "text": text })).into_iter().chain(images).collect()
 }
 
-fn assistant(said: &Said<'_>) -> Vec<Value> {
+fn assistant_turn(assistant: &AssistantTurn<'_>) -> Vec<Value> {
     let item = |part| match part {
         Part::Opaque(fields) => Some(fields.clone().into()),
         Part::Text("", _) => None,
@@ -74,7 +75,7 @@ fn assistant(said: &Said<'_>) -> Vec<Value> {
             json!({ "type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments.to_string() }),
         ),
     };
-    said.parts().into_iter().filter_map(item).collect()
+    assistant.parts().into_iter().filter_map(item).collect()
 }
 
 pub fn decode(event: &Value, draft: &mut Draft) -> Result<(), Failure> {
@@ -134,13 +135,13 @@ fn item(item: &Value, index: Option<u64>, draft: &mut Draft) {
 fn end(response: &Value, draft: &mut Draft) -> Result<(), Failure> {
     let reason = string(&response["incomplete_details"]["reason"]);
     if reason == "content_filter" {
-        return Err(Error::Declined { said: reason.into() }.into());
+        return Err(Error::Declined { detail: reason.into() }.into());
     }
     (draft.complete, draft.closed, draft.cut_off) = (true, true, !reason.is_empty());
     let usage = &response["usage"];
     let details = &usage["input_tokens_details"];
     draft.usage = usage["input_tokens"].as_u64().map(|input| {
-        usage_within(
+        usage_from_total_input(
             input,
             count(&details["cached_tokens"]),
             count(&details["cache_write_tokens"]),

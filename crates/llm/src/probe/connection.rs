@@ -3,21 +3,21 @@
 use crate::client::Client;
 use crate::error::Error;
 use crate::types::{Message, Request};
-use protocol::model::{Facts, ModelSettings, Quirk, Quirks, ToolSchema};
+use protocol::model::{ModelInfo, ModelSettings, Quirk, Quirks, ToolSchema};
 use serde_json::json;
 
 const TOOL: &str = "confirm";
 
 impl Client {
-    /// Steps down until the call works. The facts' quirks are `known` and all that was learnt.
-    pub async fn test_connection(&self, settings: &ModelSettings, known: &Quirks) -> Result<Facts, Error> {
-        let mut facts = self.facts(settings).await;
-        facts.quirks.extend(known.iter().cloned());
-        let request = request(facts.context_tokens);
-        // Each round that does not return adds a quirk, and there are only so many.
+    /// Drops unsupported features until the call works. The result's quirks are `known` plus those that were found.
+    pub async fn test_connection(&self, settings: &ModelSettings, known: &Quirks) -> Result<ModelInfo, Error> {
+        let mut info = self.model_info(settings).await;
+        info.quirks.extend(known.iter().cloned());
+        let request = request(info.context_tokens);
+        // The loop ends, as each round that does not return adds one of a finite set of quirks.
         loop {
-            let error = match self.chat(settings, &facts.quirks, &request, &mut |_| {}).await {
-                Ok(reply) if reply.calls.iter().any(|call| call.name == TOOL) => return Ok(facts),
+            let error = match self.chat(settings, &info.quirks, &request, &mut |_| {}).await {
+                Ok(reply) if reply.calls.iter().any(|call| call.name == TOOL) => return Ok(info),
                 // A model that is still thinking at the limit has not shown that it lacks tools.
                 Ok(reply) if reply.cut_off && !reply.reasoning.is_empty() => return Err(Error::NoToolCall),
                 Ok(_) => Error::NoToolCall,
@@ -29,7 +29,7 @@ impl Client {
                 Error::NoToolCall | Error::Rejected { .. } => Quirk::NoTools,
                 _ => return Err(error),
             };
-            if !facts.quirks.insert(quirk) {
+            if !info.quirks.insert(quirk) {
                 return Err(error);
             }
         }

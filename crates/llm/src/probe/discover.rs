@@ -1,10 +1,10 @@
 //! Finds the model servers that are running, and which kind each is.
 
-use super::{PROBE_DEADLINE, listing};
+use super::{PROBE_TIMEOUT, listing};
 use crate::catalogue::{self, GENERIC, Hosting};
 use crate::client::Client;
-use crate::codec::string;
 use crate::endpoint::Endpoint;
+use crate::json::string;
 use futures::future::join_all;
 use futures::join;
 use protocol::model::ModelSettings;
@@ -29,15 +29,16 @@ impl Client {
             .ok()
         };
         let (endpoint, as_ollama) = (endpoint_as(GENERIC)?, endpoint_as("ollama")?);
-        let get = |path| self.peek(&endpoint, endpoint.root_url(path), None);
+        let get = |path| self.json_or_null(&endpoint, endpoint.root_url(path), None);
         let (listed, tags, props, lm_studio) = join!(
-            self.listing(&endpoint, PROBE_DEADLINE),
-            self.listing(&as_ollama, PROBE_DEADLINE),
+            self.listing(&endpoint, PROBE_TIMEOUT),
+            self.listing(&as_ollama, PROBE_TIMEOUT),
             get("props"),
             get("api/v0/models")
         );
 
-        // Ports prove little: llama.cpp and LocalAI share one. And llama.cpp imitates Ollama's listing.
+        // The port does not identify a server, as llama.cpp and LocalAI share one. llama.cpp is tested for before
+        // Ollama, whose model list it imitates.
         let owner =
             listed.as_ref().ok().and_then(|entries| entries.first()).map_or("", |entry| string(&entry["owned_by"]));
         let local_rows = || catalogue::rows().filter(|row| row.hosting == Hosting::Local);

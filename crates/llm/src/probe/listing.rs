@@ -1,32 +1,32 @@
 //! A server's list of models, and what it says of each.
 
-use super::{Clues, PROBE_DEADLINE, lists, window_at};
-use crate::catalogue::Habit;
+use super::{ModelHints, PROBE_TIMEOUT, context_tokens_at, list_contains};
+use crate::catalogue::{ApiFormat, ProviderFlag};
 use crate::client::Client;
-use crate::codec::{Wire, string};
 use crate::endpoint::Endpoint;
 use crate::error::Error;
+use crate::json::string;
 use protocol::model::{ModelSettings, Prices};
 use serde_json::Value;
 use std::time::Duration;
 use url::Url;
 
-const LISTING_DEADLINE: Duration = Duration::from_secs(20);
-const MOST_PAGES: u32 = 20;
+const LISTING_TIMEOUT: Duration = Duration::from_secs(20);
+const MAX_PAGES: u32 = 20;
 /// Servers that have one model take any name for it.
 const ANY_MODEL: &str = "default";
 
 impl Client {
     /// The names of the server's chat models, in its own order.
     pub async fn list_models(&self, settings: &ModelSettings) -> Result<Vec<String>, Error> {
-        Ok(names(&self.listing(&Endpoint::new(settings)?, LISTING_DEADLINE).await?))
+        Ok(names(&self.listing(&Endpoint::new(settings)?, LISTING_TIMEOUT).await?))
     }
 
-    /// Where no model is named, names the first that the server runs itself.
+    /// If the settings name no model, picks the first listed one that is not a cloud model.
     pub(crate) async fn choose_model(&self, endpoint: &mut Endpoint) {
         if endpoint.model().is_empty() {
-            // A server that cannot list may still chat, and one that cannot chat will say why then.
-            let listed = self.listing(endpoint, PROBE_DEADLINE).await.unwrap_or_default();
+            // A failure to list is ignored: the server may still chat, and if not, the chat request reports why.
+            let listed = self.listing(endpoint, PROBE_TIMEOUT).await.unwrap_or_default();
             endpoint.settings.model = names(&listed)
                 .into_iter()
                 .find(|name| !protocol::model::is_cloud(name))
@@ -37,14 +37,15 @@ impl Client {
     pub(super) async fn listing(&self, endpoint: &Endpoint, deadline: Duration) -> Result<Vec<Value>, Error> {
         let mut entries = Vec::new();
         let mut cursor = None;
-        for number in 1..=MOST_PAGES {
+        for number in 1..=MAX_PAGES {
             let mut url = first_page(endpoint);
             if let Some((name, value)) = &cursor {
                 url.query_pairs_mut().extend_pairs([(name, value)]);
             }
             let page = self.http.json(endpoint, url, None, deadline).await?;
             let list = [&page["data"], &page["models"], &page["result"], &page].into_iter().find_map(Value::as_array);
-            let list = list.ok_or_else(|| Error::WrongAddress { server: endpoint.shown(), said: String::new() })?;
+            let list =
+                list.ok_or_else(|| Error::WrongAddress { server: endpoint.display_url(), detail: String::new() })?;
             entries.extend(list.iter().cloned());
             cursor = match page["nextPageToken"].as_str() {
                 _ if list.is_empty() => break,
@@ -61,12 +62,14 @@ impl Client {
 }
 
 fn first_page(endpoint: &Endpoint) -> Url {
-    let (mut url, query) = match endpoint.provider.wire {
-        _ if endpoint.has(Habit::ModelSearch) => (endpoint.root_url("models/search"), ("task", "Text Generation")),
-        Wire::Anthropic => (endpoint.url("models"), ("limit", "1000")),
-        Wire::Gemini => (endpoint.url("models"), ("pageSize", "1000")),
-        Wire::Ollama => return endpoint.url("api/tags"),
-        Wire::Chat | Wire::Responses => return endpoint.url("models"),
+    let (mut url, query) = match endpoint.provider.api {
+        _ if endpoint.has(ProviderFlag::ModelSearch) => {
+            (endpoint.root_url("models/search"), ("task", "Text Generation"))
+        }
+        ApiFormat::Anthropic => (endpoint.url("models"), ("limit", "1000")),
+        ApiFormat::Gemini => (endpoint.url("models"), ("pageSize", "1000")),
+        ApiFormat::Ollama => return endpoint.url("api/tags"),
+        ApiFormat::Chat | ApiFormat::Responses => return endpoint.url("models"),
     };
     url.query_pairs_mut().extend_pairs([query]);
     url
@@ -92,14 +95,14 @@ fn can_chat(entry: &Value) -> bool {
     let name = name(entry).to_lowercase();
     let other_purposes = ["embed", "rerank", "whisper", "transcribe", "tts", "dall-e", "gpt-image", "moderation"];
     !other_purposes.iter().any(|purpose| name.contains(purpose))
-        && lists(&entry["supportedGenerationMethods"], "generateContent") != Some(false)
+        && list_contains(&entry["supportedGenerationMethods"], "generateContent") != Some(false)
         && entry["capabilities"]["completion_chat"] != false
 }
 
-pub(super) fn clues(entries: &[Value], model: &str) -> Clues {
+pub(super) fn hints(entries: &[Value], model: &str) -> ModelHints {
     let named = entries.iter().find(|entry| name(entry) == model);
     let only = if let [only] = entries { Some(only) } else { None };
-    let Some(entry) = named.or(only) else { return Clues::default() };
+    let Some(entry) = named.or(only) else { return ModelHints::default() };
     let capabilities = &entry["capabilities"];
     let windows = [
         "/max_model_len",
@@ -110,15 +113,15 @@ pub(super) fn clues(entries: &[Value], model: &str) -> Clues {
         "/inputTokenLimit",
         "/meta/n_ctx",
     ];
-    Clues {
-        window: window_at(entry, &windows),
-        vision: lists(&entry["architecture"]["input_modalities"], "image")
+    ModelHints {
+        window: context_tokens_at(entry, &windows),
+        vision: list_contains(&entry["architecture"]["input_modalities"], "image")
             .or(capabilities["vision"].as_bool())
             .or(capabilities["image_input"]["supported"].as_bool())
-            .or(lists(capabilities, "vision")),
-        tools: lists(&entry["supported_parameters"], "tools").or(capabilities["function_calling"].as_bool()),
+            .or(list_contains(capabilities, "vision")),
+        tools: list_contains(&entry["supported_parameters"], "tools").or(capabilities["function_calling"].as_bool()),
         prices: prices(&entry["pricing"]),
-        ..Clues::default()
+        ..ModelHints::default()
     }
 }
 

@@ -2,24 +2,24 @@
 
 mod connection;
 mod discover;
-mod facts;
 mod listing;
 mod local;
+mod model_info;
 
 use protocol::model::Prices;
 use serde_json::Value;
 use std::time::Duration;
 
 /// A run waits this long at most for a server to describe its model.
-const PROBE_DEADLINE: Duration = Duration::from_secs(5);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// What one source says of a model.
+/// What one source (a probe or the catalogue) says about a model.
 #[derive(Clone, Copy, Debug, Default)]
-struct Clues {
+struct ModelHints {
     /// The window that the server enforces.
     window: Option<u32>,
     /// The most that the model can take, whatever window it is given.
-    ceiling: Option<u32>,
+    max_window: Option<u32>,
     /// The window to go by when neither the user nor `window` gives one.
     suggested_window: Option<u32>,
     vision: Option<bool>,
@@ -28,11 +28,11 @@ struct Clues {
     billions_of_parameters: Option<f64>,
 }
 
-impl Clues {
+impl ModelHints {
     fn or(self, other: Self) -> Self {
         Self {
             window: self.window.or(other.window),
-            ceiling: self.ceiling.or(other.ceiling),
+            max_window: self.max_window.or(other.max_window),
             suggested_window: self.suggested_window.or(other.suggested_window),
             vision: self.vision.or(other.vision),
             tools: self.tools.or(other.tools),
@@ -43,17 +43,17 @@ impl Clues {
 }
 
 /// The first of `paths` that holds a number of tokens. Servers say 0 when they do not know.
-fn window_at(object: &Value, paths: &[&str]) -> Option<u32> {
+fn context_tokens_at(object: &Value, paths: &[&str]) -> Option<u32> {
     paths.iter().find_map(|path| u32::try_from(object.pointer(path)?.as_u64()?).ok().filter(|tokens| *tokens > 0))
 }
 
 /// Whether `list` holds `name`, if it is a list.
-fn lists(list: &Value, name: &str) -> Option<bool> {
+fn list_contains(list: &Value, name: &str) -> Option<bool> {
     Some(list.as_array()?.iter().any(|item| item == name))
 }
 
-/// The size in a name such as `qwen3:4b`, `Llama-3.1-8B-Instruct` or `135M`, in billions of parameters.
-fn size_in(name: &str) -> Option<f64> {
+/// The parameter count in a name such as `qwen3:4b`, `Llama-3.1-8B-Instruct` or `135M`, in billions.
+fn billions_in_name(name: &str) -> Option<f64> {
     name.to_lowercase().split(|c: char| !c.is_ascii_alphanumeric() && c != '.').find_map(|word| {
         let word = word.trim_end_matches(".gguf").trim_start_matches('e');
         let figure = |suffix| word.strip_suffix(suffix)?.parse::<f64>().ok();

@@ -3,15 +3,15 @@
 #[cfg(test)]
 mod tests;
 
-use crate::adapt::{ANSWER_TOOL, Prompt};
-use crate::codec::{Draft, Piece};
+use crate::codec::{self, Draft, Piece};
 use crate::error::Error;
 use crate::failure::Failure;
 use crate::framing::{Frame, Framer};
-use crate::text::{self, Display, Thoughts, literal};
+use crate::prompt::{ANSWER_TOOL, Prompt};
+use crate::text::{self, ReasoningSplitter, VisibleText, loose_json};
 use crate::types::Reply;
 use protocol::ids::CallId;
-use protocol::model::{Private, ToolCall};
+use protocol::model::{ProviderFields, ToolCall};
 use protocol::port::Delta;
 use serde_json::{Value, json};
 
@@ -20,8 +20,8 @@ pub struct Reader<'a> {
     on_delta: &'a mut dyn FnMut(Delta),
     framer: Framer,
     draft: Draft,
-    thoughts: Thoughts,
-    display: Display,
+    splitter: ReasoningSplitter,
+    visible: VisibleText,
     /// How much of the reasoning has been passed on, in bytes.
     reasoning_shown: usize,
     has_events: bool,
@@ -29,15 +29,15 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(prompt: &'a Prompt<'a>, on_delta: &'a mut dyn FnMut(Delta)) -> Self {
-        let (framer, draft, thoughts, display) = Default::default();
-        Self { prompt, on_delta, framer, draft, thoughts, display, reasoning_shown: 0, has_events: false }
+        let (framer, draft, splitter, visible) = Default::default();
+        Self { prompt, on_delta, framer, draft, splitter, visible, reasoning_shown: 0, has_events: false }
     }
 
-    /// The reply that `written` makes, if it holds a call.
-    pub fn salvage(prompt: &Prompt<'_>, written: &str) -> Option<Reply> {
+    /// Parses text that the server itself failed to parse. `None` unless it holds a tool call.
+    pub fn recover_calls(prompt: &Prompt<'_>, written: &str) -> Option<Reply> {
         let mut ignore = |_| {};
         let mut reader = Reader::new(prompt, &mut ignore);
-        reader.thoughts.push(written);
+        reader.splitter.push(written);
         Some(reader.reply()).filter(|reply| !reply.calls.is_empty())
     }
 
@@ -63,8 +63,8 @@ impl<'a> Reader<'a> {
         if self.has_events || is_partial_field || rest.starts_with(['{', '[']) {
             return Err(Error::CutShort.into());
         }
-        let said = if rest.starts_with('<') { String::new() } else { endpoint.quote(rest) };
-        Err(Error::WrongAddress { server: endpoint.shown(), said }.into())
+        let detail = if rest.starts_with('<') { String::new() } else { endpoint.sanitize(rest) };
+        Err(Error::WrongAddress { server: endpoint.display_url(), detail }.into())
     }
 
     fn read(&mut self, frame: Frame) -> Result<(), Failure> {
@@ -76,30 +76,30 @@ impl<'a> Reader<'a> {
             Frame::Done => (self.draft.complete, self.draft.closed) = (true, true),
             Frame::Garbled if self.draft.complete => {}
             Frame::Garbled => return Err(Error::CutShort.into()),
-            Frame::Json(event) => self.prompt.wire.decode(&event, &mut self.draft)?,
+            Frame::Json(event) => codec::decode(self.prompt.api, &event, &mut self.draft)?,
         }
         for piece in std::mem::take(&mut self.draft.pieces) {
             match piece {
-                Piece::Text(text) => self.thoughts.push(&text),
-                Piece::Reasoning(text) => self.thoughts.reasoning.push_str(&text),
+                Piece::Text(text) => self.splitter.push(&text),
+                Piece::Reasoning(text) => self.splitter.reasoning.push_str(&text),
             }
-            self.show();
+            self.emit_deltas();
         }
         Ok(())
     }
 
-    fn show(&mut self) {
-        if self.thoughts.take_retraction() && !std::mem::take(&mut self.display).is_blank() {
+    fn emit_deltas(&mut self) {
+        if self.splitter.take_retraction() && !std::mem::take(&mut self.visible).is_blank() {
             (self.on_delta)(Delta::Retrying(String::new()));
             self.reasoning_shown = 0;
         }
-        let reasoning = self.thoughts.reasoning.get(self.reasoning_shown..).unwrap_or_default();
+        let reasoning = self.splitter.reasoning.get(self.reasoning_shown..).unwrap_or_default();
         if !reasoning.is_empty() {
             (self.on_delta)(Delta::Reasoning(reasoning.into()));
-            self.reasoning_shown = self.thoughts.reasoning.len();
+            self.reasoning_shown = self.splitter.reasoning.len();
         }
-        if self.prompt.wanted_json().is_none() {
-            let text = self.display.advance(&self.thoughts.text, self.prompt.callable());
+        if self.prompt.response_schema().is_none() {
+            let text = self.visible.advance(&self.splitter.text, self.prompt.callable_tools());
             if !text.is_empty() {
                 (self.on_delta)(Delta::Text(text.into()));
             }
@@ -107,39 +107,43 @@ impl<'a> Reader<'a> {
     }
 
     fn reply(mut self) -> Reply {
-        self.thoughts.finish();
-        self.show();
-        let (mut text, mut written) = text::take_calls(&self.thoughts.text, self.prompt);
-        // Where a template opens the reasoning itself, only its end would have told that these were thoughts.
-        if self.draft.cut_off && self.thoughts.reasoning.is_empty() && !text.is_empty() {
+        self.splitter.finish();
+        self.emit_deltas();
+        let (mut text, mut written) = text::take_calls(&self.splitter.text, self.prompt);
+        // Some chat templates write the opening reasoning tag themselves. If the reply was cut off before the closing
+        // tag, its text may all be reasoning, so well-formed calls in it are not made.
+        if self.draft.cut_off && self.splitter.reasoning.is_empty() && !text.is_empty() {
             written.retain(|call| call.arguments.is_string());
         }
         let native = self.native_calls();
         // A server that parsed the calls may also leave them in the text.
         let mut calls = if native.is_empty() { written } else { native };
 
-        if self.prompt.wanted_json().is_some() {
+        if self.prompt.response_schema().is_some() {
             let answer = calls.drain(..).find(|call| call.name == ANSWER_TOOL).map(|call| call.arguments);
-            text = match answer.or_else(|| literal::find_object(&text)) {
+            text = match answer.or_else(|| loose_json::find_object(&text)) {
                 Some(Value::String(broken)) => broken,
                 Some(json) => json.to_string(),
                 None => text,
             };
-        } else if let Some(rest) = self.display.rest(&self.thoughts.text, &text) {
+        } else if let Some(rest) = self.visible.rest(&self.splitter.text, &text) {
             (self.on_delta)(Delta::Text(rest.into()));
         }
-        let private =
-            self.draft.private_slots().map(|slots| Private { owner: self.prompt.owner.clone(), fields: json!(slots) });
-        let reasoning = self.thoughts.reasoning.trim().to_owned();
+        let private = self
+            .draft
+            .parts_to_store()
+            .map(|stored_parts| ProviderFields { owner: self.prompt.owner.clone(), fields: json!(stored_parts) });
+        let reasoning = self.splitter.reasoning.trim().to_owned();
         Reply { text, reasoning, calls, private, usage: self.draft.usage, cut_off: self.draft.cut_off }
     }
 
     fn native_calls(&self) -> Vec<ToolCall> {
         let last = self.draft.calls.len().saturating_sub(1);
         let calls = self.draft.calls.iter().enumerate().map(|(place, call)| {
-            // No arguments usually means none are needed, but here they may never have been reached.
+            // Empty arguments usually mean that none are needed, but in the last call of a cut-off reply they may be
+            // missing.
             let unwritten = self.draft.cut_off && place == last && call.arguments.trim().is_empty();
-            let arguments = if unwritten { "".into() } else { literal::arguments(&call.arguments) };
+            let arguments = if unwritten { "".into() } else { loose_json::arguments(&call.arguments) };
             ToolCall { id: CallId(call.id.clone()), name: text::tool_name(&call.name).into(), arguments }
         });
         calls.collect()

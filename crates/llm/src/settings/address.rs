@@ -1,13 +1,12 @@
 //! Server addresses as people paste them: bare hosts, whole endpoints, examples from a provider's docs.
 
-use super::unpadded;
-use crate::catalogue::{self, ACCOUNT, Provider};
-use crate::codec::Wire;
+use super::trim_pasted;
+use crate::catalogue::{self, ACCOUNT_PLACEHOLDER, ApiFormat, Provider};
 use url::{Host, Url};
 use words::t;
 
 pub const CHAT_PATH: &str = "/chat/completions";
-/// [`ACCOUNT`] as a URL spells it.
+/// [`ACCOUNT_PLACEHOLDER`] as a URL spells it.
 const ESCAPED_ACCOUNT: &str = "%7Baccount%7D";
 
 /// A base URL, and the other settings that were pasted within it.
@@ -19,8 +18,8 @@ pub struct Address {
     pub model: String,
 }
 
-pub fn tidy(provider: &Provider, pasted: &str) -> Result<Address, String> {
-    let pasted = unpadded(pasted);
+pub fn normalize(provider: &Provider, pasted: &str) -> Result<Address, String> {
+    let pasted = trim_pasted(pasted);
     let mut url = parse(if pasted.is_empty() { provider.base_url } else { &pasted })?;
     let mut address = Address { key: take_key(&mut url), ..Address::default() };
     let after = |segment: &str| {
@@ -35,11 +34,11 @@ pub fn tidy(provider: &Provider, pasted: &str) -> Result<Address, String> {
         let path = format!("{prefix}/openai/v1");
         url.set_query(None);
         path
-    } else if provider.base_url.contains(ACCOUNT) && url.path().contains("/accounts/") {
+    } else if provider.base_url.contains(ACCOUNT_PLACEHOLDER) && url.path().contains("/accounts/") {
         address.account_id = after("accounts").replace(ESCAPED_ACCOUNT, "");
         format!("/client/v4/accounts/{ESCAPED_ACCOUNT}/ai/v1")
     } else {
-        if provider.wire == Wire::Gemini {
+        if provider.api == ApiFormat::Gemini {
             address.model = after("models").split(':').next().unwrap_or_default().to_owned();
         }
         base_path(provider, &url)
@@ -47,7 +46,7 @@ pub fn tidy(provider: &Provider, pasted: &str) -> Result<Address, String> {
     url.set_path(&path);
     url.set_fragment(None);
     let text = if url.query().is_none() { url.as_str().trim_end_matches('/') } else { url.as_str() };
-    address.base_url = text.replace(ESCAPED_ACCOUNT, ACCOUNT);
+    address.base_url = text.replace(ESCAPED_ACCOUNT, ACCOUNT_PLACEHOLDER);
     Ok(address)
 }
 
@@ -71,7 +70,7 @@ fn parse(text: &str) -> Result<Url, String> {
     if !url.username().is_empty() || url.password().is_some() {
         return Err(t!("address-credentials"));
     }
-    // Servers print the address that they listen on, and browsers refuse to connect to it.
+    // Servers print the wildcard address that they listen on, to which browsers refuse to connect.
     if matches!(url.host_str(), Some("0.0.0.0" | "[::]")) {
         url.set_host(Some("localhost")).map_err(|_| t!("address-wrong"))?;
     }
@@ -96,9 +95,9 @@ fn base_path(provider: &Provider, url: &Url) -> String {
     let whole: String = segments.iter().flat_map(|segment| ["/", segment]).collect();
 
     let mut path = whole.as_str();
-    let own_endings: &[&str] = match provider.wire {
-        Wire::Ollama => &["/api/chat", "/api/generate", "/api/tags", "/api", "/v1"],
-        Wire::Gemini => {
+    let own_endings: &[&str] = match provider.api {
+        ApiFormat::Ollama => &["/api/chat", "/api/generate", "/api/tags", "/api", "/v1"],
+        ApiFormat::Gemini => {
             path = path.split("/models/").next().unwrap_or_default();
             &["/openai"]
         }
@@ -120,7 +119,7 @@ fn base_path(provider: &Provider, url: &Url) -> String {
         None if whole == CHAT_PATH => whole,
         None if path.is_empty() => "/v1".to_owned(),
         // Anthropic's own clients add the version, so gateways give their address without it.
-        _ if provider.wire == Wire::Anthropic && !path.ends_with("/v1") => format!("{path}/v1"),
+        _ if provider.api == ApiFormat::Anthropic && !path.ends_with("/v1") => format!("{path}/v1"),
         _ => path.to_owned(),
     }
 }

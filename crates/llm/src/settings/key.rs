@@ -1,13 +1,13 @@
 //! API keys as people paste them.
 
-use super::unpadded;
+use super::trim_pasted;
 use words::t;
 
-/// The bare key. The refusal never repeats any of it.
-pub fn tidy(pasted: &str) -> Result<String, String> {
-    let mut key = unpadded(pasted);
+/// The key without a label or padding. The error never quotes any of it.
+pub fn normalize(pasted: &str) -> Result<String, String> {
+    let mut key = trim_pasted(pasted);
     while let Some(rest) = without_label(&key) {
-        key = unpadded(rest);
+        key = trim_pasted(rest);
     }
     if key.contains(['•', '…']) || key.contains("***") || key.contains("...") {
         return Err(t!("key-shortened"));
@@ -20,7 +20,7 @@ pub fn tidy(pasted: &str) -> Result<String, String> {
     }
 }
 
-/// What follows the start of a header or of a line from a `.env` file.
+/// The text after a leading label, such as `Authorization:`, `Bearer` or `OPENAI_API_KEY=`.
 fn without_label(text: &str) -> Option<&str> {
     let labelled = ["authorization:", "x-api-key:", "x-goog-api-key:", "api-key:", "bearer ", "export "]
         .into_iter()

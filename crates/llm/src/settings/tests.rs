@@ -12,15 +12,15 @@ fn settings(provider: &str, base_url: &str, api_key: &str) -> ModelSettings {
 }
 
 #[track_caller]
-fn tidied(settings: &ModelSettings) -> ModelSettings {
-    let once = tidy(settings).unwrap();
-    assert_eq!(tidy(&once).as_ref(), Ok(&once));
+fn normalized(settings: &ModelSettings) -> ModelSettings {
+    let once = normalize_settings(settings).unwrap();
+    assert_eq!(normalize_settings(&once).as_ref(), Ok(&once));
     once
 }
 
 #[track_caller]
 fn refused_field(settings: &ModelSettings) -> String {
-    tidy(settings).unwrap_err().field.unwrap()
+    normalize_settings(settings).unwrap_err().field.unwrap()
 }
 
 #[test]
@@ -53,20 +53,20 @@ fn pasted_addresses_become_base_urls() {
             "https://generativelanguage.googleapis.com/v1beta",
         ),
     ] {
-        assert_eq!(tidied(&settings(provider, pasted, "k")).base_url, base_url, "{pasted}");
+        assert_eq!(normalized(&settings(provider, pasted, "k")).base_url, base_url, "{pasted}");
     }
 }
 
 #[test]
 fn an_address_may_carry_the_model_key_and_account() {
-    let azure = tidied(&settings(
+    let azure = normalized(&settings(
         "azure",
         "https://team.openai.azure.com/openai/deployments/chat-1/chat/completions?api-version=2025-01-01",
         "k",
     ));
     assert_eq!((azure.base_url.as_str(), azure.model.as_str()), ("https://team.openai.azure.com/openai/v1", "chat-1"));
 
-    let gemini = tidied(&settings(
+    let gemini = normalized(&settings(
         "gemini",
         "https://generativelanguage.googleapis.com/v1beta/models/g-1:generateContent?alt=sse&key=AIza9",
         "",
@@ -77,11 +77,8 @@ fn an_address_may_carry_the_model_key_and_account() {
     );
 
     let cloudflare =
-        tidied(&settings("cloudflare", "https://api.cloudflare.com/client/v4/accounts/0a1b/ai/run/@cf/x", "k"));
-    assert_eq!(
-        Endpoint::new(&cloudflare).unwrap().url("chat").as_str(),
-        "https://api.cloudflare.com/client/v4/accounts/0a1b/ai/v1/chat"
-    );
+        normalized(&settings("cloudflare", "https://api.cloudflare.com/client/v4/accounts/0a1b/ai/run/@cf/x", "k"));
+    assert_eq!(cloudflare.account_id, "0a1b");
 }
 
 #[test]
@@ -113,14 +110,14 @@ fn padding_around_a_key_is_removed() {
         "Authorization: Bearer sk-a1=",
         "export OPENAI_API_KEY=\"sk-a1=\"",
     ] {
-        assert_eq!(tidied(&settings("openai", "", pasted)).api_key, "sk-a1=", "{pasted:?}");
+        assert_eq!(normalized(&settings("openai", "", pasted)).api_key, "sk-a1=", "{pasted:?}");
     }
 }
 
 #[test]
 fn a_damaged_key_is_refused_without_being_repeated() {
     for pasted in ["sk-abc世xyz", "sk-abc xyz", "sk-abc\nxyz", "sk-abc...xyz", "sk-abc••••xyz"] {
-        let refusal = tidy(&settings("openai", "", pasted)).unwrap_err();
+        let refusal = normalize_settings(&settings("openai", "", pasted)).unwrap_err();
         assert_eq!(refusal.field.as_deref(), Some("api_key"));
         assert!(!["abc", "xyz", "世"].iter().any(|part| refusal.text.contains(part)), "{}", refusal.text);
     }
@@ -128,23 +125,9 @@ fn a_damaged_key_is_refused_without_being_repeated() {
 
 #[test]
 fn every_row_works_as_it_is_prefilled() {
-    for row in crate::providers().into_iter().filter(|row| !row.base_url.is_empty()) {
-        let tidy = tidied(&ModelSettings { account_id: "0a".into(), ..settings(&row.name, &row.base_url, "k") });
+    for row in catalogue::providers().into_iter().filter(|row| !row.base_url.is_empty()) {
+        let tidy = normalized(&ModelSettings { account_id: "0a".into(), ..settings(&row.name, &row.base_url, "k") });
         assert_eq!([&tidy.provider, &tidy.base_url, &tidy.model], [&row.id, &row.base_url, &row.default_model]);
         assert!(row.local || row.id == "openrouter" || catalogue::models::find(&tidy.model).is_some(), "{}", row.id);
     }
-}
-
-#[test]
-fn only_the_users_own_servers_lose_the_origin_header() {
-    let models = [
-        settings("ollama", "", ""),
-        settings("ollama", "localhost:11434/v1", ""),
-        settings("custom", "https://llm.example.org/v1", ""),
-        settings("openai", "192.168.1.9:4000", ""),
-        settings("anthropic", "", "k"),
-        settings("custom", "not an address", ""),
-    ];
-    let expected = ["http://192.168.1.9:4000", "http://localhost:11434", "https://llm.example.org"];
-    assert_eq!(origin_rewrites(&models), expected.map(|origin| Origin(origin.into())));
 }

@@ -1,6 +1,6 @@
-//! Reads one written call, in any of the spellings that models are trained on.
+//! Parses one tool call written as text, in any of the syntaxes that models are trained on.
 
-use super::literal::{self, Cursor};
+use super::loose_json::{self, Cursor};
 use super::markers::{ARGUMENTS, ELEMENTS, NAMED};
 use super::tool_name;
 use protocol::model::ToolSchema;
@@ -9,9 +9,9 @@ use serde_json::{Map, Value};
 const NAME_KEYS: [&str; 4] = ["name", "tool", "function", "action"];
 const ARGUMENT_KEYS: [&str; 5] = ["arguments", "parameters", "args", "input", "action_input"];
 
-/// What starts at some place in a reply.
+/// The calls that were parsed at one position in a reply, and the text after them.
 pub struct Found<'a> {
-    /// Names and arguments. Empty for JSON that is no call, within which nothing is one either.
+    /// Names and arguments. Empty for JSON that is not a call, so that the scan skips everything nested in it.
     pub calls: Vec<(String, Value)>,
     pub rest: &'a str,
     /// It has no tags, so it could be ordinary text.
@@ -43,7 +43,8 @@ pub fn read_function<'a>(text: &'a str, tools: &[ToolSchema]) -> Option<Found<'a
     (!is_prose).then(|| found(name, arguments, text, cursor, true))
 }
 
-/// Where the arguments cannot be read, neither can their end, so the call takes all that follows.
+/// If the arguments cannot be parsed, their end is unknown, so the rest of the text becomes the call's broken
+/// arguments.
 fn found<'a>(name: &str, arguments: Option<Value>, text: &'a str, cursor: Cursor<'a>, is_bare: bool) -> Found<'a> {
     let (arguments, rest) = arguments.map_or_else(|| (text.into(), ""), |arguments| (arguments, cursor.0));
     Found { calls: vec![(tool_name(name).into(), arguments)], rest, is_bare }
@@ -66,10 +67,10 @@ fn json_call(object: &Value, tools: &[ToolSchema]) -> Option<(String, Value)> {
     let name_key = NAME_KEYS.into_iter().find(|key| fields.get(*key).is_some_and(Value::is_string))?;
     let name = tool_name(fields.shift_remove(name_key)?.as_str()?).to_owned();
     let arguments = match ARGUMENT_KEYS.into_iter().find_map(|key| fields.get(key)) {
-        // A tool's declaration, repeated.
+        // The model repeated a tool's declaration, which is not a call.
         Some(schema) if schema["type"] == "object" && schema["properties"].is_object() => return None,
-        Some(Value::String(text)) => literal::arguments(text),
-        Some(value) => literal::arguments(&value.to_string()),
+        Some(Value::String(text)) => loose_json::arguments(text),
+        Some(value) => loose_json::arguments(&value.to_string()),
         // Arguments beside the name must be the tool's own, or this is data that happens to have a name.
         None => {
             let tool = tools.iter().find(|tool| tool.name == name)?;
@@ -136,7 +137,7 @@ fn typed(written: &str, schema: &Value) -> Value {
     let text = text.strip_suffix('\n').unwrap_or(text);
     let text = text.strip_prefix("<![CDATA[").and_then(|inner| inner.strip_suffix("]]>")).unwrap_or(text);
     let may_be_text = schema["type"].to_string().contains("string");
-    literal::whole(text).filter(|_| !may_be_text).unwrap_or_else(|| text.into())
+    loose_json::whole(text).filter(|_| !may_be_text).unwrap_or_else(|| text.into())
 }
 
 /// A marker, the name, another marker, and the arguments in braces.
@@ -151,7 +152,7 @@ fn named<'a>(cursor: &mut Cursor<'a>) -> Option<(&'a str, Option<Value>)> {
 
 /// Python's arguments. Those without a name are taken in the schema's order.
 fn parenthesised(cursor: &mut Cursor<'_>, tool: &ToolSchema) -> Option<Value> {
-    let mut order = super::protocol::arguments(&tool.parameters).into_iter();
+    let mut order = crate::text_protocol::arguments(&tool.parameters).into_iter();
     let mut fields = Map::new();
     cursor.list(")", |cursor| {
         let mut ahead = *cursor;

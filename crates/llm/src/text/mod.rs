@@ -1,16 +1,15 @@
-//! Reasoning and tool calls that a model writes in its text, and the protocol that asks for calls to be written so.
+//! Extracts the reasoning and tool calls that a model writes in the text of its reply.
 
 mod dialects;
-mod display;
-pub mod literal;
+pub mod loose_json;
 mod markers;
-pub mod protocol;
+mod reasoning;
 mod scan;
-mod thoughts;
+mod visible;
 
-pub use display::Display;
+pub use reasoning::ReasoningSplitter;
 pub use scan::take_calls;
-pub use thoughts::Thoughts;
+pub use visible::VisibleText;
 
 /// A tool's name without what some models put around it, as in `functions.click<|channel|>commentary`.
 pub fn tool_name(written: &str) -> &str {

@@ -3,15 +3,15 @@
 use super::dialects::{self, Found};
 use super::markers::{FENCE, WRAPPERS};
 use super::{is_within_quotes, last_line};
-use crate::adapt::Prompt;
-use crate::codec::history::append;
+use crate::prompt::Prompt;
+use crate::turns::append;
 use crate::types::Message;
 use protocol::ids::CallId;
 use protocol::model::ToolCall;
 
 /// The calls in `text`, and the text without them.
 pub fn take_calls(text: &str, prompt: &Prompt<'_>) -> (String, Vec<ToolCall>) {
-    let tools = prompt.callable();
+    let tools = prompt.callable_tools();
     let (mut prose, mut calls) = (String::new(), Vec::new());
     // `unclaimed` starts after the last call, and `rest` is the part of it that has not been looked at.
     let (mut unclaimed, mut rest) = (text, text);
@@ -32,7 +32,7 @@ pub fn take_calls(text: &str, prompt: &Prompt<'_>) -> (String, Vec<ToolCall>) {
         };
         let written = &rest[..rest.len() - found.rest.len()];
         if !found.calls.is_empty()
-            && is_meant(&found, before, prompt)
+            && is_real_call(&found, before, prompt)
             && !is_repeated_from(&prompt.request.messages, written)
         {
             append(&mut prose, without_opening(before).trim());
@@ -51,13 +51,13 @@ pub fn take_calls(text: &str, prompt: &Prompt<'_>) -> (String, Vec<ToolCall>) {
     (prose, calls)
 }
 
-/// Whether the model makes this call, going by what stands around it.
-fn is_meant(found: &Found<'_>, before: &str, prompt: &Prompt<'_>) -> bool {
-    let is_offered = |name: &str| prompt.callable().iter().any(|tool| tool.name == name);
+/// Whether the model is making this call rather than quoting or mentioning it, judged by the text around it.
+fn is_real_call(found: &Found<'_>, before: &str, prompt: &Prompt<'_>) -> bool {
+    let is_offered = |name: &str| prompt.callable_tools().iter().any(|tool| tool.name == name);
     let lead = without_opening(before);
     let is_tagged = !found.is_bare || WRAPPERS.iter().any(|tag| before[lead.len()..].contains(tag));
     let is_whole_reply = lead.is_empty() && without_closing(found.rest).is_empty();
-    // Where this is the only way to call, a wrong or unfinished name deserves an error that the model can read.
+    // On the text protocol, a wrong or unfinished name is still taken as a call, so that the model gets an error.
     let is_surely_a_call = prompt.on_text_protocol && (is_tagged || is_whole_reply);
     if !is_surely_a_call && !found.calls.iter().all(|(name, _)| is_offered(name)) {
         return false;
@@ -79,7 +79,8 @@ fn is_listed(rest: &str) -> bool {
 /// Whether `written` is in something that the model was shown. A page can hold text in the form of a call, and a model
 /// that repeats it is quoting, or has been fooled.
 fn is_repeated_from(messages: &[Message], written: &str) -> bool {
-    // Views escape and wrap text, and models respace it.
+    // Only letters, digits and brackets are compared, as page views escape and wrap text, and models change its
+    // spacing.
     let skeleton = |text: &str| -> String {
         let unwrapped = text.replace("\\n", "").replace("\\t", "");
         unwrapped.chars().filter(|c| c.is_alphanumeric() || "(){}".contains(*c)).collect()

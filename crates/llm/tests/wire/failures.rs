@@ -71,7 +71,7 @@ async fn lasting_failures_are_named_and_not_retried() {
         assert!(!format!("{error} {error:?}").contains(KEY));
     }
     assert!(
-        Error::OriginRefused { said: String::new() }
+        Error::OriginRefused { detail: String::new() }
             .to_string()
             .contains("OLLAMA_ORIGINS=chrome-extension://*,moz-extension://*")
     );
@@ -262,7 +262,7 @@ async fn a_silent_server_is_given_up_on() {
         client.chat(&settings, &Quirks::new(), &request(), &mut |_| {}).await,
         Err(Error::Silent { minutes: 20 })
     );
-    assert_eq!(client.facts(&settings).await.context_tokens, 16_384);
+    assert_eq!(client.model_info(&settings).await.context_tokens, 16_384);
 }
 
 #[tokio::test]

@@ -1,7 +1,7 @@
 //! Listing, detection, discovery and the connection test.
 
 use crate::server::*;
-use protocol::model::{Facts, ModelSettings, Prices, Quirk, Quirks, Tier};
+use protocol::model::{ModelInfo, ModelSettings, Prices, Quirk, Quirks, Tier};
 use serde_json::{Value, json};
 
 fn llama_cpp() -> Value {
@@ -20,9 +20,9 @@ fn ollama(limit: u32, parameters: &str) -> Value {
     })
 }
 
-async fn facts(provider: &str, routes: Value, context_tokens: Option<u32>) -> Facts {
+async fn model_info(provider: &str, routes: Value, context_tokens: Option<u32>) -> ModelInfo {
     let server = Server::routes(routes).await;
-    let facts = client().facts(&ModelSettings { context_tokens, ..server.settings(provider) }).await;
+    let facts = client().model_info(&ModelSettings { context_tokens, ..server.settings(provider) }).await;
     assert!(server.received().iter().all(|request| request.body.get("messages").is_none()));
     facts
 }
@@ -30,8 +30,8 @@ async fn facts(provider: &str, routes: Value, context_tokens: Option<u32>) -> Fa
 #[tokio::test]
 async fn a_server_that_tells_nothing_gets_the_defaults() {
     let expected =
-        Facts { context_tokens: 16_384, tier: Tier::Full, vision: false, prices: None, quirks: Quirks::new() };
-    assert_eq!(facts("openai-compatible", json!({}), None).await, expected);
+        ModelInfo { context_tokens: 16_384, tier: Tier::Full, vision: false, prices: None, quirks: Quirks::new() };
+    assert_eq!(model_info("openai-compatible", json!({}), None).await, expected);
 }
 
 #[tokio::test]
@@ -63,7 +63,7 @@ async fn the_window_is_the_users_unless_the_server_has_less() {
         ("mistral", listed("max_context_length"), Some(100_000), 32_768),
     ] {
         assert_eq!(
-            facts(provider, routes.clone(), wished).await.context_tokens,
+            model_info(provider, routes.clone(), wished).await.context_tokens,
             window,
             "{provider} {wished:?} {routes}"
         );
@@ -72,15 +72,15 @@ async fn the_window_is_the_users_unless_the_server_has_less() {
 
 #[tokio::test]
 async fn vision_tools_tier_and_prices_are_detected() {
-    let expected = Facts {
+    let expected = ModelInfo {
         context_tokens: 8192,
         tier: Tier::Compact,
         vision: true,
         prices: Some(Prices::default()),
         quirks: [Quirk::NoTools].into(),
     };
-    assert_eq!(facts("llamacpp", llama_cpp(), None).await, expected);
-    assert_eq!(facts("ollama", ollama(262_144, ""), None).await.tier, Tier::Compact);
+    assert_eq!(model_info("llamacpp", llama_cpp(), None).await, expected);
+    assert_eq!(model_info("ollama", ollama(262_144, ""), None).await.tier, Tier::Compact);
 
     let routed = |prompt: &str| {
         let pricing = json!({ "prompt": prompt, "completion": "0.000008" });
@@ -88,13 +88,13 @@ async fn vision_tools_tier_and_prices_are_detected() {
     };
     let prices = Some(Prices { input: 2.0, output: 8.0, ..Prices::default() });
     assert_eq!(
-        facts("openrouter", routed("0.000002"), None).await,
-        Facts { context_tokens: 200_000, tier: Tier::Full, vision: true, prices, quirks: Quirks::new() }
+        model_info("openrouter", routed("0.000002"), None).await,
+        ModelInfo { context_tokens: 200_000, tier: Tier::Full, vision: true, prices, quirks: Quirks::new() }
     );
-    assert_eq!(facts("openrouter", routed("-1"), None).await.prices, None);
+    assert_eq!(model_info("openrouter", routed("-1"), None).await.prices, None);
 
     let silent = Server::routes(json!({})).await;
-    let known = client().facts(&ModelSettings { model: String::new(), ..silent.settings("anthropic") }).await;
+    let known = client().model_info(&ModelSettings { model: String::new(), ..silent.settings("anthropic") }).await;
     assert_eq!(
         (known.context_tokens, known.vision, known.prices.map(|prices| prices.output)),
         (1_000_000, true, Some(15.0))
@@ -153,7 +153,7 @@ async fn running_servers_are_told_apart_by_what_they_serve() {
     assert!(
         [8080, 9931, 11434]
             .iter()
-            .all(|port| llm::usual_local_urls().iter().any(|url| url.contains(&format!(":{port}"))))
+            .all(|port| llm::default_local_urls().iter().any(|url| url.contains(&format!(":{port}"))))
     );
 }
 

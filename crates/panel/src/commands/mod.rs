@@ -57,7 +57,7 @@ pub enum WorkflowAction {
 pub struct Command {
     pub name: &'static str,
     pub about: fn() -> String,
-    plain: Takes,
+    syntax: Syntax,
     /// At most one is given, unless they are switches.
     pub flags: &'static [Flag],
 }
@@ -65,27 +65,27 @@ pub struct Command {
 pub struct Flag {
     pub name: &'static str,
     pub about: fn() -> String,
-    takes: Takes,
+    syntax: Syntax,
 }
 
 /// What may follow a command or a flag, and the action that they make.
-enum Takes {
+enum Syntax {
     Nothing(Action),
     Text(fn(String) -> Action),
     Id(fn(u32) -> Action),
-    /// For a command, any of its flags together; for each of those, nothing. The action comes from the names given.
+    /// Flags without values that can be combined. The action is built from the names that were given.
     Switches(fn(&[&str]) -> Action),
 }
 
-use Takes::{Id, Nothing, Switches, Text};
+use Syntax::{Id, Nothing, Switches, Text};
 
-const RECORD: Takes = Switches(|given| Action::Record {
+const RECORD: Syntax = Switches(|given| Action::Record {
     full_screen: given.contains(&"--full-screen"),
     transcribe: given.contains(&"--transcribe"),
 });
 
-const fn command(name: &'static str, about: fn() -> String, plain: Takes, flags: &'static [Flag]) -> Command {
-    Command { name, about, plain, flags }
+const fn command(name: &'static str, about: fn() -> String, syntax: Syntax, flags: &'static [Flag]) -> Command {
+    Command { name, about, syntax, flags }
 }
 
 #[rustfmt::skip]
@@ -96,16 +96,16 @@ pub static COMMANDS: &[Command] = &[
     command("/dev", || t!("command-dev"), Text(|text| Action::Send(Some(Mode::Dev), text)), &[]),
     command("/plan", || t!("command-plan"), Text(Action::Plan), &[]),
     command("/schedule", || t!("command-schedule"), Text(Action::Schedule), &[
-        Flag { name: "--list", about: || t!("flag-schedule-list"), takes: Nothing(Action::ListSchedules) },
+        Flag { name: "--list", about: || t!("flag-schedule-list"), syntax: Nothing(Action::ListSchedules) },
     ]),
     command("/progress", || t!("command-progress"), Nothing(Action::Progress), &[]),
     command("/scratchpad", || t!("command-scratchpad"), Nothing(Action::ShowNotes), &[
-        Flag { name: "--append", about: || t!("flag-append"), takes: Text(Action::AppendNote) },
-        Flag { name: "--clear", about: || t!("flag-clear"), takes: Nothing(Action::ClearNotes) },
+        Flag { name: "--append", about: || t!("flag-append"), syntax: Text(Action::AppendNote) },
+        Flag { name: "--clear", about: || t!("flag-clear"), syntax: Nothing(Action::ClearNotes) },
     ]),
     command("/memory", || t!("command-memory"), Nothing(Action::ShowMemory), &[
-        Flag { name: "--add", about: || t!("flag-memory-add"), takes: Text(Action::Remember) },
-        Flag { name: "--forget", about: || t!("flag-memory-forget"), takes: Id(Action::Forget) },
+        Flag { name: "--add", about: || t!("flag-memory-add"), syntax: Text(Action::Remember) },
+        Flag { name: "--forget", about: || t!("flag-memory-forget"), syntax: Id(Action::Forget) },
     ]),
     command("/allow-api", || t!("command-allow-api"), Nothing(Action::AllowApi), &[]),
     command("/dangerously-skip-permissions", || t!("command-skip"), Nothing(Action::SkipPermissions), &[]),
@@ -113,20 +113,20 @@ pub static COMMANDS: &[Command] = &[
     command("/verbose", || t!("command-verbose"), Nothing(Action::Verbose), &[]),
     command("/reset", || t!("command-reset"), Nothing(Action::Reset), &[]),
     command("/screenshot", || t!("command-screenshot"), Nothing(Action::Screenshot { whole_page: false }), &[
-        Flag { name: "--full-page", about: || t!("flag-full-page"), takes: Nothing(Action::Screenshot { whole_page: true }) },
+        Flag { name: "--full-page", about: || t!("flag-full-page"), syntax: Nothing(Action::Screenshot { whole_page: true }) },
     ]),
-    command("/record", || t!("command-record", hours = protocol::recording::LONGEST_HOURS), RECORD, &[
-        Flag { name: "--full-screen", about: || t!("flag-full-screen"), takes: RECORD },
-        Flag { name: "--transcribe", about: || t!("flag-transcribe"), takes: RECORD },
+    command("/record", || t!("command-record", hours = protocol::recording::MAX_RECORDING_HOURS), RECORD, &[
+        Flag { name: "--full-screen", about: || t!("flag-full-screen"), syntax: RECORD },
+        Flag { name: "--transcribe", about: || t!("flag-transcribe"), syntax: RECORD },
     ]),
     command("/export", || t!("command-export"), Nothing(Action::Export { traces: false }), &[
-        Flag { name: "--traces", about: || t!("flag-traces"), takes: Nothing(Action::Export { traces: true }) },
+        Flag { name: "--traces", about: || t!("flag-traces"), syntax: Nothing(Action::Export { traces: true }) },
     ]),
     command("/workflow", || t!("command-workflow"), Nothing(Action::Workflow(WorkflowAction::List)), &[
-        Flag { name: "--run", about: || t!("flag-run"), takes: Text(|text| Action::Workflow(WorkflowAction::Run(text))) },
-        Flag { name: "--save", about: || t!("flag-save"), takes: Text(|text| Action::Workflow(WorkflowAction::Save(text))) },
-        Flag { name: "--export", about: || t!("flag-export"), takes: Text(|text| Action::Workflow(WorkflowAction::Export(text))) },
-        Flag { name: "--import", about: || t!("flag-import"), takes: Nothing(Action::Workflow(WorkflowAction::Import)) },
+        Flag { name: "--run", about: || t!("flag-run"), syntax: Text(|text| Action::Workflow(WorkflowAction::Run(text))) },
+        Flag { name: "--save", about: || t!("flag-save"), syntax: Text(|text| Action::Workflow(WorkflowAction::Save(text))) },
+        Flag { name: "--export", about: || t!("flag-export"), syntax: Text(|text| Action::Workflow(WorkflowAction::Export(text))) },
+        Flag { name: "--import", about: || t!("flag-import"), syntax: Nothing(Action::Workflow(WorkflowAction::Import)) },
     ]),
     command("/profile", || t!("command-profile"), Nothing(Action::Profile), &[]),
     command("/vision", || t!("command-vision"), Nothing(Action::Vision), &[]),
@@ -134,12 +134,12 @@ pub static COMMANDS: &[Command] = &[
 
 impl Command {
     pub fn usage(&self) -> String {
-        let flag = |flag: &Flag| match flag.takes {
+        let flag = |flag: &Flag| match flag.syntax {
             Nothing(_) | Switches(_) => flag.name.to_owned(),
             Text(_) => format!("{} {}", flag.name, t!("usage-text")),
             Id(_) => format!("{} {}", flag.name, t!("usage-memory-id")),
         };
-        match (&self.plain, self.flags) {
+        match (&self.syntax, self.flags) {
             (Text(_) | Id(_), _) => format!("{} [{}]", self.name, t!("usage-prompt")),
             (Switches(_), flags) => flags.iter().fold(self.name.to_owned(), |all, it| format!("{all} [{}]", it.name)),
             (Nothing(_), []) => self.name.to_owned(),
@@ -151,19 +151,19 @@ impl Command {
 
     fn action(&self, rest: &str) -> Result<Action, String> {
         let misused = || t!("command-misused", usage = self.usage());
-        if let Switches(action) = self.plain {
+        if let Switches(action) = self.syntax {
             let name = |word| self.flag(word)?.map(|flag| flag.name).ok_or_else(misused);
             return Ok(action(&rest.split_whitespace().map(name).collect::<Result<Vec<_>, _>>()?));
         }
         let (word, text) = first_word(rest);
         let Some(flag) = self.flag(word)? else {
-            return match &self.plain {
+            return match &self.syntax {
                 Text(action) => Ok(action(rest.to_owned())),
                 Nothing(action) if rest.is_empty() => Ok(action.clone()),
                 Nothing(_) | Id(_) | Switches(_) => Err(misused()),
             };
         };
-        match &flag.takes {
+        match &flag.syntax {
             Nothing(action) if text.is_empty() => Ok(action.clone()),
             Text(action) if !text.is_empty() => Ok(action(text.to_owned())),
             Id(action) => text.trim_start_matches('#').parse().map(action).map_err(|_| misused()),
@@ -185,7 +185,7 @@ impl Command {
     }
 }
 
-/// The error says what was probably meant.
+/// Parses the text in the message box. The error suggests what was probably meant.
 pub fn parse(message: &str) -> Result<Action, String> {
     let message = message.trim();
     let Some((name, rest)) = split(message).filter(|(name, _)| name != "/" || message.len() <= '／'.len_utf8()) else {
@@ -214,7 +214,7 @@ pub fn complete(typed: &str) -> Vec<Completion> {
         let offer = |it: &Command| Completion {
             label: it.usage(),
             about: (it.about)(),
-            text: [it.name, then(matches!(it.plain, Text(_)) || !it.flags.is_empty())].concat(),
+            text: [it.name, then(matches!(it.syntax, Text(_)) || !it.flags.is_empty())].concat(),
         };
         return COMMANDS.iter().filter(|command| command.name.starts_with(&name)).map(offer).collect();
     }
@@ -223,10 +223,10 @@ pub fn complete(typed: &str) -> Vec<Completion> {
     let offer = |it: &Flag| Completion {
         label: it.name.to_owned(),
         about: (it.about)(),
-        text: [&name, " ", given, it.name, then(matches!(it.takes, Text(_) | Id(_)))].concat(),
+        text: [&name, " ", given, it.name, then(matches!(it.syntax, Text(_) | Id(_)))].concat(),
     };
     let may_follow =
-        |flag: &&Flag| given.is_empty() || (matches!(flag.takes, Switches(_)) && !given.contains(flag.name));
+        |flag: &&Flag| given.is_empty() || (matches!(flag.syntax, Switches(_)) && !given.contains(flag.name));
     let flags = COMMANDS.iter().filter(|command| command.name == name).flat_map(|command| command.flags);
     flags.filter(may_follow).filter(|flag| flag.name.starts_with(last)).map(offer).collect()
 }
@@ -243,7 +243,7 @@ fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
-/// One that has `typed` in it, or else the fewest slips away.
+/// The entry whose name contains `typed`, or else the one at the smallest edit distance.
 fn nearest<'a, T>(typed: &str, all: &'a [T], name: fn(&T) -> &str) -> Option<&'a T> {
     let (typed, letters): (String, _) = (typed.chars().take(60).collect(), typed.trim_start_matches(['/', '-']));
     let is_part = |of: &str| letters.is_empty() || (letters.len() > 2 && of.contains(letters));

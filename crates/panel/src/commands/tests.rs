@@ -42,8 +42,8 @@ fn a_slip_is_refused_with_the_nearest_command_or_flag() {
         ("/act --yes pay", "/act [prompt]"),
         ("/", "/help"),
     ] {
-        let refusal = parse(message).unwrap_err();
-        assert!(refusal.contains(advice), "{message}: {refusal}");
+        let error = parse(message).unwrap_err();
+        assert!(error.contains(advice), "{message}: {error}");
     }
 }
 

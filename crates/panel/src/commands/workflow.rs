@@ -1,10 +1,13 @@
 //! What follows `/workflow --run` and `--export`.
 
-use protocol::workflow::{Saved, Values};
+use protocol::workflow::{ParameterValues, SavedWorkflow};
 use words::t;
 
 /// The workflow that the text begins with, and the values after its name. A value runs up to the next `name=`.
-pub fn named<'a>(all: &'a [Saved], text: &str) -> Result<(&'a Saved, Values), String> {
+pub fn parse_invocation<'a>(
+    all: &'a [SavedWorkflow],
+    text: &str,
+) -> Result<(&'a SavedWorkflow, ParameterValues), String> {
     let words: Vec<_> = text.split_whitespace().collect();
     let (name, rest) = words.split_at(words.iter().position(|word| word.contains('=')).unwrap_or(words.len()));
     let name = name.join(" ").trim_matches(['"', '“', '”']).to_lowercase();
@@ -35,16 +38,17 @@ mod tests {
 
     #[test]
     fn a_name_may_be_shortened_and_values_may_have_spaces() {
-        let saved = |name: &str| Saved {
+        let saved = |name: &str| SavedWorkflow {
             id: name.into(),
             workflow: Workflow { name: name.into(), ..Workflow::default() },
-            ..Saved::default()
+            ..SavedWorkflow::default()
         };
         let all = ["Join", "Join the club", "Weekly report"].map(saved);
-        let (found, values) = named(&all, r#"week name=Ada Lovelace note="a b=c" url=http://a.test/?x=1"#).unwrap();
+        let (found, values) =
+            parse_invocation(&all, r#"week name=Ada Lovelace note="a b=c" url=http://a.test/?x=1"#).unwrap();
         assert_eq!(found.id, "Weekly report");
         assert_eq!(values.values().collect::<Vec<_>>(), ["Ada Lovelace", "a b=c", "http://a.test/?x=1"]);
-        assert_eq!(named(&all, "join").unwrap().0.id, "Join");
-        assert!(named(&all, "jo").is_err() && named(&all, "name=Ada").is_err());
+        assert_eq!(parse_invocation(&all, "join").unwrap().0.id, "Join");
+        assert!(parse_invocation(&all, "jo").is_err() && parse_invocation(&all, "name=Ada").is_err());
     }
 }

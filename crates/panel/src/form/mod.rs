@@ -1,13 +1,13 @@
 //! The settings as they stand on the screen: text that need not be valid yet.
 //!
-//! Only what cannot be put into [`Settings`] at all is refused here. The background judges the rest.
+//! Only text that cannot be parsed into [`Settings`] is rejected here. The background validates the rest.
 
 #[cfg(test)]
 mod tests;
 
 use protocol::ids::ModelId;
 use protocol::model::{ModelSettings, Prices};
-use protocol::port::{FoundServer, ProviderInfo, Refusal};
+use protocol::port::{CommandError, FoundServer, ProviderInfo};
 use protocol::settings::{Secret, Settings};
 use serde_json::{Value, json};
 use words::t;
@@ -43,7 +43,7 @@ impl Form {
             models: settings.models.iter().map(ModelForm::new).collect(),
             review_every: settings.review_every.to_string(),
             step_limit: settings.step_limit.to_string(),
-            spending_cap: shown(settings.spending_cap_usd),
+            spending_cap: to_text(settings.spending_cap_usd),
             blocked_sites: settings.blocked_sites.join("\n"),
             allowed_sites: settings.allowed_sites.join("\n"),
             transcriber: settings.transcriber.clone().unwrap_or_default(),
@@ -81,13 +81,13 @@ impl Form {
         }
     }
 
-    pub fn read(&self) -> Result<Settings, Refusal> {
+    pub fn read(&self) -> Result<Settings, CommandError> {
         // The blank card of a first visit must not stand in the way of the other settings.
         let models = match &self.models[..] {
             [only] if only.settings.provider.is_empty() => &[],
             models => models,
         };
-        let read_model = |(index, model): (usize, &ModelForm)| model.read().map_err(|refusal| at_model(index, refusal));
+        let read_model = |(index, model): (usize, &ModelForm)| model.read().map_err(|error| at_model(index, error));
         Ok(Settings {
             models: models.iter().enumerate().map(read_model).collect::<Result<_, _>>()?,
             review_every: required("review_every", whole_number("review_every", &self.review_every)?)?,
@@ -102,8 +102,9 @@ impl Form {
         })
     }
 
-    /// `latest` with what was edited since the form was as `loaded`, so that a change made elsewhere meanwhile stays.
-    pub fn read_over(&self, loaded: &Self, latest: &Settings) -> Result<Settings, Refusal> {
+    /// Applies to `latest` only the fields that differ from `loaded`, so that changes made elsewhere meanwhile are
+    /// kept.
+    pub fn merge_into(&self, loaded: &Self, latest: &Settings) -> Result<Settings, CommandError> {
         let (edited, loaded, mut merged) = (json!(self.read()?), json!(loaded.read()?), json!(latest));
         let names = [&edited, &loaded].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
         if let Some(merged) = merged.as_object_mut() {
@@ -112,10 +113,10 @@ impl Form {
                 merged.extend(edited.get(name).map(|value| (name.clone(), value.clone())));
             }
         }
-        serde_json::from_value(merged).map_err(|error| Refusal { text: error.to_string(), field: None })
+        serde_json::from_value(merged).map_err(|error| CommandError { text: error.to_string(), field: None })
     }
 
-    /// A secret that was added last and left blank is none.
+    /// The secrets, without a last one that was added and left blank.
     fn secrets(&self) -> Vec<Secret> {
         let mut secrets = self.settings.secrets.clone();
         secrets.pop_if(|last| *last == Secret::default());
@@ -127,11 +128,11 @@ impl ModelForm {
     fn new(settings: &ModelSettings) -> Self {
         Self {
             settings: settings.clone(),
-            context_tokens: shown(settings.context_tokens),
-            input_price: shown(settings.prices.map(|prices| prices.input)),
-            output_price: shown(settings.prices.map(|prices| prices.output)),
-            cache_read_price: shown(settings.prices.and_then(|prices| prices.cache_read)),
-            cache_write_price: shown(settings.prices.and_then(|prices| prices.cache_write)),
+            context_tokens: to_text(settings.context_tokens),
+            input_price: to_text(settings.prices.map(|prices| prices.input)),
+            output_price: to_text(settings.prices.map(|prices| prices.output)),
+            cache_read_price: to_text(settings.prices.and_then(|prices| prices.cache_read)),
+            cache_write_price: to_text(settings.prices.and_then(|prices| prices.cache_write)),
         }
     }
 
@@ -146,9 +147,9 @@ impl ModelForm {
         });
     }
 
-    pub fn read(&self) -> Result<ModelSettings, Refusal> {
+    pub fn read(&self) -> Result<ModelSettings, CommandError> {
         if self.settings.provider.is_empty() {
-            return Err(refuse("provider", t!("refusal-provider")));
+            return Err(field_error("provider", t!("refusal-provider")));
         }
         Ok(ModelSettings {
             context_tokens: whole_number("context_tokens", &self.context_tokens)?,
@@ -157,7 +158,7 @@ impl ModelForm {
         })
     }
 
-    fn prices(&self) -> Result<Option<Prices>, Refusal> {
+    fn prices(&self) -> Result<Option<Prices>, CommandError> {
         let input = dollars("prices.input", &self.input_price)?;
         let output = dollars("prices.output", &self.output_price)?;
         let cache_read = dollars("prices.cache_read", &self.cache_read_price)?;
@@ -165,8 +166,8 @@ impl ModelForm {
         match (input, output, cache_read.or(cache_write)) {
             (Some(input), Some(output), _) => Ok(Some(Prices { input, output, cache_read, cache_write })),
             (None, None, None) => Ok(None),
-            (None, ..) => Err(refuse("prices.input", t!("refusal-both-prices"))),
-            (_, None, _) => Err(refuse("prices.output", t!("refusal-both-prices"))),
+            (None, ..) => Err(field_error("prices.input", t!("refusal-both-prices"))),
+            (_, None, _) => Err(field_error("prices.output", t!("refusal-both-prices"))),
         }
     }
 }
@@ -176,30 +177,30 @@ pub fn model_field(index: usize, field: &str) -> String {
     format!("models.{index}.{field}")
 }
 
-/// Places the refusal of a command on one model within the whole settings.
-pub fn at_model(index: usize, refusal: Refusal) -> Refusal {
-    Refusal { field: refusal.field.map(|field| model_field(index, &field)), ..refusal }
+/// Prefixes an error's field with the place of its model in the settings.
+pub fn at_model(index: usize, error: CommandError) -> CommandError {
+    CommandError { field: error.field.map(|field| model_field(index, &field)), ..error }
 }
 
-/// One to a line, or with commas between.
+/// Splits a list that has one entry per line, or commas between its entries.
 fn entries(text: &str) -> Vec<String> {
     text.split(['\n', ',', ';', '，']).map(str::trim).filter(|entry| !entry.is_empty()).map(str::to_owned).collect()
 }
 
-fn shown(value: Option<impl ToString>) -> String {
+fn to_text(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-fn refuse(field: &str, text: String) -> Refusal {
-    Refusal { text, field: Some(field.to_owned()) }
+fn field_error(field: &str, text: String) -> CommandError {
+    CommandError { text, field: Some(field.to_owned()) }
 }
 
-fn required(field: &str, value: Option<u32>) -> Result<u32, Refusal> {
-    value.ok_or_else(|| refuse(field, t!("refusal-whole-number")))
+fn required(field: &str, value: Option<u32>) -> Result<u32, CommandError> {
+    value.ok_or_else(|| field_error(field, t!("refusal-whole-number")))
 }
 
 /// Drops spaces, and turns the full-width characters of an input method into plain ones.
-fn plain(text: &str) -> String {
+fn normalize_number(text: &str) -> String {
     let narrow = |c: char| match c {
         '！'..='～' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
         '。' => '.',
@@ -209,8 +210,8 @@ fn plain(text: &str) -> String {
 }
 
 /// Takes `16384`, `16,384` and `16k`.
-fn whole_number(field: &str, text: &str) -> Result<Option<u32>, Refusal> {
-    let text = plain(text).to_lowercase();
+fn whole_number(field: &str, text: &str) -> Result<Option<u32>, CommandError> {
+    let text = normalize_number(text).to_lowercase();
     if text.is_empty() {
         return Ok(None);
     }
@@ -221,8 +222,8 @@ fn whole_number(field: &str, text: &str) -> Result<Option<u32>, Refusal> {
 }
 
 /// Takes `0.5`, `$0.50` and `0,5`, but not `1,000`, which is one dollar or a thousand depending on who wrote it.
-fn dollars(field: &str, text: &str) -> Result<Option<f64>, Refusal> {
-    let text = plain(text);
+fn dollars(field: &str, text: &str) -> Result<Option<f64>, CommandError> {
+    let text = normalize_number(text);
     if text.is_empty() {
         return Ok(None);
     }
@@ -230,5 +231,5 @@ fn dollars(field: &str, text: &str) -> Result<Option<f64>, Refusal> {
     let ambiguous = text.split_once(',').is_some_and(|(whole, rest)| whole != "0" && rest.len() == 3);
     let amount = text.replace(',', ".").parse::<f64>().ok();
     let amount = amount.filter(|amount| !ambiguous && amount.is_finite() && amount.is_sign_positive());
-    amount.map(Some).ok_or_else(|| refuse(field, t!("refusal-dollars")))
+    amount.map(Some).ok_or_else(|| field_error(field, t!("refusal-dollars")))
 }

@@ -34,7 +34,7 @@ fn saving_keeps_what_was_changed_elsewhere_meanwhile() {
     let loaded = Form::new(&stored());
     let form = Form { step_limit: "20".into(), spending_cap: String::new(), ..loaded.clone() };
     let latest = Settings { ask_before_acting: false, step_limit: 7, ..stored() };
-    assert_eq!(form.read_over(&loaded, &latest), Ok(Settings { step_limit: 20, spending_cap_usd: None, ..latest }));
+    assert_eq!(form.merge_into(&loaded, &latest), Ok(Settings { step_limit: 20, spending_cap_usd: None, ..latest }));
 }
 
 #[test]

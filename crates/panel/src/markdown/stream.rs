@@ -7,12 +7,12 @@ use super::parser;
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
 /// The tail is cut when it grows past this.
-pub(super) const TAIL_BYTES: usize = 2_000;
+pub(super) const MAX_TAIL_BYTES: usize = 2_000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Piece {
     pub source: String,
-    /// Goes on with the table or code block of the piece before, and begins with a copy of its opening lines.
+    /// It continues the previous piece's table or code block, and begins with a copy of that block's opening lines.
     pub continues: bool,
 }
 
@@ -26,15 +26,15 @@ impl Stream {
         &self.tail
     }
 
-    /// Adds text, and returns the pieces that have left the tail for good.
+    /// Adds text, and returns the pieces that are now final.
     pub fn push(&mut self, mut text: &str) -> Vec<Piece> {
         let mut settled = Vec::new();
         while !text.is_empty() {
-            let (part, rest) = text.split_at(text.floor_char_boundary(TAIL_BYTES / 4));
+            let (part, rest) = text.split_at(text.floor_char_boundary(MAX_TAIL_BYTES / 4));
             text = rest;
             self.tail.source.push_str(part);
-            while self.tail.source.len() > TAIL_BYTES {
-                let (at, opening) = cut(&self.tail.source);
+            while self.tail.source.len() > MAX_TAIL_BYTES {
+                let (at, opening) = split_point(&self.tail.source);
                 let next =
                     Piece { source: [opening, &self.tail.source[at..]].concat(), continues: !opening.is_empty() };
                 self.tail.source.truncate(at);
@@ -46,7 +46,7 @@ impl Stream {
 }
 
 /// Where to cut `source`, and the lines that the rest must begin with. What is cut off is longer than those lines.
-fn cut(source: &str) -> (usize, &str) {
+fn split_point(source: &str) -> (usize, &str) {
     let whole_lines = &source[..line_start(source, source.len())];
     let (mut depth, mut boundary, mut opening_lines) = (0_usize, 0, 0);
     for (event, range) in parser(whole_lines).into_offset_iter() {
@@ -75,8 +75,8 @@ fn cut(source: &str) -> (usize, &str) {
     if last_line > opening.len() {
         return (last_line, opening);
     }
-    let after_space = source.rfind(' ').map(|space| space + 1).filter(|at| *at > TAIL_BYTES / 2);
-    (after_space.unwrap_or(source.len()), if opening.len() < TAIL_BYTES / 2 { opening } else { "" })
+    let after_space = source.rfind(' ').map(|space| space + 1).filter(|at| *at > MAX_TAIL_BYTES / 2);
+    (after_space.unwrap_or(source.len()), if opening.len() < MAX_TAIL_BYTES / 2 { opening } else { "" })
 }
 
 fn line_start(source: &str, offset: usize) -> usize {

@@ -1,6 +1,6 @@
 //! What Markdown may and may not become, and how a stream of it is cut.
 
-use super::stream::TAIL_BYTES;
+use super::stream::MAX_TAIL_BYTES;
 use super::*;
 
 /// The tree in short: `Kind(children)`, and `[text -> address @ shown host]` for a link.
@@ -91,7 +91,7 @@ fn pieces(source: &str, size: usize) -> Vec<Piece> {
     let (mut stream, mut pieces) = (Stream::default(), Vec::new());
     for delta in source.chars().collect::<Vec<_>>().chunks(size) {
         pieces.extend(stream.push(&delta.iter().collect::<String>()));
-        assert!(stream.tail().source.len() <= TAIL_BYTES);
+        assert!(stream.tail().source.len() <= MAX_TAIL_BYTES);
     }
     pieces.push(stream.tail().clone());
     pieces

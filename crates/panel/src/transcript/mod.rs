@@ -3,22 +3,20 @@
 #[cfg(test)]
 mod tests;
 
+use protocol::cards::{Card, Decision, Plan};
 use protocol::ids::{CallId, Seq};
 use protocol::journal::{
-    Attachment, Body, Card, Decision, EndStatus, Event, Notice, Output, PauseReason, Plan, Reply, Review, Role,
-    TargetRecord, ToolStatus,
+    Attachment, Body, EndStatus, Event, Notice, Output, PauseReason, Reply, Review, Role, ToolStatus,
 };
 use protocol::model::ToolCall;
+use protocol::target::TargetRecord;
 use std::collections::HashMap;
-
-/// Calls that show as something else: the answer, and a question card.
-const NOT_STEPS: [&str; 2] = ["done", "clarify"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
     /// A message that began a run.
     Task(String),
-    /// One that steered a run.
+    /// A message that was sent during a run.
     User(String),
     File(Attachment),
     Reply {
@@ -28,11 +26,11 @@ pub enum Item {
     Step(Step),
     Card {
         card: Card,
-        outcome: Option<Outcome>,
+        outcome: Option<CardOutcome>,
     },
     Review(Review),
     Notice(Notice),
-    End(Ending),
+    End(RunEnd),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,23 +43,23 @@ pub struct Step {
 
 /// How the user answered a card.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Outcome {
+pub enum CardOutcome {
     Decided(Decision),
     Answered(String),
     Planned(Option<Plan>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Ending {
+pub struct RunEnd {
     pub status: EndStatus,
     /// Empty when the reply above already says it.
     pub answer: String,
     pub problem: Option<Notice>,
 }
 
-/// What the items leave open about the latest run.
+/// Whether the latest run is paused or has ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Standing {
+pub struct RunState {
     pub paused: Option<PauseReason>,
     pub ended: Option<EndStatus>,
 }
@@ -75,7 +73,7 @@ pub struct Transcript {
     items: HashMap<Seq, Item>,
     open_steps: HashMap<CallId, Seq>,
     latest_text: String,
-    standing: Standing,
+    run_state: RunState,
 }
 
 impl Transcript {
@@ -83,11 +81,11 @@ impl Transcript {
         self.items.get(&key)
     }
 
-    pub fn standing(&self) -> Standing {
-        self.standing
+    pub fn run_state(&self) -> RunState {
+        self.run_state
     }
 
-    /// The first event held, when there are others before it.
+    /// The first loaded event, if there are earlier ones still to load.
     pub fn earlier_than(&self) -> Option<Seq> {
         self.span.map(|(first, _)| first).filter(|first| first.0 > 1)
     }
@@ -135,13 +133,12 @@ impl Transcript {
             Body::File(file) => self.add(seq, Item::File(file.clone())),
             Body::Start { .. } => {
                 self.latest_text.clear();
-                self.stand(Standing::default());
+                self.set_run_state(RunState::default());
                 let key = Seq(seq.0.checked_sub(1)?);
                 let Item::User(text) = self.items.get(&key)? else { return None };
                 self.add(key, Item::Task(text.clone()))
             }
             Body::Reply(reply) => self.add_reply(seq, reply),
-            Body::ToolCall(call) if NOT_STEPS.contains(&call.name.as_str()) => None,
             Body::ToolCall(call) => {
                 self.open_steps.insert(call.id.clone(), seq);
                 self.add(seq, Item::Step(Step { call: call.clone(), target: None, result: None }))
@@ -155,17 +152,17 @@ impl Transcript {
                 self.change_step(key, |step| step.result = Some((*status, output.clone())))
             }
             Body::Card { card } => self.add_card(seq, card),
-            Body::Approval { card, decision, .. } => self.answer(*card, Outcome::Decided(*decision)),
-            Body::Answer { card, text } => self.answer(*card, Outcome::Answered(text.clone())),
-            Body::Plan { card, approved } => self.answer(*card, Outcome::Planned(approved.clone())),
+            Body::Approval { card, decision, .. } => self.answer(*card, CardOutcome::Decided(*decision)),
+            Body::Answer { card, text } => self.answer(*card, CardOutcome::Answered(text.clone())),
+            Body::Plan { card, approved } => self.answer(*card, CardOutcome::Planned(approved.clone())),
             Body::Review(review) => self.add(seq, Item::Review(review.clone())),
             Body::Notice(notice) => self.add(seq, Item::Notice(notice.clone())),
-            Body::Paused { reason } => self.stand(Standing { paused: Some(*reason), ended: None }),
-            Body::Resumed => self.stand(Standing::default()),
+            Body::Paused { reason } => self.set_run_state(RunState { paused: Some(*reason), ended: None }),
+            Body::Resumed => self.set_run_state(RunState::default()),
             Body::End { status, answer, problem } => {
-                self.stand(Standing { paused: None, ended: Some(*status) });
+                self.set_run_state(RunState { paused: None, ended: Some(*status) });
                 let answer = if answer.trim() == self.latest_text { String::new() } else { answer.clone() };
-                self.add(seq, Item::End(Ending { status: *status, answer, problem: problem.clone() }))
+                self.add(seq, Item::End(RunEnd { status: *status, answer, problem: problem.clone() }))
             }
             _ => None,
         }
@@ -176,8 +173,8 @@ impl Transcript {
         Some(key)
     }
 
-    fn stand(&mut self, standing: Standing) -> Option<Seq> {
-        self.standing = standing;
+    fn set_run_state(&mut self, run_state: RunState) -> Option<Seq> {
+        self.run_state = run_state;
         None
     }
 
@@ -190,7 +187,8 @@ impl Transcript {
         self.add(seq, Item::Reply { reasoning: reasoning.to_owned(), text: text.to_owned() })
     }
 
-    /// A card shows among the items only once it is answered. Until then it can tell the step what it is aimed at.
+    /// A card is drawn among the items only once it is answered. An approval card already gives the waiting step its
+    /// target, so this returns that step.
     fn add_card(&mut self, seq: Seq, card: &Card) -> Option<Seq> {
         self.add(seq, Item::Card { card: card.clone(), outcome: None });
         let Card::Approval { steps, .. } = card else { return None };
@@ -204,7 +202,7 @@ impl Transcript {
         Some(key)
     }
 
-    fn answer(&mut self, key: Seq, answer: Outcome) -> Option<Seq> {
+    fn answer(&mut self, key: Seq, answer: CardOutcome) -> Option<Seq> {
         let Item::Card { outcome, .. } = self.items.get_mut(&key)? else { return None };
         *outcome = Some(answer);
         Some(key)

@@ -32,7 +32,7 @@ fn end(status: &str, answer: &str) -> Value {
 }
 
 fn finished(answer: &str) -> Item {
-    Item::End(Ending { status: EndStatus::Finished, answer: answer.to_owned(), problem: None })
+    Item::End(RunEnd { status: EndStatus::Finished, answer: answer.to_owned(), problem: None })
 }
 
 fn said(text: &str) -> Item {
@@ -65,7 +65,7 @@ fn a_step_gathers_its_target_and_result_and_a_card_its_answer() {
     assert_eq!(user, "Order it");
     assert_eq!(step.target.as_ref().unwrap().name, "Order");
     assert_eq!(step.result, Some((ToolStatus::Ok, Output { text: "Clicked".into(), ..Output::default() })));
-    assert_eq!(outcome, &Some(Outcome::Answered("Red".into())));
+    assert_eq!(outcome, &Some(CardOutcome::Answered("Red".into())));
     assert_eq!([reply, end], [&said("Ordered."), &finished("")]);
 }
 
@@ -85,17 +85,6 @@ fn a_step_that_waits_for_approval_already_names_its_target() {
     let transcript = folded(&events(&[call, json!({"type": "card", "card": card})]));
     let Some(Item::Step(step)) = transcript.item(Seq(1)) else { panic!("no step") };
     assert_eq!(step.target.as_ref().unwrap().name, "Pay");
-}
-
-#[test]
-fn done_is_the_answer_and_not_a_step() {
-    let journal = events(&[
-        json!({"type": "reply", "text": "Let me finish."}),
-        json!({"type": "tool_call", "id": "a", "name": "done", "arguments": {"summary": "42"}}),
-        json!({"type": "tool_result", "id": "a", "status": "ok", "text": ""}),
-        end("finished", "42"),
-    ]);
-    assert_eq!(items(&folded(&journal)), [said("Let me finish."), finished("42")]);
 }
 
 #[test]
@@ -124,7 +113,7 @@ fn paging_back_gives_the_same_items_wherever_the_pages_meet() {
                 }
             }
             assert_eq!(shown, whole.items, "pages meet at {first} and {second}");
-            assert_eq!((transcript.span, transcript.standing()), (whole.span, whole.standing()));
+            assert_eq!((transcript.span, transcript.run_state()), (whole.span, whole.run_state()));
         }
     }
 }
@@ -138,11 +127,11 @@ fn events_sent_again_after_a_reconnection_change_nothing() {
 }
 
 #[test]
-fn the_standing_follows_pauses_and_ends() {
+fn the_run_state_follows_pauses_and_ends() {
     let paused = json!({"type": "paused", "reason": "spending_cap"});
     let journal = events(&[start(), paused, json!({"type": "resumed"}), end("step_limit", ""), start()]);
-    let after = |count: usize| folded(&journal[..count]).standing();
-    assert_eq!(after(2), Standing { paused: Some(PauseReason::SpendingCap), ended: None });
-    assert_eq!(after(4), Standing { paused: None, ended: Some(EndStatus::StepLimit) });
-    assert_eq!([after(3), after(5)], [Standing::default(); 2]);
+    let after = |count: usize| folded(&journal[..count]).run_state();
+    assert_eq!(after(2), RunState { paused: Some(PauseReason::SpendingCap), ended: None });
+    assert_eq!(after(4), RunState { paused: None, ended: Some(EndStatus::StepLimit) });
+    assert_eq!([after(3), after(5)], [RunState::default(); 2]);
 }

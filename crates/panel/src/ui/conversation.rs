@@ -1,10 +1,11 @@
 //! The shown conversation as signals, arranged so that an event or a delta wakes only the part that it changes.
 
 use crate::markdown::{Piece, Stream};
-use crate::transcript::{Item, Standing, Transcript};
+use crate::transcript::{Item, RunState, Transcript};
 use leptos::prelude::*;
+use protocol::cards::Card;
 use protocol::ids::{ConversationId, Seq};
-use protocol::journal::{Body, Card, Event, Role};
+use protocol::journal::{Body, Event, Role};
 use protocol::port::{Activity, Delta, Overview, Snapshot};
 use std::collections::BTreeMap;
 
@@ -27,9 +28,9 @@ pub struct Conversation {
     pub activity: RwSignal<Activity>,
     /// The card that the run waits for.
     pub open_card: RwSignal<Option<(Seq, Card)>>,
-    pub standing: RwSignal<Standing>,
-    pub text: Streamed,
-    pub reasoning: Streamed,
+    pub run_state: RwSignal<RunState>,
+    pub text: StreamedMarkdown,
+    pub reasoning: StreamedMarkdown,
     pub retrying: RwSignal<String>,
 }
 
@@ -55,8 +56,8 @@ impl Conversation {
         self.id.set(None);
         self.generation.update(|generation| *generation = generation.wrapping_add(1));
         self.groups.set(BTreeMap::new());
-        self.forget_stream();
-        self.sum_up(Overview::default());
+        self.clear_stream();
+        self.apply_overview(Overview::default());
     }
 
     pub fn show(self, snapshot: Snapshot) {
@@ -66,26 +67,26 @@ impl Conversation {
             self.clear();
             self.id.set(snapshot.conversation);
         }
-        // Only the end may have been shown so far.
+        // History shows a conversation's last events first, so the snapshot may hold earlier ones too.
         let first_shown = self.transcript.with_value(Transcript::earlier_than);
         let (earlier, later): (Vec<_>, _) = snapshot.events.into_iter().partition(|it| Some(it.seq) < first_shown);
         if !earlier.is_empty() {
             self.prepend(earlier);
         }
         later.into_iter().for_each(|event| self.push(event));
-        self.forget_stream();
+        self.clear_stream();
         self.text.push(&snapshot.streamed_text);
-        self.sum_up(snapshot.overview);
+        self.apply_overview(snapshot.overview);
         self.loaded.set(true);
     }
 
     pub fn follow(self, event: Event, overview: Overview) {
         let is_reply = matches!(&event.body, Body::Reply(reply) if reply.role == Role::Navigator);
         if is_reply || matches!(event.body, Body::ToolResult { .. } | Body::End { .. }) {
-            self.forget_stream();
+            self.clear_stream();
         }
         self.push(event);
-        self.sum_up(overview);
+        self.apply_overview(overview);
     }
 
     pub fn stream(self, delta: Delta) {
@@ -93,7 +94,7 @@ impl Conversation {
             Delta::Text(text) => self.text.push(&text),
             Delta::Reasoning(text) => self.reasoning.push(&text),
             Delta::Retrying(reason) | Delta::Progress(reason) => {
-                self.forget_stream();
+                self.clear_stream();
                 return self.retrying.set(reason);
             }
         }
@@ -103,7 +104,7 @@ impl Conversation {
     pub fn prepend(self, events: Vec<Event>) {
         let changed = self.transcript.try_update_value(|transcript| transcript.prepend(events));
         changed.into_iter().flatten().for_each(|key| self.draw(key));
-        self.sum_up(self.overview.get_untracked());
+        self.apply_overview(self.overview.get_untracked());
     }
 
     fn push(self, event: Event) {
@@ -126,9 +127,9 @@ impl Conversation {
         }
     }
 
-    fn sum_up(self, overview: Overview) {
+    fn apply_overview(self, overview: Overview) {
         set_if_changed(self.earlier_than, self.transcript.with_value(Transcript::earlier_than));
-        set_if_changed(self.standing, self.transcript.with_value(Transcript::standing));
+        set_if_changed(self.run_state, self.transcript.with_value(Transcript::run_state));
         set_if_changed(self.activity, overview.activity);
         // The overview sums up the whole journal, so it can name a card whose event is still on its way.
         let waited_for = if let Activity::Waiting(key) = overview.activity { Some(key) } else { None };
@@ -136,7 +137,7 @@ impl Conversation {
         set_if_changed(self.overview, overview);
     }
 
-    fn forget_stream(self) {
+    fn clear_stream(self) {
         self.text.clear();
         self.reasoning.clear();
         set_if_changed(self.retrying, String::new());
@@ -145,14 +146,14 @@ impl Conversation {
 
 /// Markdown that is still arriving.
 #[derive(Clone, Copy, Default)]
-pub struct Streamed {
+pub struct StreamedMarkdown {
     stream: StoredValue<Stream>,
     pub begun: RwSignal<bool>,
     pub settled: RwSignal<Vec<Piece>>,
     pub tail: RwSignal<Piece>,
 }
 
-impl Streamed {
+impl StreamedMarkdown {
     fn push(self, text: &str) {
         for piece in self.stream.try_update_value(|stream| stream.push(text)).into_iter().flatten() {
             self.settled.update(|settled| settled.push(piece));

@@ -38,13 +38,13 @@ where
     on_cleanup(move || handle.remove());
 }
 
-pub fn mark_root(attribute: &str, value: &str) {
+pub fn set_root_attribute(attribute: &str, value: &str) {
     // It fails only for a name that is not valid.
     drop(document().document_element().map(|root| root.set_attribute(attribute, value)));
 }
 
 /// Follows a dotted path. `undefined` if any part of it is missing.
-pub fn member(object: &JsValue, path: &str) -> JsValue {
+pub fn property(object: &JsValue, path: &str) -> JsValue {
     path.split('.').fold(object.clone(), |object, key| js_sys::Reflect::get(&object, &key.into()).unwrap_or_default())
 }
 
@@ -55,16 +55,16 @@ pub fn object(json: serde_json::Value) -> JsValue {
 /// In the user's language and time zone.
 pub fn date(at_ms: u64) -> String {
     let style = object(serde_json::json!({ "dateStyle": "medium", "timeStyle": "short" }));
-    js_sys::Date::new(&(at_ms as f64).into()).to_locale_string(words::spoken().tag(), &style).into()
+    js_sys::Date::new(&(at_ms as f64).into()).to_locale_string(words::language().tag(), &style).into()
 }
 
-/// A press by key counts as one too.
+/// Whether this is not the second click of a double click. Activating a button by keyboard counts as a first click.
 pub fn is_first_click(event: &MouseEvent) -> bool {
     event.detail() <= 1
 }
 
 pub fn is_mac() -> bool {
-    member(&window(), "navigator.platform").as_string().is_some_and(|platform| platform.starts_with("Mac"))
+    property(&window(), "navigator.platform").as_string().is_some_and(|platform| platform.starts_with("Mac"))
 }
 
 pub fn query_parameter(name: &str) -> Option<String> {
@@ -81,7 +81,7 @@ pub fn focus(selector: &str) {
 }
 
 /// Runs once the changes made to signals so far are in the document.
-pub fn when_drawn(action: impl FnOnce() + 'static) {
+pub fn after_render(action: impl FnOnce() + 'static) {
     set_timeout(action, std::time::Duration::ZERO);
 }
 
@@ -101,7 +101,7 @@ pub fn on_enter(submit: impl Fn() + 'static) -> impl Fn(KeyboardEvent) + 'static
 }
 
 /// Waits until the next frame is on the screen. A hidden page draws none, and is not waited for long.
-pub async fn painted() {
+pub async fn next_paint() {
     use gloo_timers::future::TimeoutFuture;
     let (tell, frame) = futures::channel::oneshot::channel();
     request_animation_frame(move || _ = tell.send(()));
@@ -110,7 +110,7 @@ pub async fn painted() {
 }
 
 /// Keeps an `input` or `textarea` at `value`. Setting the value that it already has would end an input method's composition.
-pub fn keep_value<E: Into<JsValue>>(element: impl Fn() -> Option<E> + 'static, value: impl Fn() -> String + 'static) {
+pub fn bind_value<E: Into<JsValue>>(element: impl Fn() -> Option<E> + 'static, value: impl Fn() -> String + 'static) {
     Effect::new(move || {
         let (name, value) = (JsValue::from("value"), JsValue::from(value()));
         if let Some(element) = element().map(Into::into)

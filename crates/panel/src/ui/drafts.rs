@@ -1,4 +1,5 @@
-//! Each tab's unsent message and chosen mode. They outlast the panel, and go when the browser's tab ids do.
+//! Each tab's unsent message and chosen mode. They are kept in session storage, so they outlast the panel but not the
+//! browser.
 
 use leptos::logging::warn;
 use leptos::prelude::*;
@@ -13,10 +14,10 @@ use webext::runtime::{session_value, set_session_value};
 #[serde(default)]
 pub struct Draft {
     pub text: String,
-    /// `None` until the user chooses, when the mode is that of the conversation's latest run.
+    /// `None` until the user chooses one. Until then, the mode is that of the conversation's latest run.
     pub mode: Option<Mode>,
     pub files: Vec<Attachment>,
-    /// The task that this is to replace.
+    /// The earlier task that is being edited, which this message will replace.
     pub instead_of: Option<(ConversationId, Seq)>,
 }
 

@@ -1,6 +1,6 @@
 //! Draws Markdown. Text only ever becomes text nodes, never markup.
 
-use super::conversation::Streamed;
+use super::conversation::StreamedMarkdown;
 use super::widgets::copy_button;
 use crate::markdown::{Kind, Link, Node, Piece, parse};
 use leptos::prelude::*;
@@ -10,7 +10,7 @@ pub fn markdown(source: &str) -> AnyView {
     view! { <div class="markdown" dir="auto">{nodes(parse(source))}</div> }.into_any()
 }
 
-pub fn streamed(text: Streamed) -> AnyView {
+pub fn streamed(text: StreamedMarkdown) -> AnyView {
     let settled = move |index: usize| text.settled.with_untracked(|settled| settled.get(index).map(piece));
     view! {
         <div class="markdown" dir="auto">

@@ -12,7 +12,7 @@ use wasm_bindgen_futures::JsFuture;
 use words::t;
 
 /// The parameter with which the Options page asks for the microphone.
-pub const ASKING: &str = "microphone";
+pub const PERMISSION_PARAMETER: &str = "microphone";
 
 #[wasm_bindgen]
 extern "C" {
@@ -37,14 +37,14 @@ extern "C" {
     fn set_ondataavailable(this: &MediaRecorder, listener: &JsValue);
 }
 
-pub enum Trouble {
+pub enum MicrophoneError {
     NotAllowed,
     Other(String),
 }
 
-impl From<JsValue> for Trouble {
+impl From<JsValue> for MicrophoneError {
     fn from(thrown: JsValue) -> Self {
-        match dom::member(&thrown, "name").as_string().as_deref() {
+        match dom::property(&thrown, "name").as_string().as_deref() {
             Some("NotAllowedError") => Self::NotAllowed,
             _ => Self::Other(t!("microphone-failed", reason = webext::Error::from(thrown).0)),
         }
@@ -55,7 +55,7 @@ impl From<JsValue> for Trouble {
 struct Microphone(MediaStream);
 
 impl Microphone {
-    async fn open() -> Result<Self, Trouble> {
+    async fn open() -> Result<Self, MicrophoneError> {
         Ok(Self(get_user_media(&dom::object(json!({ "audio": true }))).await?.unchecked_into()))
     }
 }
@@ -74,7 +74,7 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub async fn start() -> Result<Self, Trouble> {
+    pub async fn start() -> Result<Self, MicrophoneError> {
         let microphone = Microphone::open().await?;
         let recorder = MediaRecorder::new(&microphone.0)?;
         let data = Promise::new(&mut |resolve, _| recorder.set_ondataavailable(&resolve));
@@ -82,16 +82,16 @@ impl Recording {
         Ok(Self { recorder, data, _microphone: microphone })
     }
 
-    pub async fn finish(self) -> Result<Blob, Trouble> {
+    pub async fn finish(self) -> Result<Blob, MicrophoneError> {
         self.recorder.stop()?;
-        let data = dom::member(&JsFuture::from(self.data).await?, "data");
-        Ok(Blob::new(&Array::of1(&data), &dom::object(json!({ "type": dom::member(&data, "type").as_string() }))))
+        let data = dom::property(&JsFuture::from(self.data).await?, "data");
+        Ok(Blob::new(&Array::of1(&data), &dom::object(json!({ "type": dom::property(&data, "type").as_string() }))))
     }
 }
 
-/// Chrome's side panel cannot show the browser's question, so a tab asks it.
+/// Chrome's side panel cannot show the permission prompt, so a tab is opened to ask for it.
 pub async fn ask_in_a_tab() -> Result<(), webext::Error> {
-    webext::tabs::open(&webext::runtime::url(&format!("pkg/options.html?{ASKING}"))?).await
+    webext::tabs::open(&webext::runtime::url(&format!("pkg/options.html?{PERMISSION_PARAMETER}"))?).await
 }
 
 pub fn permission_page() -> AnyView {
@@ -99,8 +99,8 @@ pub fn permission_page() -> AnyView {
     spawn_local(async move {
         outcome.try_set(match Microphone::open().await {
             Ok(_) => ("success", Icon::Check, t!("microphone-allowed")),
-            Err(Trouble::NotAllowed) => ("warning", Icon::Warning, t!("microphone-denied")),
-            Err(Trouble::Other(text)) => ("error", Icon::Warning, text),
+            Err(MicrophoneError::NotAllowed) => ("warning", Icon::Warning, t!("microphone-denied")),
+            Err(MicrophoneError::Other(text)) => ("error", Icon::Warning, text),
         });
     });
     let draw = move || {

@@ -14,7 +14,7 @@ mod problems;
 mod recording;
 mod settings;
 mod state;
-mod temporary;
+mod temporary_install;
 mod widgets;
 
 use leptos::prelude::*;
@@ -48,7 +48,7 @@ pub fn start_panel() {
 pub fn start_options() {
     // Only a page that watches a tab is told when the settings change elsewhere.
     let follow = |panel: Panel| _ = window_event_listener(leptos::ev::focus, move |_| panel.load_settings());
-    mount(follow, |panel| match dom::query_parameter(microphone::ASKING) {
+    mount(follow, |panel| match dom::query_parameter(microphone::PERMISSION_PARAMETER) {
         Some(_) => microphone::permission_page(),
         None => settings::screen(panel, None),
     });
@@ -64,7 +64,7 @@ fn mount(start: fn(Panel), page: fn(Panel) -> AnyView) {
         }
     }));
     let browsers = Language::nearest(&webext::runtime::language());
-    words::speak(browsers);
+    words::set_language(browsers);
     leptos::mount::mount_to_body(move || {
         let panel = Panel::connect();
         start(panel);
@@ -74,9 +74,10 @@ fn mount(start: fn(Panel), page: fn(Panel) -> AnyView) {
                 Some(Theme::Dark) => "dark",
                 None => "",
             };
-            dom::mark_root("data-theme", theme);
+            dom::set_root_attribute("data-theme", theme);
         });
-        // Nothing is drawn in a language that is about to change, unless the settings cannot be had.
+        // Drawing waits for the settings' language, to avoid a flash of another. If they fail to load, the browser's is
+        // used.
         let language = Memo::new(move |before: Option<&Option<Language>>| {
             let failed = panel.unreachable.get() || panel.problem.with(Option::is_some);
             let chosen = panel.settings.with(|settings| Some(settings.as_ref()?.language.unwrap_or(browsers)));
@@ -84,8 +85,8 @@ fn mount(start: fn(Panel), page: fn(Panel) -> AnyView) {
         });
         move || {
             let language = language.get()?;
-            words::speak(language);
-            dom::mark_root("lang", language.tag());
+            words::set_language(language);
+            dom::set_root_attribute("lang", language.tag());
             Some(untrack(|| page(panel)))
         }
     });

@@ -7,7 +7,7 @@ use gloo_timers::callback::Interval;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::port::{DismissRecording, RetryRecording, StartRecording, StopRecording};
-use protocol::recording::{Audio, Capture, ESCAPE_TWICE_MS, LONGEST_HOURS, Recording, Stage};
+use protocol::recording::{Audio, Capture, ESCAPE_TWICE_MS, MAX_RECORDING_HOURS, Recording, Stage};
 use std::cell::Cell;
 use wasm_bindgen::prelude::*;
 use words::t;
@@ -20,7 +20,7 @@ extern "C" {
 
 pub async fn start(panel: Panel, request: StartRecording) -> Option<()> {
     // Firefox opens its dialog only for the page in which the user has just pressed something.
-    if let Some(order) = panel.attempt(request).await? {
+    if let Some(order) = panel.request_or_report(request).await? {
         spawn_local(async move {
             if let Err(thrown) = record(&order).await {
                 panel.problem.set(Some(t!("recording-not-started", reason = webext::Error::from(thrown).0)));
@@ -37,7 +37,7 @@ pub fn strip(panel: Panel) -> AnyView {
         let all = panel.recordings.get();
         all.into_iter().find(|recording| recording.stage.can_stop())
     });
-    // The effect owns the interval, which so runs only while there is a timer.
+    // The effect owns the interval, so it ticks only while a recording is running.
     Effect::new(move |_: Option<Option<Interval>>| {
         let tick = move || _ = now_ms.try_set(js_sys::Date::now() as u64);
         tick();
@@ -65,13 +65,13 @@ fn stop_on_escape_twice(panel: Panel) {
         let at = dom::pressed(&event, "Escape").then(|| event.time_stamp());
         let is_second = first_at.replace(at).zip(at).is_some_and(|(first, second)| second - first <= ESCAPE_TWICE_MS);
         if is_second && panel.recordings.with_untracked(|all| all.iter().any(|it| it.stage.can_stop())) {
-            panel.command(StopRecording {});
+            panel.send(StopRecording {});
         }
     });
 }
 
 fn timer(panel: Panel, recording: &Recording, now_ms: RwSignal<u64>) -> AnyView {
-    let stop = move || panel.command(StopRecording {});
+    let stop = move || panel.send(StopRecording {});
     let Some(capture @ Capture { audio, .. }) = recording.capture else {
         let cancel = button("button", t!("recording-cancel"), stop);
         return callout("", Icon::Spinner, view! { <p>{t!("recording-starting")}</p>{cancel} });
@@ -82,7 +82,7 @@ fn timer(panel: Panel, recording: &Recording, now_ms: RwSignal<u64>) -> AnyView 
             Audio::Microphone => Some(t!("recording-microphone")),
             Audio::Silent => Some(t!("recording-silent")),
         },
-        Some(t!("recording-hint", hours = LONGEST_HOURS)),
+        Some(t!("recording-hint", hours = MAX_RECORDING_HOURS)),
         recording.in_panel.then(|| t!("recording-in-panel")),
     ];
     view! {
@@ -99,7 +99,7 @@ fn timer(panel: Panel, recording: &Recording, now_ms: RwSignal<u64>) -> AnyView 
 fn outcome(panel: Panel, recording: Recording) -> AnyView {
     let Recording { id, stage, video, transcript, notes, .. } = recording;
     let (has_video, is_plain, retried) = (video.is_some(), notes.is_empty(), id.clone());
-    let dismiss = move || panel.command(DismissRecording { id: id.clone() });
+    let dismiss = move || panel.send(DismissRecording { id: id.clone() });
     let saved = [video, transcript].into_iter().flatten().map(|name| t!("recording-saved", name = name));
     let lines: Vec<_> = saved.chain(notes).collect();
     let text =
@@ -111,7 +111,7 @@ fn outcome(panel: Panel, recording: Recording) -> AnyView {
             callout("", Icon::Spinner, view! { {text(Some(t!("recording-transcribing")))}{cancel} })
         }
         Stage::Failed(reason) => {
-            let retry = button("button", t!("retry"), move || panel.command(RetryRecording { id: retried.clone() }));
+            let retry = button("button", t!("retry"), move || panel.send(RetryRecording { id: retried.clone() }));
             let give_up = match has_video {
                 true => button("button", t!("dismiss"), dismiss),
                 false => button("button danger", t!("recording-delete"), dismiss),

@@ -1,38 +1,41 @@
 //! What the whole panel shares, and how it is kept up to date.
 
-use super::client::{Client, News};
+use super::client::{Client, ConnectionEvent};
 use super::conversation::Conversation;
 use super::drafts::Drafts;
+use crate::tools::ToolCatalogue;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::ids::{ConversationId, TabId};
 use protocol::journal::LedgerItem;
-use protocol::port::{GetSettings, ListProviders, ProviderInfo, Refusal, Request, SaveSettings, Update, Watch};
+use protocol::port::{
+    CommandError, GetSettings, ListProviders, ListTools, ProviderInfo, Request, SaveSettings, Update, Watch,
+};
 use protocol::settings::Settings;
-use webext::active_tab::{Follower, ShownTab};
+use webext::active_tab::{ActiveTabWatcher, ShownTab};
 use words::t;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Screen {
     Chat,
     History,
-    Library(Shelf),
+    Library(LibraryTab),
     Settings,
 }
 
-/// The parts of the Library, which holds what the user has saved for later runs.
+/// The tabs of the Library, which holds what the user has saved for later runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shelf {
+pub enum LibraryTab {
     Workflows,
     Schedules,
     Skills,
     Memory,
 }
 
-/// What a command answers. It stands above the message box, and is no part of the conversation.
+/// A slash command's output. It is shown above the message box, and is not part of the conversation.
 #[derive(Clone, PartialEq)]
-pub enum Aside {
-    Said(String),
+pub enum CommandOutput {
+    Message(String),
     Help,
     Ledger(Vec<LedgerItem>),
     Scratchpad(String),
@@ -49,18 +52,20 @@ pub struct Panel {
     /// `None` until the background has answered.
     pub settings: RwSignal<Option<Settings>>,
     pub providers: RwSignal<Vec<ProviderInfo>>,
+    /// Empty until the background has answered.
+    pub tools: RwSignal<ToolCatalogue>,
     pub unreachable: RwSignal<bool>,
     /// Why the user's latest command failed.
     pub problem: RwSignal<Option<String>>,
     /// A run ended with its tab. Unlike a problem, this outlasts the move to the next tab.
     pub run_lost_tab: RwSignal<bool>,
-    pub aside: RwSignal<Option<Aside>>,
-    pub schedules: super::library::schedules::Shared,
+    pub command_output: RwSignal<Option<CommandOutput>>,
+    pub schedules: super::library::schedules::SchedulesState,
     pub recordings: RwSignal<Vec<protocol::recording::Recording>>,
     /// Fires when the user sends a message.
-    pub sent: Trigger,
-    /// The id of what was just put in the Library, which shows it open.
-    pub newest: RwSignal<Option<String>>,
+    pub message_sent: Trigger,
+    /// The id of the item that was just added or changed in the Library, which is shown expanded.
+    pub expanded_item: RwSignal<Option<String>>,
 }
 
 impl Panel {
@@ -74,39 +79,40 @@ impl Panel {
             drafts: Drafts::default(),
             settings: RwSignal::default(),
             providers: RwSignal::default(),
+            tools: RwSignal::default(),
             unreachable: RwSignal::default(),
             problem: RwSignal::default(),
             run_lost_tab: RwSignal::default(),
-            aside: RwSignal::default(),
+            command_output: RwSignal::default(),
             schedules: Default::default(),
             recordings: RwSignal::default(),
-            sent: Trigger::new(),
-            newest: RwSignal::default(),
+            message_sent: Trigger::new(),
+            expanded_item: RwSignal::default(),
         };
-        spawn_local(client.run(move |news| panel.hear(news)));
+        spawn_local(client.run(move |event| panel.on_connection_event(event)));
         panel
     }
 
-    pub async fn ask<R: Request>(self, request: R) -> Result<R::Reply, Refusal> {
-        self.client.get_value().ask(request).await
+    pub async fn request<R: Request>(self, request: R) -> Result<R::Reply, CommandError> {
+        self.client.get_value().request(request).await
     }
 
-    /// Asks for the user, who is told if it fails.
-    pub async fn attempt<R: Request>(self, request: R) -> Option<R::Reply> {
+    /// Sends a request. If it fails, shows the error to the user and returns `None`.
+    pub async fn request_or_report<R: Request>(self, request: R) -> Option<R::Reply> {
         self.problem.set(None);
         self.run_lost_tab.set(false);
-        self.ask(request).await.map_err(|refusal| self.problem.set(Some(refusal.text))).ok()
+        self.request(request).await.map_err(|error| self.problem.set(Some(error.text))).ok()
     }
 
-    /// Gives a command whose effect comes back as an update.
-    pub fn command<R: Request + 'static>(self, request: R) {
-        spawn_local(async move { drop(self.attempt(request).await) });
+    /// Sends a command without waiting for its reply, as its effect comes back as an update. An error is shown.
+    pub fn send<R: Request + 'static>(self, request: R) {
+        spawn_local(async move { drop(self.request_or_report(request).await) });
     }
 
-    /// Gives a command about the conversation that is shown, if there is one.
-    pub fn control<R: Request + 'static>(self, request: impl FnOnce(ConversationId) -> R) {
+    /// Sends a command about the conversation that is shown, if there is one.
+    pub fn send_for_conversation<R: Request + 'static>(self, request: impl FnOnce(ConversationId) -> R) {
         if let Some(conversation) = self.conversation.id.get_untracked() {
-            self.command(request(conversation));
+            self.send(request(conversation));
         }
     }
 
@@ -115,23 +121,23 @@ impl Panel {
         self.settings.with(|settings| settings.as_ref().map(part)).unwrap_or_default()
     }
 
-    /// Changes what is stored now, which another window may have changed just before.
+    /// Reads the stored settings afresh, as another window may have changed them, then changes and saves them.
     pub async fn change_settings(self, change: impl FnOnce(&mut Settings)) -> Option<Settings> {
-        let mut settings = self.attempt(GetSettings {}).await?;
+        let mut settings = self.request_or_report(GetSettings {}).await?;
         change(&mut settings);
-        let settings = self.attempt(SaveSettings { settings }).await?;
+        let settings = self.request_or_report(SaveSettings { settings }).await?;
         self.settings.set(Some(settings.clone()));
         Some(settings)
     }
 
-    pub fn set(self, change: impl FnOnce(&mut Settings) + 'static) {
+    pub fn spawn_settings_change(self, change: impl FnOnce(&mut Settings) + 'static) {
         spawn_local(async move { drop(self.change_settings(change).await) });
     }
 
-    /// Shows how something went. Tells whether it went well.
-    pub fn tell(self, outcome: Result<String, String>) -> bool {
+    /// Shows a success as a command's output, or a failure as a problem. Returns whether it was a success.
+    pub fn report(self, outcome: Result<String, String>) -> bool {
         self.problem.set(outcome.clone().err());
-        outcome.map(|text| self.aside.set(Some(Aside::Said(text)))).is_ok()
+        outcome.map(|text| self.command_output.set(Some(CommandOutput::Message(text)))).is_ok()
     }
 
     pub fn tab_id(self) -> Option<TabId> {
@@ -144,9 +150,9 @@ impl Panel {
 
     pub fn follow_tab(self, pinned: Option<TabId>) {
         let follow = async move {
-            let mut follower = Follower::new(pinned).await?;
+            let mut watcher = ActiveTabWatcher::new(pinned).await?;
             loop {
-                self.show_tab(follower.next().await?);
+                self.show_tab(watcher.next().await?);
             }
         };
         spawn_local(async move {
@@ -163,7 +169,7 @@ impl Panel {
             // Until the snapshot comes, Stop must not reach the run of the tab that was left.
             self.conversation.clear();
             self.problem.set(None);
-            self.aside.set(None);
+            self.command_output.set(None);
             spawn_local(self.drafts.restore(id));
             self.watch(id);
         }
@@ -180,18 +186,22 @@ impl Panel {
     /// Fetches what the panel needs. If the Port closes meanwhile, the next one asks again.
     fn load<R: Request + 'static>(self, request: R, keep: impl FnOnce(R::Reply) + 'static) {
         spawn_local(async move {
-            let Some(reply) = self.client.get_value().try_ask(request).await else { return };
+            let Some(reply) = self.client.get_value().try_request(request).await else { return };
             self.unreachable.set(false);
             match reply {
                 Ok(reply) => keep(reply),
-                Err(refusal) => self.problem.set(Some(refusal.text)),
+                Err(error) => self.problem.set(Some(error.text)),
             }
         });
     }
 
-    fn hear(self, news: News) {
-        match news {
-            News::Connecting => {
+    fn on_connection_event(self, event: ConnectionEvent) {
+        match event {
+            ConnectionEvent::Connecting => {
+                // The tools are asked for first, so that they are known by the time the conversation is drawn.
+                if self.tools.with_untracked(|tools| tools.0.is_empty()) {
+                    self.load(ListTools {}, move |tools| self.tools.set(ToolCatalogue(tools)));
+                }
                 if let Some(tab) = self.tab_id() {
                     self.load(Watch { tab }, drop);
                 }
@@ -202,9 +212,11 @@ impl Panel {
                     self.load(ListProviders {}, move |providers| self.providers.set(providers));
                 }
             }
-            News::Unreachable => self.unreachable.set(true),
-            News::Unreadable(error) => self.problem.set(Some(t!("port-mismatch", reason = error.to_string()))),
-            News::Update(update) => self.apply(*update),
+            ConnectionEvent::Unreachable => self.unreachable.set(true),
+            ConnectionEvent::Unreadable(error) => {
+                self.problem.set(Some(t!("port-mismatch", reason = error.to_string())))
+            }
+            ConnectionEvent::Update(update) => self.apply(*update),
         }
     }
 

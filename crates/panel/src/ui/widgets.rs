@@ -98,9 +98,9 @@ pub fn button(class: &'static str, label: String, press: impl Fn() + 'static) ->
     view! { <button type="button" class=class on:click=move |_| press()>{label}</button> }.into_any()
 }
 
-/// For an answer that cannot be taken back. It may appear under the pointer halfway through a double click, which
-/// must not press it unread.
-pub fn final_button(class: &'static str, label: String, press: impl Fn() + 'static) -> AnyView {
+/// A button for an answer that cannot be taken back. It ignores the second click of a double click, as it may have
+/// appeared under the pointer after the first.
+pub fn guarded_button(class: &'static str, label: String, press: impl Fn() + 'static) -> AnyView {
     let click = move |event| {
         if dom::is_first_click(&event) {
             press();
@@ -110,20 +110,20 @@ pub fn final_button(class: &'static str, label: String, press: impl Fn() + 'stat
 }
 
 /// Asks before something is deleted, and tells `answer` whether to.
-pub fn sure(question: String, answer: Callback<bool>) -> AnyView {
+pub fn confirm_delete(question: String, answer: Callback<bool>) -> AnyView {
     view! {
         <div class="sure" role="group" aria-label=question.clone()>
             <p>{question.clone()}</p>
             <div class="actions">
                 {button("button keep", t!("history-keep"), move || answer.run(false))}
-                {final_button("button danger delete", t!("history-delete-now"), move || answer.run(true))}
+                {guarded_button("button danger delete", t!("history-delete-now"), move || answer.run(true))}
             </div>
         </div>
     }
     .into_any()
 }
 
-/// A button that gives way to its question. Either answer moves the focus to the selector `then`.
+/// A button that is replaced by a confirmation when pressed. Either answer moves the focus to the selector `then`.
 pub fn delete_button(label: String, question: String, then: &'static str, delete: Callback<()>) -> AnyView {
     let is_asking = RwSignal::new(false);
     let answer = Callback::new(move |is_sure: bool| {
@@ -136,9 +136,9 @@ pub fn delete_button(label: String, question: String, then: &'static str, delete
     let draw = move || match is_asking.get() {
         false => button("button danger", label.clone(), move || {
             is_asking.set(true);
-            dom::when_drawn(|| dom::focus(".sure .keep"));
+            dom::after_render(|| dom::focus(".sure .keep"));
         }),
-        true => sure(question.clone(), answer),
+        true => confirm_delete(question.clone(), answer),
     };
     draw.into_any()
 }
@@ -164,7 +164,7 @@ pub fn toggle_button(shape: Icon, label: String, is_on: Signal<bool>, press: imp
 }
 
 /// Draws what the background answers, or why it does not.
-pub fn fetched<R: Request + 'static>(
+pub fn await_request<R: Request + 'static>(
     panel: Panel,
     request: R,
     draw: impl Fn(R::Reply) -> AnyView + Send + 'static,
@@ -172,10 +172,10 @@ pub fn fetched<R: Request + 'static>(
 where
     R::Reply: Clone + Send + Sync,
 {
-    awaited(async move { panel.ask(request).await.map_err(|refusal| refusal.text) }, draw)
+    await_view(async move { panel.request(request).await.map_err(|error| error.text) }, draw)
 }
 
-pub fn awaited<T: Clone + Send + Sync + 'static>(
+pub fn await_view<T: Clone + Send + Sync + 'static>(
     work: impl Future<Output = Result<T, String>> + 'static,
     draw: impl Fn(T) -> AnyView + Send + 'static,
 ) -> AnyView {
@@ -237,7 +237,7 @@ impl TextBox {
     pub fn draw(self) -> AnyView {
         let Self { id, label, placeholder, text, on_input, on_enter, option } = self;
         let element = NodeRef::<Textarea>::new();
-        dom::keep_value(move || element.get(), move || text.get());
+        dom::bind_value(move || element.get(), move || text.get());
         let on_enter = on_enter.map(|submit| dom::on_enter(move || submit.run(())));
         // An unseen copy of the text gives the box its height.
         view! {
@@ -257,7 +257,7 @@ pub fn callout(tone: &'static str, shape: Icon, content: impl IntoView + 'static
 }
 
 /// A summary that opens onto `content`, which is drawn only while it is open.
-pub fn fold(class: &'static str, summary: AnyView, content: impl Fn() -> AnyView + Send + 'static) -> AnyView {
+pub fn disclosure(class: &'static str, summary: AnyView, content: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     let open = RwSignal::new(false);
     let toggled =
         move |event: web_sys::Event| _ = open.try_set(event_target::<web_sys::HtmlDetailsElement>(&event).open());

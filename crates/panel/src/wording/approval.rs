@@ -1,8 +1,9 @@
 //! What an approval card asks, and the answers that it takes.
 
 use super::sites;
+use protocol::cards::{Decision, Effect};
 use protocol::ids::Origin;
-use protocol::journal::{Decision, Effect};
+use protocol::tools::ToolDisplay;
 use words::t;
 
 #[derive(Clone)]
@@ -11,7 +12,7 @@ pub struct Choice {
     pub label: String,
 }
 
-pub fn title(effects: &[Effect], origins: &[Origin], tool: &str) -> String {
+pub fn title(effects: &[Effect], origins: &[Origin], display: ToolDisplay) -> String {
     let sites = sites(origins);
     match effects.iter().max() {
         Some(Effect::Fetch) => t!("approval-fetch"),
@@ -23,12 +24,12 @@ pub fn title(effects: &[Effect], origins: &[Origin], tool: &str) -> String {
         Some(Effect::Upload) => t!("approval-upload", sites = sites),
         Some(Effect::Script) => t!("approval-script", sites = sites),
         Some(Effect::Irreversible) => t!("approval-irreversible", sites = sites),
-        Some(Effect::Remember) if tool.starts_with("schedule_") => t!("approval-schedule"),
+        Some(Effect::Remember) if display == ToolDisplay::Schedule => t!("approval-schedule"),
         Some(Effect::Remember) => t!("approval-remember"),
     }
 }
 
-/// All that a yes lets happen, apart from the steps themselves.
+/// Explains what approving allows, beyond the steps themselves.
 pub fn allows(effects: &[Effect], sources: &[Origin]) -> String {
     let source = |origin: &Origin| match origin {
         _ if *origin == Origin::profile() => t!("source-profile"),

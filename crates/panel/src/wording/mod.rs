@@ -6,18 +6,19 @@ pub mod meter;
 mod tests;
 
 use protocol::ids::Origin;
-use protocol::journal::{EndStatus, TargetRecord, ToolStatus};
-use protocol::model::{Facts, ModelSettings, Quirk};
+use protocol::journal::{EndStatus, ToolStatus};
+use protocol::model::{ModelInfo, ModelSettings, Quirk};
+use protocol::target::TargetRecord;
 use serde_json::Value;
 use words::FluentArgs;
 pub use words::tier;
 use words::{lookup, t};
 
-const QUOTED_CHARS: usize = 60;
+const MAX_LINE_CHARS: usize = 60;
 
 /// One short line for a call: the `full` form of the message `tool-NAME` if the call has the arguments that it names,
 /// and otherwise the message itself.
-pub fn call(tool: &str, arguments: &Value, target: Option<&TargetRecord>) -> String {
+pub fn describe_call(tool: &str, arguments: &Value, target: Option<&TargetRecord>) -> String {
     let mut variables = FluentArgs::new();
     for (name, value) in arguments.as_object().into_iter().flatten().filter(|(name, _)| *name != "target") {
         match (name.as_str(), scalar(value)) {
@@ -63,12 +64,12 @@ pub fn one_line(text: &str) -> String {
     let is_direction_mark = |c: &char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let words = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
     let mut characters = words.filter(|c| !c.is_control() && !is_direction_mark(c));
-    let mut line: String = characters.by_ref().take(QUOTED_CHARS).collect();
+    let mut line: String = characters.by_ref().take(MAX_LINE_CHARS).collect();
     line.extend(characters.next().map(|_| '…'));
     line
 }
 
-/// Origins as people write them. Only `https://` goes without saying.
+/// A list of origins for display, without `https://`. Any other scheme is shown.
 pub fn sites(origins: &[Origin]) -> String {
     let names = origins.iter().map(|origin| origin.0.strip_prefix("https://").unwrap_or(&origin.0));
     names.collect::<Vec<_>>().join(&t!("between-items"))
@@ -91,7 +92,7 @@ pub fn plan_steps(lines: &str) -> Vec<String> {
     lines.lines().map(str::trim).filter(|line| !line.is_empty()).map(step).collect()
 }
 
-pub fn ending(status: EndStatus) -> String {
+pub fn end_label(status: EndStatus) -> String {
     match status {
         EndStatus::Finished => t!("end-finished"),
         EndStatus::Unsuccessful => t!("end-unsuccessful"),
@@ -103,7 +104,7 @@ pub fn ending(status: EndStatus) -> String {
 }
 
 /// What to say of a step that did not work.
-pub fn mishap(status: ToolStatus) -> Option<String> {
+pub fn failure_label(status: ToolStatus) -> Option<String> {
     match status {
         ToolStatus::Ok => None,
         ToolStatus::Error => Some(t!("step-error")),
@@ -129,11 +130,11 @@ pub fn model_name(model: &ModelSettings) -> String {
 }
 
 /// What a connection test found out.
-pub fn facts(facts: &Facts) -> String {
+pub fn connection_report(info: &ModelInfo) -> String {
     let sentences = [
-        Some(t!("test-passed", context = meter::count(facts.context_tokens.into()), tier = tier(facts.tier))),
-        Some(if facts.vision { t!("test-vision") } else { t!("test-no-vision") }),
-        facts.quirks.contains(&Quirk::NoTools).then(|| t!("test-text-protocol")),
+        Some(t!("test-passed", context = meter::count(info.context_tokens.into()), tier = tier(info.tier))),
+        Some(if info.vision { t!("test-vision") } else { t!("test-no-vision") }),
+        info.quirks.contains(&Quirk::NoTools).then(|| t!("test-text-protocol")),
     ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(&t!("between-sentences"))
 }

@@ -2,25 +2,26 @@
 
 use super::meter::{Meter, Progress, count, dollars};
 use super::*;
-use protocol::journal::Effect;
+use protocol::cards::Effect;
 use protocol::journal::ItemStatus;
 use protocol::model::Usage;
 use protocol::port::Overview;
+use protocol::tools::ToolDisplay;
 use serde_json::json;
 
 #[test]
 fn a_step_says_as_much_as_is_known_about_it() {
     let target = |name: &str| TargetRecord { role: "button".into(), name: name.into(), ..TargetRecord::default() };
     let lines = [
-        (call("set_field", &json!({"ref": 3, "value": "Ada"}), Some(&target("Name"))), "Set “Name” to “Ada”"),
-        (call("click_ax", &json!({"ref": 3}), Some(&target(" "))), "Click an unnamed button"),
-        (call("click_ax", &json!({"ref": "3"}), None), "Click control 3"),
-        (call("click_ax", &json!({"ref": "Save"}), None), "Click “Save”"),
-        (call("click_ax", &json!({"target": "something else"}), None), "Click"),
-        (call("set_field", &json!("{\"ref\": 3, \"val"), None), "Fill in a field"),
-        (call("navigate", &json!({"url": "https://a.test/b"}), None), "Go to a.test/b"),
-        (call("handle_dialog", &json!({"accept": false}), None), "Dismiss the page’s dialog"),
-        (call("teleport", &json!({}), None), "Use teleport"),
+        (describe_call("set_field", &json!({"ref": 3, "value": "Ada"}), Some(&target("Name"))), "Set “Name” to “Ada”"),
+        (describe_call("click_ax", &json!({"ref": 3}), Some(&target(" "))), "Click an unnamed button"),
+        (describe_call("click_ax", &json!({"ref": "3"}), None), "Click control 3"),
+        (describe_call("click_ax", &json!({"ref": "Save"}), None), "Click “Save”"),
+        (describe_call("click_ax", &json!({"target": "something else"}), None), "Click"),
+        (describe_call("set_field", &json!("{\"ref\": 3, \"val"), None), "Fill in a field"),
+        (describe_call("navigate", &json!({"url": "https://a.test/b"}), None), "Go to a.test/b"),
+        (describe_call("handle_dialog", &json!({"accept": false}), None), "Dismiss the page’s dialog"),
+        (describe_call("teleport", &json!({}), None), "Use teleport"),
     ];
     for (line, expected) in lines {
         assert_eq!(line, expected);
@@ -30,18 +31,18 @@ fn a_step_says_as_much_as_is_known_about_it() {
 #[test]
 fn page_text_in_a_line_is_short_and_cannot_reorder_it() {
     assert_eq!(one_line(" a\n\n b\u{202e}c "), "a bc");
-    assert_eq!(one_line(&"世".repeat(500)), "世".repeat(QUOTED_CHARS) + "…");
+    assert_eq!(one_line(&"世".repeat(500)), "世".repeat(MAX_LINE_CHARS) + "…");
 }
 
 #[test]
 fn an_approval_names_its_strongest_effect_and_every_site() {
     let origins = [Origin("https://a.test".into()), Origin("http://b.test:81".into())];
     assert_eq!(
-        approval::title(&[Effect::Read, Effect::Act], &origins, "click_ax"),
+        approval::title(&[Effect::Read, Effect::Act], &origins, ToolDisplay::Step),
         "Let Outrigger act on a.test, http://b.test:81?"
     );
-    assert_eq!(approval::title(&[Effect::Read], &origins[..1], "read_page"), "Let Outrigger read a.test?");
-    assert_eq!(approval::title(&[Effect::Remember], &[], "schedule_task"), "Run this later?");
+    assert_eq!(approval::title(&[Effect::Read], &origins[..1], ToolDisplay::Step), "Let Outrigger read a.test?");
+    assert_eq!(approval::title(&[Effect::Remember], &[], ToolDisplay::Schedule), "Run this later?");
 }
 
 #[test]

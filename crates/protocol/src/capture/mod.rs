@@ -10,11 +10,11 @@ use crate::ids::NodeId;
 use serde::{Deserialize, Serialize};
 
 /// Past this many nodes (elements and texts) in one frame, only what is on screen is captured.
-pub const NODE_LIMIT: u32 = 750_000;
+pub const MAX_CAPTURE_NODES: u32 = 750_000;
 /// Likewise past this many bytes of capture.
-pub const BYTE_LIMIT: usize = 16 << 20;
+pub const MAX_CAPTURE_BYTES: usize = 16 << 20;
 
-/// Stands for what a password or card field holds, wherever the page repeats it.
+/// Replaces the value of a password or card field, wherever the page repeats it.
 pub const MASK: &str = "••••";
 
 /// Asks for a frame's capture. The reply is read with [`Reader`].
@@ -25,7 +25,7 @@ pub struct Capture {
     pub mark: Option<Mark>,
 }
 
-/// Elements that get an id and [`Flags::MARKED`], be they controls or not.
+/// Selects elements that get an id and [`Flags::MARKED`], whether or not they are controls.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mark {
     Selector(String),
@@ -60,7 +60,7 @@ impl Rect {
         self.right <= self.left || self.bottom <= self.top
     }
 
-    /// What the two have in common, which may be empty.
+    /// The intersection of the two, which may be empty.
     pub fn within(self, other: Self) -> Self {
         Self {
             left: self.left.max(other.left),
@@ -103,7 +103,7 @@ impl Flags {
     pub const BLOCK: Self = Self(1);
     /// A box of its own within a line, such as an inline block.
     pub const BOXED: Self = Self(1 << 1);
-    /// Its cursor, the attribute `onclick` or the like invite a click, and not by inheritance.
+    /// It looks clickable by its own cursor, `onclick` attribute or the like, and not by inheriting a parent's.
     pub const CLICKABLE: Self = Self(1 << 2);
     /// It hides what overflows it.
     pub const CLIPS: Self = Self(1 << 3);
@@ -132,10 +132,10 @@ impl Flags {
     pub const FRONT: Self = Self(1 << 18);
     pub const OPEN_SHADOW: Self = Self(1 << 19);
     pub const CLOSED_SHADOW: Self = Self(1 << 20);
-    /// A field that is not drawn, captured within the label that is drawn for it.
+    /// A hidden field, such as a styled checkbox, that is captured inside the label that is drawn in its place.
     pub const DRAWN_BY_LABEL: Self = Self(1 << 21);
     pub const MARKED: Self = Self(1 << 22);
-    /// A textless piece of something clickable, which may have a job of its own.
+    /// A part without text inside a clickable element, such as a close icon, which may have an action of its own.
     pub const ICON: Self = Self(1 << 23);
     /// A text whose line breaks are kept.
     pub const PREFORMATTED: Self = Self(1 << 24);
@@ -167,7 +167,8 @@ impl std::ops::BitOr for Flags {
 
 macro_rules! attributes {
     (copied { $($copied:ident = $name:literal,)* } derived { $($(#[$doc:meta])* $derived:ident,)* }) => {
-        /// A fact about an element that has a text as its value.
+        /// A text-valued property of an element: an HTML attribute that is copied, or a value that the content script
+        /// derives.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Attribute {
             $($copied,)*
@@ -237,7 +238,8 @@ attributes! {
         Value,
         /// Why the browser would refuse a field's value.
         Problem,
-        /// Ids, separated by spaces, of the elements that name this one. Each follows the page as a root of its own.
+        /// The ids of the elements that label this one, separated by spaces. Each is captured after the page, as a root
+        /// of its own.
         LabelledBy,
         /// Likewise for the elements that say what is wrong with a field.
         ErrorIn,

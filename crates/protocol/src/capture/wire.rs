@@ -29,7 +29,7 @@ pub enum Record<'a> {
     Scroll(Scroll),
     /// Flags that became known after the element was opened.
     Flags(Flags),
-    /// It has a rectangle when its parent's is too tall to tell whether it is on screen.
+    /// A text node. It has its own `rect` only when its parent is too tall to tell whether the text is on screen.
     Text {
         text: &'a str,
         flags: Flags,

@@ -12,7 +12,7 @@ use thirtyfour::WebDriver;
 
 pub(super) const LOADING: &str = "Chrome to load the extension";
 
-const QUIET: [&str; 9] = [
+const QUIET_SWITCHES: [&str; 9] = [
     "--disable-background-networking",
     "--disable-breakpad",
     "--disable-component-update",
@@ -25,7 +25,7 @@ const QUIET: [&str; 9] = [
 ];
 
 /// Switches that chromedriver adds, with which the browser would not behave as a user's does.
-const UNREALISTIC: [&str; 5] = [
+const EXCLUDED_SWITCHES: [&str; 5] = [
     "disable-background-timer-throttling",
     "disable-backgrounding-occluded-windows",
     "disable-popup-blocking",
@@ -36,7 +36,7 @@ const UNREALISTIC: [&str; 5] = [
 /// Headless Chromium with the extension and nothing attached, for what behaves differently under a driver.
 pub fn without_driver(extension: &Path, profile: &Path) -> Result<Command> {
     let mut command = Command::new(crate::Browser::Chrome.program().context("Chromium is not installed")?);
-    command.args(QUIET).args(["--headless", "--disable-gpu", "--remote-debugging-port=0"]);
+    command.args(QUIET_SWITCHES).args(["--headless", "--disable-gpu", "--remote-debugging-port=0"]);
     command.arg(format!("--user-data-dir={}", profile.display()));
     command.arg(format!("--load-extension={}", extension.display()));
     command.args(locate::is_root().then_some("--no-sandbox"));
@@ -44,7 +44,7 @@ pub fn without_driver(extension: &Path, profile: &Path) -> Result<Command> {
 }
 
 pub(super) fn capabilities(setup: &Setup) -> Map<String, Value> {
-    let mut args = QUIET.map(String::from).to_vec();
+    let mut args = QUIET_SWITCHES.map(String::from).to_vec();
     args.push(format!("--user-data-dir={}", setup.profile.display()));
     args.push("--enable-unsafe-extension-debugging".into());
 
@@ -65,23 +65,23 @@ pub(super) fn capabilities(setup: &Setup) -> Map<String, Value> {
         "binary": setup.program,
         "args": args,
         "prefs": prefs,
-        "excludeSwitches": UNREALISTIC,
+        "excludeSwitches": EXCLUDED_SWITCHES,
         "enableExtensionTargets": true,
     });
     Map::from_iter([("browserName".into(), json!("chrome")), ("goog:chromeOptions".into(), options)])
 }
 
-/// For a machine that is not ours, where the driver most often runs as root in a container.
+/// For a remote machine, where the driver most often runs as root in a container.
 pub(super) fn remote_options(extension: &str) -> Value {
-    let args: Vec<_> = QUIET.into_iter().chain(["--headless", "--disable-gpu", "--no-sandbox"]).collect();
-    json!({ "args": args, "extensions": [extension], "excludeSwitches": UNREALISTIC, "enableExtensionTargets": true })
+    let args: Vec<_> = QUIET_SWITCHES.into_iter().chain(["--headless", "--disable-gpu", "--no-sandbox"]).collect();
+    json!({ "args": args, "extensions": [extension], "excludeSwitches": EXCLUDED_SWITCHES, "enableExtensionTargets": true })
 }
 
 /// Opens the control page, and returns the extension's origin.
 pub(super) async fn install(driver: &WebDriver, setup: &Setup<'_>) -> Result<String> {
     let address = driver.capabilities().get("goog:chromeOptions").and_then(|it| it["debuggerAddress"].as_str());
     let address = address.context("chromedriver gave no DevTools address")?.replace("localhost", "127.0.0.1");
-    let client = reqwest::Client::builder().no_proxy().timeout(wait::PATIENCE).build()?;
+    let client = reqwest::Client::builder().no_proxy().timeout(wait::TIMEOUT).build()?;
     let version: Value = client.get(format!("http://{address}/json/version")).send().await?.json().await?;
     let url = version["webSocketDebuggerUrl"].as_str().context("Chrome gave no DevTools socket")?.to_owned();
     let mut dirs = setup.extensions.clone();
@@ -90,7 +90,7 @@ pub(super) async fn install(driver: &WebDriver, setup: &Setup<'_>) -> Result<Str
     let ids = tokio::task::spawn_blocking(move || load_unpacked(&address, &url, &dirs)).await??;
 
     let origin = format!("chrome-extension://{}", ids[0]);
-    wait::until_within(wait::PATIENCE / 3, LOADING, async || {
+    wait::until_within(wait::TIMEOUT / 3, LOADING, async || {
         driver.goto(control_url(&origin)).await?;
         let loaded = driver.execute("return Boolean(globalThis.chrome?.runtime?.id)", []).await?;
         let loaded = loaded.convert::<bool>()?;
@@ -108,7 +108,7 @@ pub(super) async fn install(driver: &WebDriver, setup: &Setup<'_>) -> Result<Str
 /// is taken only on the browser's own socket, which chromedriver does not relay.
 fn load_unpacked(address: &str, url: &str, dirs: &[PathBuf]) -> Result<Vec<String>> {
     let stream = TcpStream::connect(address)?;
-    stream.set_read_timeout(Some(wait::PATIENCE))?;
+    stream.set_read_timeout(Some(wait::TIMEOUT))?;
     let (mut socket, _) = tungstenite::client(url, stream)?;
     let load = |dir: &PathBuf| {
         let command = json!({ "id": 1, "method": "Extensions.loadUnpacked", "params": { "path": dir } });

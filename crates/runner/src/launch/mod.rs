@@ -6,7 +6,7 @@ mod remote;
 
 pub use chrome::without_driver as chrome_without_driver;
 
-use crate::wait::PATIENCE;
+use crate::wait::TIMEOUT;
 use crate::{Browser, Supervised};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
@@ -38,7 +38,7 @@ pub struct Launch {
 /// A running browser, which shows a page of the extension.
 pub(crate) struct Started {
     pub driver: WebDriver,
-    /// The driver, if it is ours.
+    /// The driver's process, unless the browser is remote.
     pub process: Option<Supervised>,
     /// `chrome-extension://ID` or `moz-extension://UUID`.
     pub origin: String,
@@ -49,7 +49,7 @@ pub(crate) struct Started {
 struct Setup<'a> {
     launch: &'a Launch,
     program: PathBuf,
-    /// Ours first.
+    /// Outrigger's own folder first.
     extensions: Vec<PathBuf>,
     profile: PathBuf,
     downloads: PathBuf,
@@ -58,8 +58,8 @@ struct Setup<'a> {
 /// chromedriver picks a port that is free for IPv6, and gives up if IPv4 has it taken.
 const PORT_TAKEN: &str = "port not available";
 
-/// On a busy machine Chrome now and then accepts the extension and never serves its pages. Another start cures that,
-/// and a taken port.
+/// On a busy machine Chrome now and then accepts the extension and never serves its pages. That, and a taken
+/// port, are retried twice.
 pub(crate) async fn start(browser: Browser, launch: &Launch) -> Result<Started> {
     if let Some(endpoint) = &launch.webdriver {
         return remote::start(browser, launch, endpoint).await;
@@ -81,7 +81,8 @@ async fn start_once(browser: Browser, launch: &Launch) -> Result<Started> {
     let driver_program =
         browser.driver().with_context(|| format!("{} is not installed. {}", browser.driver_name(), advice()))?;
     let own = launch.extension.clone().unwrap_or_else(|| browser.extension_dir());
-    let extensions = [own].iter().chain(&launch.other_extensions).map(|dir| unpacked(dir)).collect::<Result<_>>()?;
+    let extensions =
+        [own].iter().chain(&launch.other_extensions).map(|dir| checked_extension_dir(dir)).collect::<Result<_>>()?;
 
     let mut command = Command::new(driver_program);
     command.arg("--port=0");
@@ -116,19 +117,19 @@ async fn start_once(browser: Browser, launch: &Launch) -> Result<Started> {
 async fn connect(endpoint: &str, mut capabilities: Map<String, Value>) -> Result<WebDriver> {
     // Dialogs are the extension's to answer.
     capabilities.insert("unhandledPromptBehavior".into(), json!("ignore"));
-    let client = reqwest::Client::builder().no_proxy().timeout(PATIENCE * 3).build()?;
+    let client = reqwest::Client::builder().no_proxy().timeout(TIMEOUT * 3).build()?;
     let driver = WebDriver::builder(endpoint, capabilities).client(client).connect().await?;
     // Ending the process, or `Session::quit`, ends the session. Left alone, thirtyfour would block in its destructor.
     driver.clone().leak()?;
     Ok(driver)
 }
 
-/// Any file will do as a page with the extension's rights, and this one runs none of its code.
+/// Any of the extension's files can be the control page. The manifest runs none of the extension's code.
 fn control_url(origin: &str) -> String {
     format!("{origin}/manifest.json")
 }
 
-fn unpacked(dir: &Path) -> Result<PathBuf> {
+fn checked_extension_dir(dir: &Path) -> Result<PathBuf> {
     ensure!(dir.join("manifest.json").is_file(), "{} is not an extension: it has no manifest.json", dir.display());
     // On Windows a canonical path has a prefix that browsers do not take.
     Ok(if cfg!(windows) { std::path::absolute(dir)? } else { dir.canonicalize()? })

@@ -1,12 +1,11 @@
-//! Starts a browser at a WebDriver endpoint of someone else's. It may be on another machine, so the extension is sent
+//! Starts a browser at a remote WebDriver endpoint. It may be on another machine, so the extension is sent
 //! as bytes and nothing names a path or a port of ours.
 
-use super::{Launch, Started, connect, control_url, firefox, unpacked};
+use super::{Launch, Started, checked_extension_dir, connect, control_url, firefox};
 use crate::{Browser, wait};
 use anyhow::{Context, Result};
 use base64::prelude::*;
 use serde_json::{Map, Value, json};
-
 use std::path::{Path, PathBuf};
 use thirtyfour::common::command::FormatRequestData;
 use thirtyfour::{RequestData, SessionId, WebDriver};
@@ -27,7 +26,7 @@ fn zipped(dir: &Path) -> Result<String> {
 }
 
 pub(super) async fn start(browser: Browser, launch: &Launch, endpoint: &str) -> Result<Started> {
-    let dir = unpacked(&launch.extension.clone().unwrap_or_else(|| browser.extension_dir()))?;
+    let dir = checked_extension_dir(&launch.extension.clone().unwrap_or_else(|| browser.extension_dir()))?;
     let bytes = zipped(&dir)?;
     let (name, key, options) = match browser {
         Browser::Chrome => ("chrome", "goog:chromeOptions", super::chrome::remote_options(&bytes)),
@@ -40,7 +39,7 @@ pub(super) async fn start(browser: Browser, launch: &Launch, endpoint: &str) -> 
     match install(browser, &driver, bytes).await {
         Ok(origin) => Ok(Started { driver, process: None, origin, downloads: PathBuf::new() }),
         Err(error) => {
-            // The first failure is the one to tell.
+            // If this fails too, the first error is the one to report.
             driver.quit().await.ok();
             Err(error)
         }

@@ -2,19 +2,20 @@
 
 mod element;
 mod lines;
-mod sight;
+mod neighbours;
 mod table;
+mod visibility;
 
-use crate::control::{Frame, Setting};
-use crate::snapshot::{Block, Document, Layer, LineKind, Place, Snapshot};
-use crate::text::{self, Digest};
+use crate::control::{self, Frame, Nesting};
+use crate::snapshot::{Block, Document, Layer, LineKind, Position, Snapshot};
+use crate::text::{self, Fnv1a};
 use crate::tree::{Node, Tree};
-use crate::{hint, identity};
-use lines::{Gap, Pen};
+use crate::{name, rows};
+use lines::{Gap, LineCursor};
 use protocol::capture::Flags;
 use protocol::ids::{FrameId, NodeId, Origin};
-use sight::Sight;
 use std::collections::BTreeMap;
+use visibility::Visibility;
 
 /// A frame that was captured.
 pub struct FrameSource<'a> {
@@ -22,13 +23,13 @@ pub struct FrameSource<'a> {
     pub frame: FrameId,
     pub origin: Origin,
     pub url: String,
-    /// What its frame elements show. One that is missing could not be read.
-    pub embedded: BTreeMap<NodeId, Embedded>,
+    /// The content of each frame element. Those without an entry could not be read.
+    pub embedded: BTreeMap<NodeId, FrameContent>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Embedded {
-    /// The index of its source, which comes after its parent's.
+pub enum FrameContent {
+    /// The index of its [`FrameSource`], which must come after its parent's.
     Captured(usize),
     Withheld(Origin),
 }
@@ -36,27 +37,27 @@ pub enum Embedded {
 struct Builder<'a> {
     sources: &'a [FrameSource<'a>],
     snapshot: Snapshot,
-    pen: Pen,
+    cursor: LineCursor,
     tables: Vec<table::Table>,
-    /// The next ordinal of each open list that has them.
+    /// For each open list, the number of its next item, or `None` if it is not numbered.
     lists: Vec<Option<i32>>,
 }
 
-/// What holds for everything within an element.
+/// The state that an element passes down to its descendants.
 #[derive(Clone, Copy)]
-struct Scope {
+struct Context {
     source: usize,
     document: usize,
-    sight: Sight,
+    visibility: Visibility,
     block: usize,
     layer: Layer,
     kind: LineKind,
-    setting: Setting,
-    /// The nearest control that stands for its content, and the nearest marked element.
+    nesting: Nesting,
+    /// The nearest ancestor control that shows its content as its name or value, and the nearest marked ancestor.
     control: Option<usize>,
     marked: Option<usize>,
-    /// Its text is shown as a name or a value.
-    absorbed: bool,
+    /// Text here is already shown as a control's name or value.
+    text_is_in_name: bool,
     inert: bool,
     live: bool,
     in_row: bool,
@@ -73,24 +74,25 @@ impl Snapshot {
             blocks: vec![Block::default()],
             ..Self::default()
         };
-        let mut builder = Builder { sources, snapshot, pen: Pen::default(), tables: Vec::new(), lists: Vec::new() };
-        let scope = Scope {
+        let mut builder =
+            Builder { sources, snapshot, cursor: LineCursor::default(), tables: Vec::new(), lists: Vec::new() };
+        let context = Context {
             source: 0,
             document: 0,
-            sight: Sight::of_screen(top.tree.viewport, top.tree.scroll),
+            visibility: Visibility::of_screen(top.tree.viewport, top.tree.scroll),
             block: 0,
             layer: Layer::Page,
             kind: LineKind::Text,
-            setting: Setting::default(),
+            nesting: Nesting::default(),
             control: None,
             marked: None,
-            absorbed: false,
+            text_is_in_name: false,
             inert: false,
             live: false,
             in_row: false,
             in_item: false,
         };
-        builder.document(top, scope, Vec::new());
+        builder.document(top, context, Vec::new());
         builder.finish_line();
         builder.snapshot.finished()
     }
@@ -99,24 +101,24 @@ impl Snapshot {
         if let Some(page) = self.blocks.first_mut() {
             page.lines = 0..self.lines.len();
         }
-        hint::name_by_neighbours(&mut self);
+        neighbours::name_by_neighbours(&mut self);
         for line in &mut self.lines {
             let controls = self.controls.get(line.controls.clone()).unwrap_or_default();
-            let digest = controls.iter().fold(Digest::new().text(&line.text), |digest, control| {
+            let hash = controls.iter().fold(Fnv1a::new().text(&line.text), |hash, control| {
                 let parts = [control.role, &control.name, &control.text, &control.value, &control.state];
-                let digest = parts.into_iter().fold(digest, Digest::text).number(control.hidden.into());
-                control.options.iter().fold(digest, |digest, option| digest.text(option))
+                let hash = parts.into_iter().fold(hash, Fnv1a::text).number(control.hidden.into());
+                control.options.iter().fold(hash, |hash, option| hash.text(option))
             });
-            line.digest = digest.0;
+            line.hash = hash.0;
         }
-        self.prints = identity::prints(&self);
+        self.fingerprints = rows::fingerprints(&self);
         self
     }
 }
 
 impl<'a> Builder<'a> {
     /// Recurses only for frames, whose depth the caller of [`Snapshot::build`] bounds.
-    fn document(&mut self, source: &'a FrameSource<'a>, outer: Scope, path: Vec<String>) {
+    fn document(&mut self, source: &'a FrameSource<'a>, outer: Context, path: Vec<String>) {
         let FrameSource { tree, frame, origin, url, .. } = source;
         let (origin, url) = (origin.clone(), url.clone());
         let root = tree.root().and_then(Node::id).unwrap_or_default();
@@ -124,35 +126,37 @@ impl<'a> Builder<'a> {
         self.snapshot.partial |= tree.partial;
         self.snapshot.secrets.extend(tree.secrets.iter().map(|&secret| secret.to_owned()));
         let first_line = self.snapshot.lines.len();
-        let mut open: Vec<element::Open> = Vec::new();
-        let mut has_cover = false;
+        let mut open: Vec<element::OpenElement> = Vec::new();
+        let mut has_overlay = false;
         for node in tree.root().into_iter().flat_map(Node::subtree) {
             while let Some(closed) = open.pop_if(|open| open.node.end() <= node.index) {
                 self.close(&closed);
             }
-            let scope = open.last().map_or(outer, |parent| parent.inside);
+            let context = open.last().map_or(outer, |parent| parent.inside);
             match node.text() {
                 Some(_)
-                    if scope.absorbed || scope.sight.is_unseen() || node.has(Flags::GENERATED | Flags::TRANSPARENT) => {
-                }
-                Some(text) => self.put_text(&scope, node, text),
-                None => open.push(self.open(node, scope)),
+                    if context.text_is_in_name
+                        || context.visibility.is_hidden()
+                        || node.has(Flags::GENERATED | Flags::TRANSPARENT) => {}
+                Some(text) => self.push_text(&context, node, text),
+                None => open.push(self.open(node, context)),
             }
-            has_cover |= node.has(Flags::FRONT);
+            has_overlay |= node.has(Flags::FRONT);
         }
         while let Some(closed) = open.pop() {
             self.close(&closed);
         }
-        if has_cover && outer.layer == Layer::Page {
-            self.settle_cover(first_line);
+        if has_overlay && outer.layer == Layer::Page {
+            self.classify_overlay(first_line);
         }
     }
 
-    /// Something fills the frame's viewport. It is a modal if it offers something and hides something: otherwise it
-    /// is a backdrop or the application's own shell.
-    fn settle_cover(&mut self, first_line: usize) {
+    /// Decides whether an overlay that fills the frame's viewport is a modal. It is if it has a control or a note, and
+    /// covers other content. Otherwise it is a backdrop or the application's own shell.
+    fn classify_overlay(&mut self, first_line: usize) {
         let lines = self.snapshot.lines.get_mut(first_line..).unwrap_or_default();
-        let on_screen = |layer| lines.iter().filter(move |line| line.layer == layer && line.place == Place::OnScreen);
+        let on_screen =
+            |layer| lines.iter().filter(move |line| line.layer == layer && line.position == Position::OnScreen);
         let is_modal = on_screen(Layer::Front).any(|line| !line.controls.is_empty() || line.kind == LineKind::Note)
             && on_screen(Layer::Page).next().is_some();
         for line in lines {
@@ -165,16 +169,16 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds what a frame element shows, after its control.
-    fn frame(&mut self, node: Node, scope: &Scope, index: usize) {
-        let embedded = self.sources.get(scope.source).and_then(|source| source.embedded.get(&node.id()?));
+    fn frame(&mut self, node: Node, context: &Context, index: usize) {
+        let embedded = self.sources.get(context.source).and_then(|source| source.embedded.get(&node.id()?));
         let Some(control) = self.snapshot.controls.get_mut(index) else { return };
-        control.guessed = false;
+        control.name_is_guessed = false;
         let (source_index, source) = match embedded {
-            Some(&Embedded::Captured(at)) if at > scope.source => (at, self.sources.get(at)),
-            Some(Embedded::Withheld(origin)) => {
-                control.text = text::shorten(&crate::name::of(node, false), 80).into_owned();
+            Some(&FrameContent::Captured(at)) if at > context.source => (at, self.sources.get(at)),
+            Some(FrameContent::Withheld(origin)) => {
+                control.text = text::shorten(&name::of(node, false), 80).into_owned();
                 (control.name, control.frame) = (origin.0.clone(), Some(Frame::Withheld(origin.clone())));
-                return control.state.push_str(crate::view::WITHHELD);
+                return control.state.push_str(control::WITHHELD_STATE);
             }
             _ => (0, None),
         };
@@ -184,31 +188,32 @@ impl<'a> Builder<'a> {
         };
         let (document, scroll) = (self.snapshot.documents.len(), source.tree.scroll);
         control.frame = Some(Frame::Read(document));
-        let names = [crate::name::of(node, false), text::clean(source.tree.title), source.origin.0.clone()];
+        let names = [name::of(node, false), text::clean(source.tree.title), source.origin.0.clone()];
         control.name =
             text::shorten(names.iter().find(|name| !name.is_empty()).map_or("", |name| name), 80).into_owned();
         if scroll.max_x > 0 || scroll.max_y > 0 {
-            control.state.push_str(&crate::control::scrollable(scroll));
+            control.state.push_str(&control::scrollable(scroll));
         }
-        let mut path = self.snapshot.documents.get(scope.document).map(|outer| outer.path.clone()).unwrap_or_default();
+        let mut path =
+            self.snapshot.documents.get(context.document).map(|outer| outer.path.clone()).unwrap_or_default();
         path.push(control.name.clone());
 
-        let inner = Scope {
+        let inner = Context {
             source: source_index,
             document,
-            sight: scope.sight.into_frame(node.rect(), scroll),
+            visibility: context.visibility.into_frame(node.rect(), scroll),
             kind: LineKind::Text,
-            setting: Setting::default(),
+            nesting: Nesting::default(),
             control: None,
-            absorbed: false,
+            text_is_in_name: false,
             in_item: false,
-            ..*scope
+            ..*context
         };
         let lines_before = self.snapshot.lines.len();
-        self.pen.gap(Gap::Break);
+        self.cursor.gap(Gap::Break);
         self.document(source, inner, path);
         if self.snapshot.lines.len() > lines_before {
-            self.put_note_line(scope, "end of frame", node.rect());
+            self.push_note_line(context, "end of frame", node.rect());
         }
     }
 }

@@ -1,7 +1,7 @@
-//! Tells tables of data from tables used for layout, and keeps the former's cells in their columns.
+//! Distinguishes data tables from layout tables, and keeps the cells of data tables in their columns.
 
 use super::lines::Gap;
-use super::{Builder, Scope};
+use super::{Builder, Context};
 use crate::role;
 use crate::snapshot::{CELL, LineKind, SPANNED};
 use crate::text;
@@ -14,16 +14,16 @@ const MAX_COLUMN_SPAN: i32 = 50;
 #[derive(Default)]
 pub(super) struct Table {
     header: Option<usize>,
-    inherited: Option<usize>,
+    inherited_header: Option<usize>,
     rows: usize,
     /// For each column, the row up to which a cell above extends.
     spanned_until: Vec<usize>,
     column: usize,
-    /// The columns that the last cell takes besides its first.
-    owed: usize,
+    /// The extra columns that the last cell's `colspan` covers, which have not been written yet.
+    pending_columns: usize,
 }
 
-/// Whether a row reads well as one line. The look stops at a nested row, so all looks together are linear.
+/// Whether a row is data that fits on one line. The scan stops at a nested row, so all scans together take linear time.
 pub(super) fn is_data_row(row: Node) -> bool {
     let mut cells = 0;
     for node in row.descendants().filter(|node| node.text().is_none()) {
@@ -39,30 +39,30 @@ pub(super) fn is_data_row(row: Node) -> bool {
 }
 
 impl Builder<'_> {
-    /// A header that stays in place is often a table of its own, just before that of the rows.
+    /// A sticky header is often a separate table just before the table with the rows, which then inherits it.
     pub(super) fn start_table(&mut self) {
         let mut latest = self.snapshot.lines.iter().enumerate().rev().take(2);
         let lone_header = latest.find(|(_, line)| matches!(line.kind, LineKind::Row { .. }));
         let lone_header = lone_header.filter(|&(index, line)| line.kind == LineKind::Row { header: Some(index) });
-        self.tables.push(Table { inherited: lone_header.map(|(index, _)| index), ..Table::default() });
+        self.tables.push(Table { inherited_header: lone_header.map(|(index, _)| index), ..Table::default() });
     }
 
-    pub(super) fn start_row(&mut self, scope: &Scope, row: Node) {
+    pub(super) fn start_row(&mut self, context: &Context, row: Node) {
         let line = self.snapshot.lines.len();
         let mut cells = row.descendants().map(|node| (node, role::of(node))).filter(|(_, role)| role::is_cell(role));
         let header = self.tables.last_mut().and_then(|table| {
             table.rows += 1;
-            (table.column, table.owed) = (0, 0);
+            (table.column, table.pending_columns) = (0, 0);
             // A corner cell is often a plain one, and so is the empty one over a column of buttons.
-            let said = cells.by_ref().skip(1).filter(|(cell, role)| *role == "columnheader" || cell.text_bytes() > 0);
-            let headers = said.map(|(_, role)| (role == "columnheader").then_some(1)).sum::<Option<usize>>();
+            let stated = cells.by_ref().skip(1).filter(|(cell, role)| *role == "columnheader" || cell.text_bytes() > 0);
+            let headers = stated.map(|(_, role)| (role == "columnheader").then_some(1)).sum::<Option<usize>>();
             if table.header.is_none() && table.rows <= 3 && headers > Some(0) {
                 table.header = Some(line);
             }
-            table.header.or(table.inherited)
+            table.header.or(table.inherited_header)
         });
-        self.pen.item = None;
-        self.start_line(scope, LineKind::Row { header });
+        self.cursor.item = None;
+        self.start_line(context, LineKind::Row { header });
     }
 
     pub(super) fn start_cell(&mut self, cell: Node) {
@@ -77,13 +77,13 @@ impl Builder<'_> {
                 table.spanned_until.resize(table.spanned_until.len().max(taken.end), 0);
                 table.spanned_until.get_mut(taken.clone()).unwrap_or_default().fill(table.rows.saturating_add(rows));
             }
-            (table.column, table.owed) = (taken.end, columns - 1);
+            (table.column, table.pending_columns) = (taken.end, columns - 1);
         }
         line.text.push(CELL);
     }
 
     pub(super) fn end_row(&mut self) {
-        self.pen.gap(Gap::Break);
+        self.cursor.gap(Gap::Break);
         let Some(line) = self.snapshot.lines.last_mut() else { return };
         text::trim_end(&mut line.text);
         if line.text.chars().all(|character| matches!(character, CELL | SPANNED | ' ')) {
@@ -99,9 +99,9 @@ impl Builder<'_> {
 }
 
 impl Table {
-    /// Adds the cells that earlier ones extend into.
+    /// Adds the cells that are covered by earlier cells' `colspan` and `rowspan`.
     fn pad(&mut self, line: &mut String) {
-        line.extend(std::iter::repeat_n(CELL, std::mem::take(&mut self.owed)));
+        line.extend(std::iter::repeat_n(CELL, std::mem::take(&mut self.pending_columns)));
         while self.spanned_until.get(self.column).is_some_and(|&until| until > self.rows) {
             line.extend([CELL, SPANNED]);
             self.column += 1;

@@ -3,7 +3,7 @@
 use crate::markup::{all_pages, capture, snapshot};
 use proptest::prelude::*;
 use protocol::tokens::estimate;
-use view::{DataKind, Numbers, Scope, View};
+use view::{ControlNumbers, DataKind, Scope, View};
 
 const TAGS: &[&str] = &[
     "p",
@@ -48,13 +48,16 @@ proptest! {
 
     #[test]
     fn every_page_of_every_text_fits_and_only_the_last_does_not_go_on(markup in markup(), budget in 200..900_u32) {
-        let (snapshot, mut numbers) = (snapshot(&capture(&markup, "d", 0)).unwrap(), Numbers::default());
+        let (snapshot, mut numbers) = (snapshot(&capture(&markup, "d", 0)).unwrap(), ControlNumbers::default());
         let mut view = View::new(&snapshot, &mut numbers, budget);
         let kinds = [DataKind::Tables, DataKind::Links, DataKind::Forms, DataKind::Lists, DataKind::Headings];
-        let texts = [view.show(Scope::Viewport), view.show(Scope::Page), view.show(Scope::Control(0)), view.read(), view.find("a")];
+        let texts = [view.show(Scope::Viewport), view.show(Scope::Page), view.show(Scope::Control(0)), view.markdown(), view.find("a")];
         for text in texts.into_iter().chain(kinds.map(|kind| view.extract(kind, None))) {
             let pages = all_pages(&mut view, &text);
-            for (page, next) in pages.iter().zip(2..) {
+            for (page, next) in pages.iter().zip(2_usize..) {
+                let rendered = view.render_page(&text, next as u32 - 1).unwrap();
+                prop_assert_eq!(rendered.next_page, (next <= pages.len()).then_some(next as u32));
+                prop_assert!(page.starts_with(&rendered.body) && !rendered.body.contains("[more:"));
                 prop_assert!(estimate(page) <= budget, "{}", page);
                 prop_assert_eq!(page.matches("[more:").count(), usize::from(next <= pages.len()), "{}", page);
                 prop_assert_eq!(page.ends_with(&format!("\n[more: page={next}]")), next <= pages.len());
@@ -68,7 +71,7 @@ proptest! {
         let mut damaged = capture(&markup, "d", 0);
         damaged.insert_str(damaged.floor_char_boundary(at.index(damaged.len())), &junk);
         if let Some(snapshot) = snapshot(&damaged) {
-            prop_assert!(View::new(&snapshot, &mut Numbers::default(), 400).changes(None).changed);
+            prop_assert!(View::new(&snapshot, &mut ControlNumbers::default(), 400).changes(None).changed);
         }
     }
 }
@@ -76,7 +79,8 @@ proptest! {
 #[test]
 fn pages_hold_each_word_and_control_once_even_from_one_long_line() {
     let line: String = (1..=500).map(|id| format!("word{id} <a#{id} href=/>link{id}</> ")).collect();
-    let (snapshot, mut numbers) = (snapshot(&capture(&format!("<p>{line}</>"), "d", 0)).unwrap(), Numbers::default());
+    let (snapshot, mut numbers) =
+        (snapshot(&capture(&format!("<p>{line}</>"), "d", 0)).unwrap(), ControlNumbers::default());
     let mut view = View::new(&snapshot, &mut numbers, 400);
     let pages = view.show(Scope::Page);
     let pages = all_pages(&mut view, &pages);
@@ -92,14 +96,20 @@ fn pages_hold_each_word_and_control_once_even_from_one_long_line() {
 fn nesting_has_no_limit() {
     let markup = "<div>".repeat(100_000) + "<button#1>Deep";
     let snapshot = snapshot(&capture(&markup, "d", 99_990)).unwrap();
-    assert!(View::new(&snapshot, &mut Numbers::default(), 400).changes(None).text.ends_with("[1] button \"Deep\""));
+    assert!(
+        View::new(&snapshot, &mut ControlNumbers::default(), 400)
+            .changes(None)
+            .page
+            .body
+            .ends_with("[1] button \"Deep\"")
+    );
 }
 
 #[test]
 fn whole_words_are_found_first_and_long_lines_are_cut_around_the_match() {
     let filler = "lorem ipsum ".repeat(400);
     let markup = format!("<h2>Rooms</><p>Room 120</><p>{filler} room 12 <a#1 href=/>Book</> {filler}</>");
-    let (snapshot, mut numbers) = (snapshot(&capture(&markup, "d", 0)).unwrap(), Numbers::default());
+    let (snapshot, mut numbers) = (snapshot(&capture(&markup, "d", 0)).unwrap(), ControlNumbers::default());
     let mut view = View::new(&snapshot, &mut numbers, 800);
     let pages = view.find("Room 12");
     let [found] = &all_pages(&mut view, &pages)[..] else { panic!("more than one page") };

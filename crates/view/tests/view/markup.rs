@@ -1,9 +1,9 @@
-//! Captures from a little markup, and a model's side of a conversation about them.
+//! Builds captures from a small markup language, and simulates a model that views them one after another.
 
 use protocol::capture::{Attribute, Flags, Record, Rect, Scroll, Writer};
 use protocol::ids::{ControlNumber, FrameId, NodeId, Origin};
 use std::rc::Rc;
-use view::{Baseline, Found, FrameSource, Hit, Numbers, Pages, Snapshot, Tree, View};
+use view::{Baseline, ControlNumbers, Found, FrameSource, Hit, Pages, Snapshot, Tree, View};
 
 const LINE: i32 = 20;
 pub const SCREEN_LINES: i32 = 30;
@@ -56,18 +56,18 @@ pub fn snapshot(capture: &str) -> Option<Rc<Snapshot>> {
 }
 
 pub fn all_pages(view: &mut View, pages: &Pages) -> Vec<String> {
-    (1..=pages.count() as u32).map(|page| view.write(pages, page).unwrap()).collect()
+    (1..=pages.count() as u32).map(|page| view.render_page(pages, page).unwrap().to_string()).collect()
 }
 
 #[derive(Default)]
-pub struct Reader {
-    pub numbers: Numbers,
+pub struct Session {
+    pub numbers: ControlNumbers,
     pub document: u32,
     pub scrolled_lines: i32,
     shown: Option<Baseline>,
 }
 
-impl Reader {
+impl Session {
     fn capture(&self, markup: &str) -> Rc<Snapshot> {
         snapshot(&capture(markup, &self.document.to_string(), self.scrolled_lines)).unwrap()
     }
@@ -76,7 +76,7 @@ impl Reader {
     pub fn see(&mut self, markup: &str) -> String {
         let snapshot = self.capture(markup);
         let mut view = View::new(&snapshot, &mut self.numbers, 4000);
-        let text = view.changes(self.shown.as_ref()).text;
+        let text = view.changes(self.shown.as_ref()).page.to_string();
         self.shown = Some(view.baseline(snapshot.clone()));
         text.split_once('\n').map_or(text.clone(), |(_, rest)| rest.to_owned())
     }

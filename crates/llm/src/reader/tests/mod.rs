@@ -63,7 +63,7 @@ impl Case {
         let mut on_delta = |delta| deltas.push(delta);
         let mut reader = Reader::new(&prompt, &mut on_delta);
         let result = chunks.into_iter().try_for_each(|chunk| reader.push(chunk)).and_then(|()| reader.finish());
-        Outcome { result: result.map_err(|failure| failure.explain(&endpoint, &[])), deltas }
+        Outcome { result: result.map_err(|failure| failure.classify(&endpoint, &[])), deltas }
     }
 
     fn bytes(&self, events: &[Value]) -> Vec<u8> {

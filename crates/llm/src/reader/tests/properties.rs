@@ -90,7 +90,7 @@ proptest! {
         if let Ok(Reply { text, calls, private, .. }) = case.events(events.as_array().unwrap()).result {
             case.request.messages.push(Message::Assistant { text, calls, private });
             let endpoint = case.endpoint();
-            prop_assert!(Prompt::new(&endpoint, &case.quirks, &case.request).encode().body.is_object());
+            prop_assert!(codec::encode(&Prompt::new(&endpoint, &case.quirks, &case.request)).body.is_object());
         }
     }
 

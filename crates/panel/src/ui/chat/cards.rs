@@ -1,34 +1,34 @@
 //! Cards: the one that the run waits for, and the record that each leaves once it is answered.
 
 use super::{approval, composer, items};
-use crate::transcript::Outcome;
+use crate::transcript::CardOutcome;
 use crate::ui::dom;
 use crate::ui::state::Panel;
 use crate::ui::widgets::{Icon, TextBox, button, icon, icon_button};
 use crate::wording;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use protocol::cards::{Card, Plan};
 use protocol::ids::Seq;
-use protocol::journal::{Card, Plan};
 use protocol::port::{AnswerCard, CardAnswer};
 use words::t;
 
 /// Sends the answer to one card, once.
 #[derive(Clone, Copy)]
-pub struct Answerer {
+pub struct CardResponder {
     panel: Panel,
     card: Seq,
     sending: StoredValue<bool>,
 }
 
-impl Answerer {
+impl CardResponder {
     pub fn send(self, answer: CardAnswer) {
         let Some(conversation) = self.panel.conversation.id.get().filter(|_| !self.sending.get_value()) else { return };
         self.sending.set_value(true);
         // The card is about to go, and the focus must not go with it.
         composer::focus();
         spawn_local(async move {
-            if self.panel.attempt(AnswerCard { conversation, card: self.card, answer }).await.is_none() {
+            if self.panel.request_or_report(AnswerCard { conversation, card: self.card, answer }).await.is_none() {
                 self.sending.try_set_value(false);
             }
         });
@@ -40,15 +40,15 @@ pub fn open_card(panel: Panel) -> AnyView {
     let shown = panel.conversation;
     let draw = move || {
         let (card, content) = shown.open_card.get()?;
-        let answerer = Answerer { panel, card, sending: StoredValue::new(false) };
+        let responder = CardResponder { panel, card, sending: StoredValue::new(false) };
         Some(match content {
             Card::Approval { effects, origins, tool, steps, sources } => frame(
                 Icon::Shield,
-                wording::approval::title(&effects, &origins, &tool),
-                approval::body(answerer, &effects, &tool, steps, &sources),
+                wording::approval::title(&effects, &origins, panel.tools.with(|tools| tools.display(&tool))),
+                approval::body(responder, &effects, &tool, steps, &sources),
             ),
-            Card::Question { question, options } => frame(Icon::Question, question, answers(answerer, options)),
-            Card::Plan { plan } => frame(Icon::List, t!("plan-title"), proposal(answerer, plan)),
+            Card::Question { question, options } => frame(Icon::Question, question, answers(responder, options)),
+            Card::Plan { plan } => frame(Icon::List, t!("plan-title"), plan_editor(responder, plan)),
         })
     };
     draw.into_any()
@@ -64,11 +64,11 @@ fn frame(shape: Icon, title: String, body: impl IntoView + 'static) -> AnyView {
     .into_any()
 }
 
-fn answers(answerer: Answerer, options: Vec<String>) -> AnyView {
+fn answers(responder: CardResponder, options: Vec<String>) -> AnyView {
     let typed = RwSignal::new(String::new());
     let send = move |text: String| {
         if !text.trim().is_empty() {
-            answerer.send(CardAnswer::Question(text.trim().to_owned()));
+            responder.send(CardAnswer::Question(text.trim().to_owned()));
         }
     };
     let placeholder = if options.is_empty() { t!("question-answer") } else { t!("question-other") };
@@ -88,13 +88,15 @@ fn answers(answerer: Answerer, options: Vec<String>) -> AnyView {
     .into_any()
 }
 
-fn proposal(answerer: Answerer, plan: Plan) -> AnyView {
+fn plan_editor(responder: CardResponder, plan: Plan) -> AnyView {
     let (goal, steps) = (RwSignal::new(plan.goal.clone()), RwSignal::new(wording::plan_lines(&plan.steps)));
     let editing = RwSignal::new(false);
     let edited = move || Plan { goal: goal.get().trim().to_owned(), steps: wording::plan_steps(&steps.get()) };
     let toggle = move || {
         editing.update(|editing| *editing = !*editing);
-        dom::when_drawn(move || dom::focus(if editing.try_get() == Some(true) { "#plan-steps" } else { "#plan-edit" }));
+        dom::after_render(move || {
+            dom::focus(if editing.try_get() == Some(true) { "#plan-steps" } else { "#plan-edit" })
+        });
     };
     // Escape would otherwise stop the run and take the edits with it.
     let leave_editor = move |event: web_sys::KeyboardEvent| {
@@ -119,11 +121,11 @@ fn proposal(answerer: Answerer, plan: Plan) -> AnyView {
         {body}
         <div class="actions">
             <button type="button" class="button primary wide" disabled=move || edited().steps.is_empty()
-                on:click=move |_| answerer.send(CardAnswer::Plan(Some(edited())))>{t!("plan-approve")}</button>
+                on:click=move |_| responder.send(CardAnswer::Plan(Some(edited())))>{t!("plan-approve")}</button>
             <button type="button" class="button" id="plan-edit" on:click=move |_| toggle()>
                 {move || if editing.get() { t!("plan-preview") } else { t!("plan-edit") }}
             </button>
-            {button("button", t!("plan-reject"), move || answerer.send(CardAnswer::Plan(None)))}
+            {button("button", t!("plan-reject"), move || responder.send(CardAnswer::Plan(None)))}
         </div>
     }
     .into_any()
@@ -137,24 +139,24 @@ pub fn numbered(steps: Vec<String>) -> AnyView {
     view! { <ol>{steps.into_iter().map(|step| view! { <li>{step}</li> }).collect_view()}</ol> }.into_any()
 }
 
-pub fn answered(card: Card, outcome: Outcome, sent: impl Fn() -> AnyView) -> AnyView {
+pub fn answered(card: Card, outcome: CardOutcome, sent: impl Fn() -> AnyView) -> AnyView {
     let record = |shape, text: String| {
         view! { <p class="line record"><span class="mark">{icon(shape)}</span><span class="label">{text}</span></p> }
             .into_any()
     };
     match (card, outcome) {
-        (Card::Approval { origins, .. }, Outcome::Decided(decision)) => {
+        (Card::Approval { origins, .. }, CardOutcome::Decided(decision)) => {
             record(Icon::Shield, wording::approval::decided(decision, &origins))
         }
-        (Card::Question { question, .. }, Outcome::Answered(text)) => {
+        (Card::Question { question, .. }, CardOutcome::Answered(text)) => {
             view! { <p class="asked" dir="auto">{question}</p>{items::user(text)} }.into_any()
         }
-        (_, Outcome::Planned(Some(plan))) => {
+        (_, CardOutcome::Planned(Some(plan))) => {
             view! { <div class="note"><h2>{icon(Icon::List)}{t!("plan-approved")}</h2>{plan_text(plan)}{sent()}</div> }
                 .into_any()
         }
-        (_, Outcome::Planned(None)) => record(Icon::Cross, t!("plan-rejected")),
+        (_, CardOutcome::Planned(None)) => record(Icon::Cross, t!("plan-rejected")),
         // The background takes no answer of another kind than its card.
-        (_, Outcome::Decided(_) | Outcome::Answered(_)) => ().into_any(),
+        (_, CardOutcome::Decided(_) | CardOutcome::Answered(_)) => ().into_any(),
     }
 }

@@ -13,9 +13,10 @@ pub struct Completions {
     panel: Panel,
     typed: Memo<String>,
     offered: Memo<Vec<Completion>>,
-    /// Each holds only for the text that it was set with.
+    /// The text for which the user closed the list. Typing anything else opens it again.
     closed: RwSignal<Option<String>>,
-    arrowed: RwSignal<Option<(String, usize)>>,
+    /// The entry chosen with the arrow keys, and the text for which it was chosen.
+    selected: RwSignal<Option<(String, usize)>>,
 }
 
 impl Completions {
@@ -30,28 +31,28 @@ impl Completions {
             move |(), _, _| closed.update(|closed| _ = closed.take_if(|it| *it != typed.get_untracked())),
             false,
         );
-        Self { panel, typed, offered, closed, arrowed: RwSignal::default() }
+        Self { panel, typed, offered, closed, selected: RwSignal::default() }
     }
 
     fn chosen(self) -> Option<usize> {
-        self.arrowed.get().filter(|(typed, _)| *typed == self.typed.get()).map(|(_, index)| index)
+        self.selected.get().filter(|(typed, _)| *typed == self.typed.get()).map(|(_, index)| index)
     }
 
     pub fn highlighted_id(self) -> Option<String> {
         (!self.offered.with(Vec::is_empty)).then(|| id(self.chosen().unwrap_or(0)))
     }
 
-    /// Tells whether the key was for the list.
-    pub fn take(self, event: &KeyboardEvent) -> bool {
+    /// Returns whether the list consumed the key.
+    pub fn handle_key(self, event: &KeyboardEvent) -> bool {
         let (offered, typed, at) = (self.offered.get(), self.typed.get(), self.chosen().unwrap_or(0));
         let Some(highlighted) = offered.get(at).filter(|_| !event.shift_key()) else { return false };
         let pressed = |key| dom::pressed(event, key);
         let adds = highlighted.text.trim_end() != typed.trim_end();
-        // Enter runs a command that is whole as it stands.
+        // If the text is already a complete command, Enter runs it rather than completing it.
         let is_wanted = self.chosen().is_some() || commands::parse(&typed).is_err();
         if pressed("ArrowDown") || pressed("ArrowUp") {
             let next = (at + if pressed("ArrowDown") { 1 } else { offered.len() - 1 }) % offered.len();
-            self.arrowed.set(Some((typed, next)));
+            self.selected.set(Some((typed, next)));
             _ = dom::find(&format!("#{}", id(next))).map(|option| option.scroll_into_view_with_bool(false));
         } else if (pressed("Tab") && highlighted.text != typed) || (pressed("Enter") && adds && is_wanted) {
             self.pick(highlighted.text.clone());

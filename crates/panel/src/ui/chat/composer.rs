@@ -1,14 +1,15 @@
 //! The message box, with the mode switch and the buttons that send, pause and stop.
 
-use super::attachments::{self, Attaching};
+use super::attachments::{self, AttachmentInput};
 use super::completion::Completions;
-use super::{dictation, sending};
+use super::{dictation, submit};
 use crate::ui::dom;
 use crate::ui::state::Panel;
 use crate::ui::widgets::{Icon, TextBox, icon, icon_button};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use protocol::journal::{Card, Mode};
+use protocol::cards::Card;
+use protocol::journal::Mode;
 use protocol::model::Tier;
 use protocol::port::{Activity, Pause, Stop};
 use words::t;
@@ -38,21 +39,21 @@ pub fn composer(panel: Panel) -> AnyView {
     let shown = panel.conversation;
     let text = Memo::new(move |_| panel.drafts.get(panel.tab_id()).text);
     let is_blank = move || text.with(|text| text.trim().is_empty());
-    let (attaching, completions) = (Attaching::listen(panel), Completions::new(panel, text));
+    let (attachment_input, completions) = (AttachmentInput::listen(panel), Completions::new(panel, text));
     let sending = ArcRwSignal::new(false);
     let send = Callback::new(move |()| {
-        if !sending.get() && !attaching.is_busy() {
+        if !sending.get() && !attachment_input.is_busy() {
             sending.set(true);
             let sending = sending.clone();
             spawn_local(async move {
-                sending::send(panel).await;
+                submit::send(panel).await;
                 sending.set(false);
             });
         }
     });
     let on_enter = dom::on_enter(move || send.run(()));
     let on_key = move |event: web_sys::KeyboardEvent| {
-        if !completions.take(&event) {
+        if !completions.handle_key(&event) {
             on_enter(event);
         }
     };
@@ -66,14 +67,14 @@ pub fn composer(panel: Panel) -> AnyView {
         option: Signal::derive(move || completions.highlighted_id()),
     };
     let stop = move || {
-        panel.control(|conversation| Stop { conversation });
+        panel.send_for_conversation(|conversation| Stop { conversation });
         focus();
     };
     view! {
-        <div class="composer" class:dropping=move || attaching.hovers.get()>
+        <div class="composer" class:dropping=move || attachment_input.is_dragging_over.get()>
             {completions.list()}
             {editing(panel)}
-            {attachments::waiting(panel)}
+            {attachments::pending(panel)}
             <div on:keydown=on_key>{text_box.draw()}</div>
             <div class="composer-row">
                 <div class="modes" role="radiogroup" aria-label=t!("mode")>
@@ -81,7 +82,7 @@ pub fn composer(panel: Panel) -> AnyView {
                     {mode_choice(panel, Mode::Act, t!("mode-act"), t!("mode-act-hint"))}
                     {move || mode_choice(panel, Mode::Dev, t!("mode-dev"), dev_hint(panel))}
                 </div>
-                <div class="extras" hidden=move || shown.is_active()>{attaching.button()}{dictation::button(panel)}</div>
+                <div class="extras" hidden=move || shown.is_active()>{attachment_input.button()}{dictation::button(panel)}</div>
                 <Show when=move || shown.activity.get() == Activity::Running>{pause_button(panel)}</Show>
                 <Show when=move || shown.is_active()>{icon_button("stop", Icon::Stop, t!("stop"), stop)}</Show>
                 <Show when=move || !(shown.is_active() && is_blank())>
@@ -102,7 +103,7 @@ fn editing(panel: Panel) -> AnyView {
         focus();
     };
     view! {
-        <Show when=move || sending::replaced(panel).is_some()>
+        <Show when=move || submit::edited_task(panel).is_some()>
             <p class="editing" role="status"><span>{t!("editing")}</span>{icon_button("", Icon::Cross, t!("editing-cancel"), cancel)}</p>
         </Show>
     }
@@ -137,7 +138,7 @@ fn mode_choice(panel: Panel, choice: Mode, label: String, hint: String) -> AnyVi
     .into_any()
 }
 
-/// A run pauses only once its request or call is over, and the button shows that it was heard until then.
+/// A run pauses only once its current request or call is over, so the button shows a spinner until then.
 fn pause_button(panel: Panel) -> AnyView {
     let asked = RwSignal::new(false);
     let label = move || if asked.get() { t!("pausing") } else { t!("pause") };
@@ -145,7 +146,7 @@ fn pause_button(panel: Panel) -> AnyView {
         let Some(conversation) = panel.conversation.id.get() else { return };
         asked.set(true);
         focus();
-        spawn_local(async move { _ = asked.try_set(panel.attempt(Pause { conversation }).await.is_some()) });
+        spawn_local(async move { _ = asked.try_set(panel.request_or_report(Pause { conversation }).await.is_some()) });
     };
     view! {
         <button type="button" class="icon-button" aria-label=label title=label disabled=asked on:click=pause>

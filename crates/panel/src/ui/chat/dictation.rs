@@ -2,7 +2,7 @@
 
 use super::composer;
 use crate::ui::files;
-use crate::ui::microphone::{self, Recording, Trouble};
+use crate::ui::microphone::{self, MicrophoneError, Recording};
 use crate::ui::state::Panel;
 use crate::ui::widgets::{Icon, icon};
 use futures::channel::oneshot;
@@ -10,11 +10,11 @@ use futures::future::{Either, select};
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use protocol::port::{Payload, Transcribe};
+use protocol::port::{FileContents, Transcribe};
 use words::t;
 
-/// A microphone that was forgotten turns itself off.
-const LONGEST_MS: u32 = 5 * 60_000;
+/// Recording stops by itself after this long, in case the user forgets it.
+const MAX_DICTATION_MS: u32 = 5 * 60_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -29,9 +29,9 @@ enum Stage {
 struct Dictation {
     panel: Panel,
     stage: RwSignal<Stage>,
-    /// Dropped unused, it discards the recording.
+    /// Sending on this finishes the recording, and dropping it discards the recording.
     finish: StoredValue<Option<oneshot::Sender<()>>>,
-    unsent: StoredValue<Option<Payload>>,
+    unsent: StoredValue<Option<FileContents>>,
 }
 
 pub fn button(panel: Panel) -> AnyView {
@@ -84,7 +84,7 @@ impl Dictation {
             return;
         };
         self.stage.try_set(Stage::Waiting);
-        match panel.attempt(Transcribe { audio: audio.clone() }).await {
+        match panel.request_or_report(Transcribe { audio: audio.clone() }).await {
             Some(text) if text.is_empty() => panel.problem.set(Some(t!("dictate-silence"))),
             Some(text) => {
                 panel
@@ -98,7 +98,7 @@ impl Dictation {
     }
 
     /// `None` if it was discarded.
-    async fn record(self) -> Result<Option<Payload>, String> {
+    async fn record(self) -> Result<Option<FileContents>, String> {
         if self.panel.setting(|settings| settings.transcriber.is_none()) {
             return Err(t!("transcriber-missing"));
         }
@@ -107,7 +107,7 @@ impl Dictation {
             let (finish, finished) = oneshot::channel();
             self.finish.try_set_value(Some(finish));
             self.stage.try_set(Stage::Recording);
-            match select(finished, TimeoutFuture::new(LONGEST_MS)).await {
+            match select(finished, TimeoutFuture::new(MAX_DICTATION_MS)).await {
                 Either::Left((Err(oneshot::Canceled), _)) => Ok(None),
                 _ => recording.finish().await.map(Some),
             }
@@ -115,8 +115,8 @@ impl Dictation {
         match recorded.await {
             Ok(Some(audio)) => files::read(&audio).await.map(Some),
             Ok(None) => Ok(None),
-            Err(Trouble::Other(text)) => Err(text),
-            Err(Trouble::NotAllowed) => microphone::ask_in_a_tab()
+            Err(MicrophoneError::Other(text)) => Err(text),
+            Err(MicrophoneError::NotAllowed) => microphone::ask_in_a_tab()
                 .await
                 .map(|()| None)
                 .map_err(|error| t!("microphone-failed", reason = error.0)),

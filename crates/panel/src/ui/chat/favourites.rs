@@ -19,19 +19,19 @@ pub fn star(panel: Panel, text: String) -> AnyView {
 
 fn add(panel: Panel, text: String) {
     let favourite = Favourite { text, mode: composer::mode(panel) };
-    panel.set(move |settings| {
+    panel.spawn_settings_change(move |settings| {
         settings.favourites.retain(|it| it.text != favourite.text);
         settings.favourites.push(favourite);
     });
 }
 
 fn remove(panel: Panel, text: String) {
-    panel.set(move |settings| settings.favourites.retain(|it| it.text != text));
+    panel.spawn_settings_change(move |settings| settings.favourites.retain(|it| it.text != text));
 }
 
 pub fn offer(panel: Panel, Favourite { text, mode }: Favourite) -> AnyView {
     button("button option favourite", text.clone(), move || {
-        panel.aside.set(None);
+        panel.command_output.set(None);
         composer::put(panel, &text, Some(mode));
     })
 }

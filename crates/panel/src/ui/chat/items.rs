@@ -1,22 +1,26 @@
 //! Draws each kind of item in the conversation.
 
-use super::{attachments, cards, composer, favourites, sent, step};
-use crate::transcript::{Ending, Item};
+use super::{attachments, cards, composer, favourites, sent_request, step};
+use crate::transcript::{Item, RunEnd};
 use crate::ui::markdown::markdown;
-use crate::ui::state::{Panel, Screen, Shelf};
-use crate::ui::widgets::{Icon, button, callout, copy_button, fold, icon, icon_button};
+use crate::ui::state::{LibraryTab, Panel, Screen};
+use crate::ui::widgets::{Icon, button, callout, copy_button, disclosure, icon, icon_button};
 use crate::wording;
 use leptos::prelude::*;
 use protocol::ids::Seq;
 use protocol::journal::{EndStatus, Notice, Review};
 use protocol::model::Tier;
+use protocol::tools::ToolDisplay;
 use words::t;
 
 pub fn item(panel: Panel, key: Seq, item: ArcRwSignal<Item>) -> AnyView {
     if let Item::Step(first) = item.get_untracked() {
+        let tool = first.call.name.clone();
         // Drawn once and updated in place, so that it stays open when its result comes.
         let latest = move |_: Option<&_>| if let Item::Step(step) = item.get() { step } else { first.clone() };
-        return step::step(panel, key, Memo::new(latest));
+        let latest = Memo::new(latest);
+        let is_shown = move || panel.tools.with(|tools| tools.display(&tool)) != ToolDisplay::Hidden;
+        return (move || is_shown().then(|| untrack(|| step::step(panel, key, latest)))).into_any();
     }
     let draw = move || match item.get() {
         Item::Task(text) => Some(task(panel, key, text)),
@@ -24,9 +28,9 @@ pub fn item(panel: Panel, key: Seq, item: ArcRwSignal<Item>) -> AnyView {
         Item::File(file) => Some(attachments::sent(panel, file)),
         Item::Reply { reasoning, text } => Some(reply(panel, key, reasoning, text)),
         Item::Card { card, outcome } => {
-            outcome.map(|outcome| cards::answered(card, outcome, move || sent::line(panel, key)))
+            outcome.map(|outcome| cards::answered(card, outcome, move || sent_request::line(panel, key)))
         }
-        Item::Review(seen) => Some(review(seen, sent::line(panel, key))),
+        Item::Review(seen) => Some(review(seen, sent_request::line(panel, key))),
         Item::Notice(said) => Some(notice(panel, said)),
         Item::End(end) => Some(ending(panel, key, end)),
         Item::Step(_) => None,
@@ -61,13 +65,13 @@ fn reply(panel: Panel, key: Seq, thoughts: String, text: String) -> AnyView {
 
 fn answer(panel: Panel, key: Seq, text: String) -> Option<AnyView> {
     (!text.is_empty()).then(|| {
-        view! { <div class="reply">{markdown(&text)}{copy_button(text.clone())}{sent::toggle(panel, key)}</div> }
+        view! { <div class="reply">{markdown(&text)}{copy_button(text.clone())}{sent_request::toggle(panel, key)}</div> }
             .into_any()
     })
 }
 
 pub fn reasoning(content: impl Fn() -> AnyView + Send + 'static) -> AnyView {
-    fold("line reasoning", view! { <span class="label">{t!("reasoning")}</span> }.into_any(), content)
+    disclosure("line reasoning", view! { <span class="label">{t!("reasoning")}</span> }.into_any(), content)
 }
 
 fn review(review: Review, sent: AnyView) -> AnyView {
@@ -93,7 +97,7 @@ fn notice(panel: Panel, notice: Notice) -> AnyView {
 }
 
 fn notice_body(panel: Panel, notice: Notice) -> AnyView {
-    let open = move || panel.screen.set(Screen::Library(Shelf::Workflows));
+    let open = move || panel.screen.set(Screen::Library(LibraryTab::Workflows));
     let library = (notice.code == "repaired").then(|| button("button", t!("workflows"), open));
     view! { <p>{notice.text}</p>{notice.offer_tier.map(|tier| tier_offer(panel, tier))}{library} }.into_any()
 }
@@ -102,7 +106,9 @@ fn tier_offer(panel: Panel, tier: Tier) -> AnyView {
     let taken = move || panel.settings.with(|settings| settings.as_ref()?.navigator_model()?.tier) >= Some(tier);
     let switch = move |_| {
         if !taken() {
-            panel.set(move |settings| _ = settings.navigator_model_mut().map(|model| model.tier = Some(tier)));
+            panel.spawn_settings_change(move |settings| {
+                _ = settings.navigator_model_mut().map(|model| model.tier = Some(tier))
+            });
         }
     };
     let label = move || match taken() {
@@ -113,7 +119,7 @@ fn tier_offer(panel: Panel, tier: Tier) -> AnyView {
         .into_any()
 }
 
-fn ending(panel: Panel, key: Seq, Ending { status, answer: text, problem }: Ending) -> AnyView {
+fn ending(panel: Panel, key: Seq, RunEnd { status, answer: text, problem }: RunEnd) -> AnyView {
     let heading = match status {
         EndStatus::Finished => None,
         EndStatus::Unsuccessful | EndStatus::Interrupted => Some(("warning", Icon::Warning)),
@@ -124,7 +130,7 @@ fn ending(panel: Panel, key: Seq, Ending { status, answer: text, problem }: Endi
     let remark = match heading {
         Some((tone, shape)) => {
             let problem = problem.map(|problem| notice_body(panel, problem));
-            Some(callout(tone, shape, view! { <strong>{wording::ending(status)}</strong>{problem} }))
+            Some(callout(tone, shape, view! { <strong>{wording::end_label(status)}</strong>{problem} }))
         }
         None => problem.map(|problem| notice(panel, problem)),
     };

@@ -13,20 +13,22 @@ const MODES: [(&str, Mode); 3] = [("A", Mode::Ask), ("X", Mode::Act), ("D", Mode
 
 pub fn listen(panel: Panel) {
     dom::on_window(leptos::ev::keydown, move |event| {
-        // These may hold edits, which no stray key should leave behind.
+        // These screens may hold unsaved edits, which a stray shortcut would lose.
         let is_editing = matches!(panel.screen.get(), Screen::Settings | Screen::Library(_));
-        if !event.default_prevented() && !is_editing && act(panel, &event) {
+        if !event.default_prevented() && !is_editing && handle_shortcut(panel, &event) {
             event.prevent_default();
         }
     });
 }
 
-/// Tells whether the key was a shortcut.
-fn act(panel: Panel, event: &KeyboardEvent) -> bool {
+/// Returns whether the key was a shortcut.
+fn handle_shortcut(panel: Panel, event: &KeyboardEvent) -> bool {
     if dom::pressed(event, "Escape") {
         match panel.screen.get() {
-            Screen::Chat if panel.conversation.is_active() => panel.control(|conversation| Stop { conversation }),
-            Screen::Chat => panel.aside.set(None),
+            Screen::Chat if panel.conversation.is_active() => {
+                panel.send_for_conversation(|conversation| Stop { conversation })
+            }
+            Screen::Chat => panel.command_output.set(None),
             Screen::History | Screen::Library(_) | Screen::Settings => panel.screen.set(Screen::Chat),
         }
         return true;
@@ -34,7 +36,7 @@ fn act(panel: Panel, event: &KeyboardEvent) -> bool {
     if !(event.ctrl_key() || event.meta_key()) || event.alt_key() || event.is_composing() {
         return false;
     }
-    // A layout without Latin letters has them only as the places of its keys.
+    // On a non-Latin keyboard layout, the letter is taken from the key's physical position.
     let letter = if event.key().is_ascii() { event.key().to_uppercase() } else { event.code().replace("Key", "") };
     match MODES.into_iter().find(|(key, _)| event.shift_key() && letter == *key) {
         Some(_) if panel.conversation.is_active() => panel.problem.set(Some(t!("mode-during-run"))),

@@ -1,9 +1,9 @@
 //! The chat screen: a header, the conversation, and the message box with what stands around it.
 
 mod approval;
-mod aside;
 mod attachments;
 mod cards;
+mod command_output;
 mod completion;
 mod composer;
 mod dictation;
@@ -11,10 +11,10 @@ mod favourites;
 mod items;
 mod keys;
 mod patches;
-mod sending;
-mod sent;
+mod sent_request;
 mod status;
 mod step;
+mod submit;
 mod thread;
 mod toolbar;
 mod tour;
@@ -22,7 +22,7 @@ mod welcome;
 
 use super::dom;
 use super::problems::problems;
-use super::state::{Panel, Screen, Shelf};
+use super::state::{LibraryTab, Panel, Screen};
 use super::widgets::{Icon, icon_button};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -32,7 +32,7 @@ pub fn screen(panel: Panel) -> AnyView {
     keys::listen(panel);
     Effect::new(move || {
         if panel.screen.get() == Screen::Chat {
-            dom::when_drawn(composer::focus);
+            dom::after_render(composer::focus);
         }
     });
     view! {
@@ -40,7 +40,7 @@ pub fn screen(panel: Panel) -> AnyView {
         {thread::thread(panel)}
         <footer class="dock">
             {problems(panel)}
-            {aside::aside(panel)}
+            {command_output::command_output(panel)}
             {patches::patches(panel)}
             {status::progress(panel)}
             {status::badges(panel)}
@@ -59,7 +59,7 @@ fn header(panel: Panel) -> AnyView {
         url.host_str().map(|host| view! { <p class="site">{host.to_owned()}</p> })
     };
     let start_anew = move || {
-        spawn_local(async move { _ = sending::reset(panel).await });
+        spawn_local(async move { _ = submit::reset(panel).await });
         composer::focus();
     };
     view! {
@@ -70,7 +70,7 @@ fn header(panel: Panel) -> AnyView {
             </div>
             {icon_button("", Icon::Plus, t!("new-conversation"), start_anew)}
             {icon_button("", Icon::Clock, t!("history"), move || panel.screen.set(Screen::History))}
-            {icon_button("", Icon::List, t!("library"), move || panel.screen.set(Screen::Library(Shelf::Workflows)))}
+            {icon_button("", Icon::List, t!("library"), move || panel.screen.set(Screen::Library(LibraryTab::Workflows)))}
             {icon_button("", Icon::Gear, t!("settings"), move || panel.screen.set(Screen::Settings))}
         </header>
     }

@@ -4,7 +4,7 @@ use super::composer;
 use crate::patches;
 use crate::ui::files;
 use crate::ui::state::Panel;
-use crate::ui::widgets::{button, fold};
+use crate::ui::widgets::{button, disclosure};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::dev::{PATCHES_MESSAGE, Patch};
@@ -21,7 +21,7 @@ pub fn patches(panel: Panel) -> AnyView {
             let request = UndoPatch { tab, id: patch.id.clone() };
             composer::focus();
             spawn_local(async move {
-                panel.attempt(request).await;
+                panel.request_or_report(request).await;
                 changed.notify();
             });
         };
@@ -29,14 +29,14 @@ pub fn patches(panel: Panel) -> AnyView {
         let summary = view! { <code class="label">{title}</code> }.into_any();
         view! {
             <li>
-                {fold("line", summary, move || view! { <pre tabindex="0">{details.clone()}</pre> }.into_any())}
+                {disclosure("line", summary, move || view! { <pre tabindex="0">{details.clone()}</pre> }.into_any())}
                 <button type="button" class="button" aria-label=label on:click=undo>{t!("patch-undo")}</button>
             </li>
         }
     };
     let export = move || {
         let css = patches::as_css(&list.get_untracked());
-        spawn_local(async move { _ = panel.tell(files::save("patches.css", "text/css", css.as_bytes()).await) });
+        spawn_local(async move { _ = panel.report(files::save("patches.css", "text/css", css.as_bytes()).await) });
     };
     let body = move || {
         view! {
@@ -49,7 +49,7 @@ pub fn patches(panel: Panel) -> AnyView {
         .into_any()
     };
     let summary = move || view! { <span>{move || t!("patches", count = list.with(Vec::len))}</span> }.into_any();
-    view! { <Show when=move || !list.with(Vec::is_empty)>{fold("patches", summary(), body)}</Show> }.into_any()
+    view! { <Show when=move || !list.with(Vec::is_empty)>{disclosure("patches", summary(), body)}</Show> }.into_any()
 }
 
 /// The page holds the patches, so the list is asked for whenever it says that they changed, or another page is shown.
@@ -73,7 +73,7 @@ fn follow(panel: Panel, list: RwSignal<Vec<Patch>>, changed: Trigger) {
         let turn = asked.get_value();
         spawn_local(async move {
             // The panel says elsewhere that the background cannot be reached, and then nothing can be undone.
-            let patches = panel.ask(ListPatches { tab }).await.unwrap_or_default();
+            let patches = panel.request(ListPatches { tab }).await.unwrap_or_default();
             if asked.try_get_value() == Some(turn) {
                 list.set(patches);
             }

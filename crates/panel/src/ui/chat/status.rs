@@ -1,8 +1,8 @@
-//! How the run stands and how to go on with it, its progress, and what it has used.
+//! The run's state with its Continue and Retry buttons, its progress, and its token and cost meter.
 
 use super::composer;
 use crate::ui::state::{Panel, Screen};
-use crate::ui::widgets::{Icon, button, callout, fold};
+use crate::ui::widgets::{Icon, button, callout, disclosure};
 use crate::wording::meter::{Meter, Progress, dollars};
 use leptos::prelude::*;
 use protocol::journal::{EndStatus, PauseReason};
@@ -13,21 +13,21 @@ pub fn run_state(panel: Panel) -> AnyView {
     let shown = panel.conversation;
     let resume = move |label| {
         button("button primary", label, move || {
-            panel.control(|conversation| Resume { conversation, mode: composer::mode(panel) });
+            panel.send_for_conversation(|conversation| Resume { conversation, mode: composer::mode(panel) });
             composer::focus();
         })
     };
     let settings = move || button("button", t!("open-settings"), move || panel.screen.set(Screen::Settings));
-    let draw = move || match (shown.activity.get(), shown.standing.get()) {
+    let draw = move || match (shown.activity.get(), shown.run_state.get()) {
         (Activity::Running, _) => Some(working(panel)),
         (Activity::Waiting(_), _) => None,
-        (Activity::Paused, standing) if standing.paused == Some(PauseReason::SpendingCap) => {
+        (Activity::Paused, run_state) if run_state.paused == Some(PauseReason::SpendingCap) => {
             let cap = panel.settings.with(|settings| settings.as_ref()?.spending_cap_usd).map(dollars);
             let text = cap.map_or_else(|| t!("paused-cap-lifted"), |cap| t!("paused-cap-text", cap = cap));
             Some(paused(t!("paused-cap"), text, (resume(t!("continue")), settings()).into_any()))
         }
         (Activity::Paused, _) => Some(paused(t!("paused"), t!("paused-text"), resume(t!("resume")))),
-        (Activity::Idle, standing) => match standing.ended? {
+        (Activity::Idle, run_state) => match run_state.ended? {
             EndStatus::Finished | EndStatus::Unsuccessful => None,
             EndStatus::Failed => Some(view! { <div class="onward">{resume(t!("retry"))}{settings()}</div> }.into_any()),
             EndStatus::Stopped | EndStatus::StepLimit | EndStatus::Interrupted => {
@@ -81,13 +81,14 @@ pub fn meter(panel: Panel) -> AnyView {
         view! { <dl>{rows.map(|(label, value)| view! { <dt>{label}</dt><dd>{value}</dd> }).collect_view()}</dl> }
             .into_any()
     };
-    view! { <Show when=move || meter.with(Option::is_some)>{fold("meter", summary.into_any(), rows)}</Show> }.into_any()
+    view! { <Show when=move || meter.with(Option::is_some)>{disclosure("meter", summary.into_any(), rows)}</Show> }
+        .into_any()
 }
 
 pub fn badges(panel: Panel) -> AnyView {
     let allows_api = move || panel.conversation.overview.with(|overview| overview.api_allowed);
     let restore = move || {
-        panel.set(|settings| settings.ask_before_acting = true);
+        panel.spawn_settings_change(|settings| settings.ask_before_acting = true);
         composer::focus();
     };
     view! {

@@ -2,7 +2,7 @@
 
 use crate::transcript::Step;
 use crate::ui::state::Panel;
-use crate::ui::widgets::{Icon, fetched, fold, icon};
+use crate::ui::widgets::{Icon, await_request, disclosure, icon};
 use crate::wording;
 use leptos::prelude::*;
 use words::t;
@@ -14,12 +14,12 @@ use serde_json::Value;
 
 pub fn step(panel: Panel, key: Seq, step: Memo<Step>) -> AnyView {
     let summary = move || step.with(summary);
-    let whole = move || (details(panel, step.get()), super::sent::line(panel, key)).into_any();
+    let whole = move || (details(panel, step.get()), super::sent_request::line(panel, key)).into_any();
     let verbose = Memo::new(move |_| panel.setting(|settings| settings.verbose));
     let draw = move || {
         match verbose.get() {
         true => view! { <div class="line step verbose"><p class="heading">{summary}</p><div class="folded">{whole}</div></div> }.into_any(),
-        false => fold("line step", summary.into_any(), whole),
+        false => disclosure("line step", summary.into_any(), whole),
     }
     };
     draw.into_any()
@@ -35,11 +35,11 @@ fn summary(step: &Step) -> AnyView {
         Some(ToolStatus::Skipped) => ("skipped", Icon::Dash),
         Some(ToolStatus::Unknown) => ("unknown", Icon::Question),
     };
-    let state = status.and_then(wording::mishap);
+    let state = status.and_then(wording::failure_label);
     view! {
         <span class=format!("mark {class}")>{icon(shape)}</span>
         <span class="label">
-            {wording::call(&step.call.name, &step.call.arguments, step.target.as_ref())}
+            {wording::describe_call(&step.call.name, &step.call.arguments, step.target.as_ref())}
             {state.map(|state| view! { " "<span class=format!("state {class}")>{state}</span> })}
         </span>
     }
@@ -64,5 +64,5 @@ pub fn arguments(tool: &str, arguments: &Value) -> AnyView {
 }
 
 fn screenshot(panel: Panel, id: BlobId) -> AnyView {
-    fetched(panel, GetImage { id }, |address| view! { <img src=address alt=t!("step-screenshot") /> }.into_any())
+    await_request(panel, GetImage { id }, |address| view! { <img src=address alt=t!("step-screenshot") /> }.into_any())
 }

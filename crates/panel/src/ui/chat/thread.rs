@@ -9,7 +9,7 @@ use crate::ui::widgets::{Icon, icon_button};
 use leptos::html::{Div, Main};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use protocol::port::Earlier;
+use protocol::port::ReadEarlierEvents;
 use std::collections::BTreeMap;
 use words::t;
 
@@ -70,10 +70,10 @@ pub fn thread(panel: Panel) -> AnyView {
             });
         }
     });
-    // Another conversation, a card that waits and the user's own message must be seen.
+    // Scroll to the end when another conversation is shown, the user sends a message, or a card opens.
     Effect::new(move || {
         shown.generation.track();
-        panel.sent.track();
+        panel.message_sent.track();
         scroll.go_to_end();
     });
     Effect::new(move || {
@@ -121,7 +121,8 @@ fn earlier(panel: Panel, scroll: Scroll) -> AnyView {
     let load = move |_| {
         let (Some(conversation), Some(before)) = (shown.id.get(), shown.earlier_than.get()) else { return };
         spawn_local(async move {
-            let events = panel.attempt(Earlier { conversation: conversation.clone(), before }).await;
+            let events =
+                panel.request_or_report(ReadEarlierEvents { conversation: conversation.clone(), before }).await;
             if let Some(events) = events.filter(|_| shown.is(&conversation) && shown.earlier_than.get() == Some(before))
             {
                 scroll.hold();

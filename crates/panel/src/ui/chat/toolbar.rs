@@ -1,6 +1,6 @@
 //! The line above the message box: the model, the favourites and the verbose switch.
 
-use crate::ui::state::{Aside, Panel};
+use crate::ui::state::{CommandOutput, Panel};
 use crate::ui::widgets::{Icon, toggle_button};
 use crate::wording;
 use leptos::prelude::*;
@@ -9,14 +9,14 @@ use protocol::model::ModelSettings;
 use words::t;
 
 pub fn toolbar(panel: Panel) -> AnyView {
-    let shows_favourites = Signal::derive(move || panel.aside.get() == Some(Aside::Favourites));
-    let favourites = move || panel.aside.set((!shows_favourites.get()).then_some(Aside::Favourites));
+    let shows_favourites = Signal::derive(move || panel.command_output.get() == Some(CommandOutput::Favourites));
+    let favourites = move || panel.command_output.set((!shows_favourites.get()).then_some(CommandOutput::Favourites));
     let is_verbose = Signal::derive(move || panel.setting(|settings| settings.verbose));
     view! {
         <div class="toolbar" hidden=move || panel.lacks_model()>
             {model_picker(panel)}
             {toggle_button(Icon::Star, t!("favourites"), shows_favourites, favourites)}
-            {toggle_button(Icon::Braces, t!("verbose"), is_verbose, move || panel.set(|settings| settings.verbose ^= true))}
+            {toggle_button(Icon::Braces, t!("verbose"), is_verbose, move || panel.spawn_settings_change(|settings| settings.verbose ^= true))}
         </div>
     }
     .into_any()
@@ -33,7 +33,7 @@ fn model_picker(panel: Panel) -> AnyView {
     };
     let choose = move |event| {
         let chosen = ModelId(event_target_value(&event));
-        panel.set(move |settings| settings.navigator = Some(chosen));
+        panel.spawn_settings_change(move |settings| settings.navigator = Some(chosen));
     };
     view! {
         <select id="model" aria-label=t!("model-name") disabled=move || panel.conversation.is_active() on:change=choose>

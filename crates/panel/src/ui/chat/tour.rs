@@ -2,7 +2,7 @@
 
 use crate::ui::dom;
 use crate::ui::state::{Panel, Screen};
-use crate::ui::widgets::{Icon, button, callout, fetched, icon};
+use crate::ui::widgets::{Icon, await_request, button, callout, icon};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::model::ModelSettings;
@@ -15,7 +15,7 @@ pub fn tour(panel: Panel) -> AnyView {
     let page = RwSignal::new(1);
     let go = move |to: usize| {
         page.set(to);
-        dom::when_drawn(|| dom::focus("#tour-title"));
+        dom::after_render(|| dom::focus("#tour-title"));
     };
     let point = |shape, title: String, text: String| view! { <li>{icon(shape)}<div><strong>{title}</strong><p>{text}</p></div></li> };
     let points = move |points: [_; 3]| view! { <ul class="points">{points}</ul> }.into_any();
@@ -43,7 +43,7 @@ pub fn tour(panel: Panel) -> AnyView {
         view! {
             <h2 id="tour-title" tabindex="-1">{title}</h2>
             {body}
-            {(at == 1).then(crate::ui::temporary::warning)}
+            {(at == 1).then(crate::ui::temporary_install::warning)}
             <div class="tour-steps">
                 {(at > 1).then(|| button("button", t!("tour-back"), move || go(at - 1)))}
                 <span class="hint">{t!("tour-page", page = at, pages = PAGES)}</span>
@@ -58,7 +58,7 @@ fn models(panel: Panel) -> AnyView {
     let again = Trigger::new();
     let search = move || {
         again.track();
-        fetched(panel, FindServers { base_urls: Vec::new() }, move |servers| found(panel, servers, again))
+        await_request(panel, FindServers { base_urls: Vec::new() }, move |servers| found(panel, servers, again))
     };
     let hosted =
         move || panel.providers.get().into_iter().filter(|it| it.signs_in).map(|it| sign_in(panel, it)).collect_view();
@@ -81,7 +81,7 @@ fn found(panel: Panel, servers: Vec<FoundServer>, again: Trigger) -> AnyView {
         button("button option", t!("find-use", model = &name), move || {
             let FoundServer { provider, base_url, .. } = server.clone();
             let model = ModelSettings { provider, base_url, model: name.clone(), ..ModelSettings::default() };
-            panel.set(move |settings| settings.models.push(model));
+            panel.spawn_settings_change(move |settings| settings.models.push(model));
         })
     };
     let offers: Vec<_> = usable.map(offer).collect();
@@ -97,8 +97,8 @@ fn sign_in(panel: Panel, provider: ProviderInfo) -> AnyView {
     button("button option", t!("sign-in", provider = provider.name), move || {
         let model = model.clone();
         spawn_local(async move {
-            if let Some(api_key) = panel.attempt(SignIn { model: model.clone() }).await {
-                panel.set(move |settings| settings.models.push(ModelSettings { api_key, ..model }));
+            if let Some(api_key) = panel.request_or_report(SignIn { model: model.clone() }).await {
+                panel.spawn_settings_change(move |settings| settings.models.push(ModelSettings { api_key, ..model }));
             }
         });
     })

@@ -3,13 +3,13 @@
 use super::{composer, favourites, tour};
 use crate::ui::history;
 use crate::ui::state::Panel;
-use crate::ui::widgets::{Icon, button, callout, fetched};
+use crate::ui::widgets::{Icon, await_request, button, callout};
 use leptos::prelude::*;
 use protocol::journal::Mode;
-use protocol::port::{FindConversations, Summary};
+use protocol::port::{ConversationSummary, FindConversations};
 use words::t;
 
-const FAVOURITES_SHOWN: usize = 4;
+const MAX_FAVOURITES: usize = 4;
 
 pub fn welcome(panel: Panel) -> AnyView {
     let has_model = Memo::new(move |_| panel.setting(|settings| Some(!settings.models.is_empty())));
@@ -23,7 +23,7 @@ pub fn welcome(panel: Panel) -> AnyView {
 }
 
 fn ideas(panel: Panel, is_first_task: bool) -> AnyView {
-    // An idea that trails off is for the user to finish.
+    // A suggestion that ends in an ellipsis is for the user to complete.
     let idea = move |mode, text: String| {
         button("button option", text.clone(), move || composer::put(panel, &text.replace('…', " "), Some(mode)))
     };
@@ -41,10 +41,10 @@ fn ideas(panel: Panel, is_first_task: bool) -> AnyView {
     view! {
         <h2>{if is_first_task { t!("tour-done") } else { t!("ideas") }}</h2>
         <Show when=is_unreadable>{unreadable}</Show>
-        {fetched(panel, FindConversations { words: String::new(), most: 1 }, move |latest| unfinished(panel, latest))}
+        {await_request(panel, FindConversations { words: String::new(), limit: 1 }, move |latest| unfinished(panel, latest))}
         <div class="ideas">
             <Show when=move || !saved.with(Vec::is_empty)><p><strong>{t!("favourites")}</strong></p></Show>
-            {move || saved.get().into_iter().rev().take(FAVOURITES_SHOWN).map(|it| favourites::offer(panel, it)).collect_view()}
+            {move || saved.get().into_iter().rev().take(MAX_FAVOURITES).map(|it| favourites::offer(panel, it)).collect_view()}
             <p><strong>{t!("mode-ask")}</strong>" · "{t!("mode-ask-hint")}</p>
             {idea(Mode::Ask, t!("idea-summary"))}
             {idea(Mode::Ask, t!("idea-table"))}
@@ -57,8 +57,8 @@ fn ideas(panel: Panel, is_first_task: bool) -> AnyView {
     .into_any()
 }
 
-fn unfinished(panel: Panel, latest: Vec<Summary>) -> AnyView {
-    let offer = |Summary { id, title, .. }| {
+fn unfinished(panel: Panel, latest: Vec<ConversationSummary>) -> AnyView {
+    let offer = |ConversationSummary { id, title, .. }| {
         let open = button("button", t!("history-open"), move || history::reopen(panel, id.clone()));
         callout(
             "warning",

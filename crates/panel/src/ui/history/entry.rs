@@ -1,22 +1,22 @@
 //! One conversation in History. It opens onto what can be done with it, and its runs.
 
 use super::{List, download, events, reopen};
-use crate::runs::{self, Run};
+use crate::runs::{self, RunSummary};
 use crate::ui::dom;
 use crate::ui::library::workflows;
-use crate::ui::widgets::{Icon, awaited, button, fold, icon};
+use crate::ui::widgets::{Icon, await_view, button, disclosure, icon};
 use crate::wording;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::ids::ConversationId;
 use protocol::journal::EndStatus;
-use protocol::port::{Rename, Summary};
+use protocol::port::{ConversationSummary, Rename};
 use protocol::workflow::PastTask;
 use words::t;
 
-pub(super) fn entry(list: List, summary: Summary) -> AnyView {
+pub(super) fn entry(list: List, summary: ConversationSummary) -> AnyView {
     let is_open = RwSignal::new(false);
-    let Summary { id, title, updated_ms, unfinished, .. } = summary.clone();
+    let ConversationSummary { id, title, updated_ms, unfinished, .. } = summary.clone();
     view! {
         <li class="entry">
             <button type="button" class="open" on:click=move |_| reopen(list.panel, id.clone())>
@@ -36,15 +36,15 @@ pub(super) fn entry(list: List, summary: Summary) -> AnyView {
     .into_any()
 }
 
-fn details(list: List, summary: Summary) -> AnyView {
+fn details(list: List, summary: ConversationSummary) -> AnyView {
     let export = |label, traces| {
         let summary = summary.clone();
         button("button", label, move || {
-            let Summary { id, title, renamed, .. } = summary.clone();
+            let ConversationSummary { id, title, renamed, .. } = summary.clone();
             spawn_local(async move {
                 let outcome = download(list.panel, id, renamed.then_some(title), traces).await;
                 list.panel.problem.set(outcome.clone().err());
-                list.said.try_set(outcome.ok());
+                list.export_message.try_set(outcome.ok());
             });
         })
     };
@@ -55,20 +55,20 @@ fn details(list: List, summary: Summary) -> AnyView {
             {rename(list, &summary)}
             <div class="actions">
                 {export(t!("history-export"), false)}{export(t!("history-export-traces"), true)}
-                {list.deletion(Some(summary.id.clone()), t!("history-delete"), t!("history-delete-sure"))}
+                {list.delete_control(Some(summary.id.clone()), t!("history-delete"), t!("history-delete-sure"))}
             </div>
-            {awaited(loaded, move |runs: Vec<Run>| runs.into_iter().map(|it| run(list, conversation.clone(), it)).collect_view().into_any())}
+            {await_view(loaded, move |runs: Vec<RunSummary>| runs.into_iter().map(|it| run(list, conversation.clone(), it)).collect_view().into_any())}
         </div>
     }
     .into_any()
 }
 
-fn rename(list: List, summary: &Summary) -> AnyView {
+fn rename(list: List, summary: &ConversationSummary) -> AnyView {
     let (id, typed) = (summary.id.clone(), RwSignal::new(summary.title.clone()));
     let rename = Callback::new(move |()| {
         let request = Rename { conversation: id.clone(), title: typed.get() };
         spawn_local(async move {
-            if list.panel.attempt(request).await.is_some() {
+            if list.panel.request_or_report(request).await.is_some() {
                 dom::focus("#history-search");
                 list.changed.notify();
             }
@@ -84,15 +84,15 @@ fn rename(list: List, summary: &Summary) -> AnyView {
     .into_any()
 }
 
-fn run(list: List, conversation: ConversationId, run: Run) -> AnyView {
+fn run(list: List, conversation: ConversationId, run: RunSummary) -> AnyView {
     let task = if run.task.is_empty() { t!("run-continued") } else { wording::one_line(&run.task) };
-    let summary =
-        view! { <span class="label"><span dir="auto">{task}</span><span class="hint">{run.summary()}</span></span> };
-    fold("run", summary.into_any(), move || {
-        let step = |step: &runs::Step| view! { <li><span>{step.label()}</span>" "<span class="hint">{step.figures()}</span></li> };
-        let has_calls = run.steps.iter().any(|step| matches!(step, runs::Step::Call(_)));
+    let summary = view! { <span class="label"><span dir="auto">{task}</span><span class="hint">{run.status_line()}</span></span> };
+    disclosure("run", summary.into_any(), move || {
+        let step = |step: &runs::RunStep| view! { <li><span>{step.label()}</span>" "<span class="hint">{step.metrics()}</span></li> };
+        let has_calls = run.steps.iter().any(|step| matches!(step, runs::RunStep::Call(_)));
         let task = PastTask { conversation: conversation.clone(), event: Some(run.start) };
-        let again = (has_calls && run.status == Some(EndStatus::Finished)).then(|| workflows::offers(list.panel, task));
+        let again = (has_calls && run.status == Some(EndStatus::Finished))
+            .then(|| workflows::replay_and_save_buttons(list.panel, task));
         view! { <ol>{run.steps.iter().map(step).collect_view()}</ol>{again} }.into_any()
     })
 }

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::ids::{ConversationId, Seq};
 use protocol::journal::Event;
-use protocol::port::{Delete, FindConversations, Peek, ReadEvents, Reopen, Snapshot, Summary};
+use protocol::port::{ConversationSummary, Delete, FindConversations, ReadEvents, ReadLatestEvents, Reopen, Snapshot};
 use words::t;
 
 const PER_PAGE: usize = 50;
@@ -22,16 +22,16 @@ struct List {
     panel: Panel,
     changed: Trigger,
     /// How the latest export went.
-    said: RwSignal<Option<String>>,
+    export_message: RwSignal<Option<String>>,
 }
 
 pub fn screen(panel: Panel) -> AnyView {
-    let list = List { panel, changed: Trigger::new(), said: RwSignal::default() };
-    let (words, most) = (RwSignal::new(String::new()), RwSignal::new(PER_PAGE));
-    let found = search(list, move || FindConversations { words: words.get(), most: most.get() });
+    let list = List { panel, changed: Trigger::new(), export_message: RwSignal::default() };
+    let (words, limit) = (RwSignal::new(String::new()), RwSignal::new(PER_PAGE));
+    let found = search(list, move || FindConversations { words: words.get(), limit: limit.get() });
     let count = move || found.with(|found| found.as_ref().map(Vec::len));
     let none = move || if words.with(String::is_empty) { t!("history-empty") } else { t!("history-none") };
-    dom::when_drawn(|| dom::focus("#history-search"));
+    dom::after_render(|| dom::focus("#history-search"));
     view! {
         <div class="screen history">
             <header class="bar">
@@ -46,15 +46,15 @@ pub fn screen(panel: Panel) -> AnyView {
                         children=move |summary| entry::entry(list, summary) />
                 </ul>
                 <p class="hint none" role="status">{move || (count() == Some(0)).then(none)}</p>
-                <Show when=move || count() == Some(most.get())>
-                    {button("button", t!("history-more"), move || most.update(|most| *most += PER_PAGE))}
+                <Show when=move || count() == Some(limit.get())>
+                    {button("button", t!("history-more"), move || limit.update(|limit| *limit += PER_PAGE))}
                 </Show>
             </main>
             <footer class="dock">
                 {problems(panel)}
-                <div class="problems" role="status">{move || list.said.get().map(|text| callout("success", Icon::Check, text))}</div>
+                <div class="problems" role="status">{move || list.export_message.get().map(|text| callout("success", Icon::Check, text))}</div>
                 <Show when={move || count() > Some(0) && words.with(String::is_empty)}>
-                    {list.deletion(None, t!("history-delete-all"), t!("history-delete-all-sure"))}
+                    {list.delete_control(None, t!("history-delete-all"), t!("history-delete-all-sure"))}
                 </Show>
             </footer>
         </div>
@@ -62,8 +62,8 @@ pub fn screen(panel: Panel) -> AnyView {
     .into_any()
 }
 
-/// A search reads every conversation, so one runs at a time, and then the latest that was typed meanwhile.
-fn search(list: List, wanted: impl Fn() -> FindConversations + 'static) -> RwSignal<Option<Vec<Summary>>> {
+/// A search reads every conversation, so only one runs at a time. When it ends, the latest query typed meanwhile runs.
+fn search(list: List, wanted: impl Fn() -> FindConversations + 'static) -> RwSignal<Option<Vec<ConversationSummary>>> {
     let (found, next, is_busy) = (RwSignal::new(None), StoredValue::new(None), StoredValue::new(false));
     Effect::new(move || {
         list.changed.track();
@@ -74,9 +74,9 @@ fn search(list: List, wanted: impl Fn() -> FindConversations + 'static) -> RwSig
         is_busy.set_value(true);
         spawn_local(async move {
             while let Some(request) = next.try_update_value(Option::take).flatten() {
-                match list.panel.ask(request).await {
+                match list.panel.request(request).await {
                     Ok(summaries) => drop(found.try_set(Some(summaries))),
-                    Err(refusal) => list.panel.problem.set(Some(refusal.text)),
+                    Err(error) => list.panel.problem.set(Some(error.text)),
                 }
             }
             is_busy.try_set_value(false);
@@ -87,11 +87,11 @@ fn search(list: List, wanted: impl Fn() -> FindConversations + 'static) -> RwSig
 
 impl List {
     /// A button that asks before it deletes.
-    fn deletion(self, conversation: Option<ConversationId>, label: String, question: String) -> AnyView {
+    fn delete_control(self, conversation: Option<ConversationId>, label: String, question: String) -> AnyView {
         let delete = Callback::new(move |()| {
             let request = Delete { conversation: conversation.clone() };
             spawn_local(async move {
-                self.panel.attempt(request).await;
+                self.panel.request_or_report(request).await;
                 self.changed.notify();
             });
         });
@@ -106,7 +106,10 @@ pub fn reopen(panel: Panel, conversation: ConversationId) {
             return panel.screen.set(Screen::Chat);
         }
         // The end is shown first, so that a long conversation opens as quickly as a short one.
-        let Some(events) = panel.attempt(Peek { conversation: conversation.clone() }).await else { return };
+        let Some(events) = panel.request_or_report(ReadLatestEvents { conversation: conversation.clone() }).await
+        else {
+            return;
+        };
         if panel.tab_id() != Some(tab) {
             return;
         }
@@ -117,8 +120,8 @@ pub fn reopen(panel: Panel, conversation: ConversationId) {
             ..Snapshot::default()
         });
         panel.screen.set(Screen::Chat);
-        dom::painted().await;
-        if panel.attempt(Reopen { tab, conversation }).await.is_none() && panel.tab_id() == Some(tab) {
+        dom::next_paint().await;
+        if panel.request_or_report(Reopen { tab, conversation }).await.is_none() && panel.tab_id() == Some(tab) {
             panel.watch(tab);
         }
     });
@@ -129,9 +132,9 @@ async fn events(panel: Panel, conversation: ConversationId) -> Result<Vec<Event>
     loop {
         let from = Seq(events.last().map_or(1, |last| last.seq.0 + 1));
         match panel
-            .ask(ReadEvents { conversation: conversation.clone(), from })
+            .request(ReadEvents { conversation: conversation.clone(), from })
             .await
-            .map_err(|refusal| refusal.text)?
+            .map_err(|error| error.text)?
         {
             page if page.is_empty() => return Ok(events),
             page => events.extend(page),
@@ -139,13 +142,14 @@ async fn events(panel: Panel, conversation: ConversationId) -> Result<Vec<Event>
     }
 }
 
-/// Gives what to tell the user, either way.
+/// Exports a conversation to a file. Returns the message to show, on success or failure.
 pub async fn download(
     panel: Panel,
     conversation: ConversationId,
     title: Option<String>,
     traces: bool,
 ) -> Result<String, String> {
-    let (name, text) = export(title.as_deref(), &events(panel, conversation).await?, traces);
+    let events = events(panel, conversation).await?;
+    let (name, text) = panel.tools.with_untracked(|tools| export(title.as_deref(), &events, traces, tools));
     files::save(&name, "text/markdown", text.as_bytes()).await
 }

@@ -1,8 +1,8 @@
-//! The notes that every conversation is told.
+//! The Library's tab for memory: notes that the model is given in every conversation.
 
 use crate::ui::dom;
 use crate::ui::state::Panel;
-use crate::ui::widgets::{Icon, button, fetched, icon_button};
+use crate::ui::widgets::{Icon, await_request, button, icon_button};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::port::{ForgetMemory, ListMemory, Request, SaveMemory};
@@ -26,9 +26,9 @@ fn text_box() -> Option<web_sys::HtmlInputElement> {
 impl Notes {
     fn change(self, request: impl Request + 'static, then: impl FnOnce() + 'static) {
         spawn_local(async move {
-            if self.panel.attempt(request).await.is_some() {
+            if self.panel.request_or_report(request).await.is_some() {
                 then();
-                self.panel.attempt(ListMemory {}).await.map(|all| self.all.try_set(all));
+                self.panel.request_or_report(ListMemory {}).await.map(|all| self.all.try_set(all));
             }
         });
     }
@@ -65,8 +65,8 @@ impl Notes {
     }
 }
 
-pub fn shelf(panel: Panel) -> AnyView {
-    fetched(panel, ListMemory {}, move |all| {
+pub fn page(panel: Panel) -> AnyView {
+    await_request(panel, ListMemory {}, move |all| {
         let notes = Notes { panel, all: RwSignal::new(all), editing: RwSignal::new(None) };
         let label = move || match notes.editing.get() {
             Some(id) => t!("memory-edit", id = id.to_string()),

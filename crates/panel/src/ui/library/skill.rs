@@ -1,7 +1,7 @@
-//! One skill on its shelf. It opens onto its switch, what it can reach, and its file.
+//! One skill in the Library. It opens onto its switch, what it can reach, and its file.
 
 use super::skills::List;
-use crate::ui::widgets::{button, delete_button, fold};
+use crate::ui::widgets::{button, delete_button, disclosure};
 use crate::ui::{dom, files};
 use leptos::html::Textarea;
 use leptos::prelude::*;
@@ -18,12 +18,12 @@ pub(super) fn item(list: List, first: SkillInfo) -> AnyView {
         <span class="label"><span dir="auto">{id}</span><span class="hint skill-about" dir="auto">{about}</span></span>
         {move || skill.with(|skill| !skill.enabled).then(|| view! { <span class="state">{t!("skill-off")}</span> })}
     };
-    fold("saved-item", summary.into_any(), move || untrack(|| details(list, skill)))
+    disclosure("saved-item", summary.into_any(), move || untrack(|| details(list, skill)))
 }
 
 fn details(list: List, latest: Memo<SkillInfo>) -> AnyView {
     let skill = latest.get();
-    let (source, said) = (RwSignal::new(skill.source.clone()), RwSignal::new(None));
+    let (source, export_message) = (RwSignal::new(skill.source.clone()), RwSignal::new(None));
     let save = move || {
         let request = SaveSkill { source: source.get_untracked(), replaces: Some(latest.get_untracked().id) };
         list.change(request, |is_saved| _ = is_saved.then(|| dom::focus("#skills-about")));
@@ -33,7 +33,7 @@ fn details(list: List, latest: Memo<SkillInfo>) -> AnyView {
         spawn_local(async move {
             let outcome = files::save(&format!("{id}.md"), "text/markdown", source.as_bytes()).await;
             list.panel.problem.set(outcome.clone().err());
-            said.try_set(outcome.ok());
+            export_message.try_set(outcome.ok());
         });
     };
     let pages = (!skill.urls.is_empty()).then(|| t!("skill-pages", pages = skill.urls.join(&t!("between-items"))));
@@ -47,12 +47,12 @@ fn details(list: List, latest: Memo<SkillInfo>) -> AnyView {
             {button("button", t!("skill-export"), export)}
             {skill.own.then(|| deletion(list, skill.id, skill.shipped))}
         </div>
-        <div class="report" role="status">{move || said.get().map(|said| view! { <p class="hint">{said}</p> })}</div>
+        <div class="report" role="status">{move || export_message.get().map(|export_message| view! { <p class="hint">{export_message}</p> })}</div>
     }
     .into_any()
 }
 
-/// With the address of the user's server, for a skill that needs one.
+/// The switch that enables a skill, with a field for the address of the user's server if the skill needs one.
 fn switch(list: List, skill: Memo<SkillInfo>) -> AnyView {
     let SkillInfo { id, server, .. } = skill.get();
     let (switch_id, server_id) = (format!("skill-on-{id}"), format!("skill-server-{id}"));
@@ -98,7 +98,7 @@ fn tool(tool: SkillToolInfo) -> AnyView {
 
 pub(super) fn source_box(id: String, source: RwSignal<String>) -> AnyView {
     let element = NodeRef::<Textarea>::new();
-    crate::ui::dom::keep_value(move || element.get(), move || source.get());
+    crate::ui::dom::bind_value(move || element.get(), move || source.get());
     view! {
         <div class="field">
             <label for=id.clone()>{t!("skill-source")}</label>

@@ -1,13 +1,13 @@
-//! The shelf of skills and site adapters, and adding one.
+//! The Library's tab for skills and site adapters, with the form that adds one.
 
 use super::skill;
 use crate::ui::state::Panel;
-use crate::ui::widgets::{button, fetched, fold};
+use crate::ui::widgets::{await_request, button, disclosure};
 use crate::ui::{dom, files};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::port::{FetchSkill, ListSkills, Request, SaveSkill};
-use protocol::skills::{SKILL_LIMIT_KB, SkillInfo};
+use protocol::skills::{MAX_SKILL_KB, SkillInfo};
 use words::t;
 
 #[derive(Clone, Copy)]
@@ -17,10 +17,10 @@ pub(super) struct List {
 }
 
 impl List {
-    /// Shows the skills as a command leaves them. `then` hears whether it was carried out.
+    /// Sends a command and shows the list that it returns. `then` is told whether it succeeded.
     pub fn change(self, request: impl Request<Reply = Vec<SkillInfo>> + 'static, then: impl FnOnce(bool) + 'static) {
         spawn_local(async move {
-            let skills = self.panel.attempt(request).await;
+            let skills = self.panel.request_or_report(request).await;
             then(skills.is_some());
             skills.map(|skills| self.skills.try_set(skills));
         });
@@ -34,12 +34,12 @@ impl List {
     }
 }
 
-pub fn shelf(panel: Panel) -> AnyView {
-    fetched(panel, ListSkills {}, move |skills| {
+pub fn page(panel: Panel) -> AnyView {
+    await_request(panel, ListSkills {}, move |skills| {
         let list = List { panel, skills: RwSignal::new(skills) };
         view! {
             <p class="hint" id="skills-about" tabindex="-1">{t!("skills-about")}</p>
-            {adding(list)}
+            {add_form(list)}
             {list.items(false)}
             <h2>{t!("skills-adapters")}</h2>
             <p class="hint">{t!("skills-adapters-about")}</p>
@@ -50,11 +50,13 @@ pub fn shelf(panel: Panel) -> AnyView {
 }
 
 /// A file or an address only fills the box: the user reads a skill before it can steer a run.
-fn adding(list: List) -> AnyView {
+fn add_form(list: List) -> AnyView {
     let (panel, source, address) = (list.panel, RwSignal::new(String::new()), RwSignal::new(String::new()));
     let fetch = move || {
         let url = address.get_untracked();
-        spawn_local(async move { _ = panel.attempt(FetchSkill { url }).await.map(|text| source.try_set(text)) });
+        spawn_local(
+            async move { _ = panel.request_or_report(FetchSkill { url }).await.map(|text| source.try_set(text)) },
+        );
     };
     let open = move |event: web_sys::Event| {
         let Some(file) = files::chosen(&event).pop() else { return };
@@ -89,13 +91,13 @@ fn adding(list: List) -> AnyView {
         }
         .into_any()
     };
-    fold("saved-item skill-adding", view! { <span class="label">{t!("skill-add")}</span> }.into_any(), form)
+    disclosure("saved-item skill-adding", view! { <span class="label">{t!("skill-add")}</span> }.into_any(), form)
 }
 
 async fn text_of(file: &files::Blob) -> Result<String, String> {
-    let bytes = files::bytes_of(&files::read(file).await?.base64)?;
-    if bytes.len() > SKILL_LIMIT_KB << 10 {
-        return Err(t!("skill-too-large", kilobytes = SKILL_LIMIT_KB));
+    let bytes = files::decode_data_url(&files::read(file).await?.base64)?;
+    if bytes.len() > MAX_SKILL_KB << 10 {
+        return Err(t!("skill-too-large", kilobytes = MAX_SKILL_KB));
     }
     String::from_utf8(bytes).map_err(|_| t!("skill-not-text"))
 }

@@ -1,20 +1,20 @@
-//! The shelf of workflows, and the ways to it: `/workflow`, and the buttons under a finished run.
+//! The Library's tab for workflows, the `/workflow` command, and the buttons under a finished run.
 
 use super::workflow;
 use crate::commands::{self, WorkflowAction};
-use crate::ui::state::{Panel, Screen, Shelf};
-use crate::ui::widgets::{button, fetched};
+use crate::ui::state::{LibraryTab, Panel, Screen};
+use crate::ui::widgets::{await_request, button};
 use crate::ui::{dom, files};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::journal::Attachment;
-use protocol::port::{Amend, Amendment, ListWorkflows, PutWorkflow, RecordWorkflow, RunWorkflow};
-use protocol::workflow::{PastTask, Saved, Values, Which, Workflow};
+use protocol::port::{ConversationEdit, EditConversation, ListWorkflows, PutWorkflow, RecordWorkflow, RunWorkflow};
+use protocol::workflow::{ParameterValues, PastTask, SavedWorkflow, Workflow, WorkflowSource};
 use words::t;
 
-pub fn shelf(panel: Panel) -> AnyView {
+pub fn page(panel: Panel) -> AnyView {
     let changed = Trigger::new();
-    let draw = move |all: Vec<Saved>| match all.is_empty() {
+    let draw = move |all: Vec<SavedWorkflow>| match all.is_empty() {
         true => view! { <p class="hint">{t!("workflows-none")}</p> }.into_any(),
         false => all.into_iter().rev().map(|saved| workflow::entry(panel, saved, changed)).collect_view().into_any(),
     };
@@ -22,14 +22,14 @@ pub fn shelf(panel: Panel) -> AnyView {
         let Some(file) = files::chosen(&event).pop() else { return };
         spawn_local(async move {
             let Ok(file) = files::read(&file).await.map_err(|text| panel.problem.set(Some(text))) else { return };
-            if let Some(saved) = panel.attempt(PutWorkflow { id: None, file }).await {
-                panel.newest.set(Some(saved.id));
+            if let Some(saved) = panel.request_or_report(PutWorkflow { id: None, file }).await {
+                panel.expanded_item.set(Some(saved.id));
                 changed.notify();
             }
         });
     };
     view! {
-        {move || { changed.track(); fetched(panel, ListWorkflows {}, draw) }}
+        {move || { changed.track(); await_request(panel, ListWorkflows {}, draw) }}
         <input type="file" id="import-workflow" accept=".json" hidden on:change=import />
         {button("button", t!("workflow-import"), pick_file)}
     }
@@ -40,26 +40,26 @@ fn pick_file() {
     _ = dom::find("#import-workflow").map(|input| input.click());
 }
 
-/// Files that wait in the message box go with it, for its steps to upload.
-pub async fn run(panel: Panel, which: Which, values: Values, rows: Option<Attachment>) -> Option<()> {
+/// Runs a workflow in the current tab. Files attached in the message box go with it, for its steps to upload.
+pub async fn run(panel: Panel, which: WorkflowSource, values: ParameterValues, rows: Option<Attachment>) -> Option<()> {
     let tab = panel.tab_id()?;
     let mut files = panel.drafts.get(Some(tab)).files;
     files.retain(|file| Some(file) != rows.as_ref());
     if !files.is_empty() {
-        panel.attempt(Amend { tab, amendment: Amendment::Attach(files.clone()) }).await?;
+        panel.request_or_report(EditConversation { tab, edit: ConversationEdit::Attach(files.clone()) }).await?;
         panel.drafts.edit(Some(tab), |draft| draft.files.retain(|file| !files.contains(file)));
     }
-    panel.attempt(RunWorkflow { tab, which, values, rows: rows.clone(), share: None }).await?;
+    panel.request_or_report(RunWorkflow { tab, which, values, rows: rows.clone(), share: None }).await?;
     panel.drafts.edit(Some(tab), |draft| draft.files.retain(|file| Some(file) != rows.as_ref()));
-    panel.sent.notify();
+    panel.message_sent.notify();
     panel.screen.set(Screen::Chat);
     Some(())
 }
 
-/// Shows it in the Library, where its standing approval is offered.
+/// Records a task as a workflow, and shows it in the Library, where its standing approval is offered.
 async fn save(panel: Panel, task: PastTask, name: String) -> Option<()> {
-    panel.newest.set(Some(panel.attempt(RecordWorkflow { task, name }).await?.id));
-    panel.screen.set(Screen::Library(Shelf::Workflows));
+    panel.expanded_item.set(Some(panel.request_or_report(RecordWorkflow { task, name }).await?.id));
+    panel.screen.set(Screen::Library(LibraryTab::Workflows));
     Some(())
 }
 
@@ -72,11 +72,11 @@ pub async fn export(workflow: &Workflow) -> Result<String, String> {
     files::save(&name, "application/json", as_json(workflow).as_bytes()).await
 }
 
-pub fn offers(panel: Panel, task: PastTask) -> AnyView {
+pub fn replay_and_save_buttons(panel: Panel, task: PastTask) -> AnyView {
     let same = task.clone();
     let replay = move || {
-        let which = Which::Past(same.clone());
-        spawn_local(async move { _ = run(panel, which, Values::new(), None).await });
+        let which = WorkflowSource::Past(same.clone());
+        spawn_local(async move { _ = run(panel, which, ParameterValues::new(), None).await });
     };
     let keep = move || {
         let task = task.clone();
@@ -88,28 +88,30 @@ pub fn offers(panel: Panel, task: PastTask) -> AnyView {
 /// `None` if it failed, which the user has been told.
 pub async fn command(panel: Panel, action: WorkflowAction) -> Option<()> {
     let named = async |text: &str| {
-        let all = panel.attempt(ListWorkflows {}).await?;
-        let found = commands::workflow::named(&all, text).map_err(|text| panel.problem.set(Some(text))).ok()?;
+        let all = panel.request_or_report(ListWorkflows {}).await?;
+        let found =
+            commands::workflow::parse_invocation(&all, text).map_err(|text| panel.problem.set(Some(text))).ok()?;
         Some((found.0.clone(), found.1))
     };
     match action {
         WorkflowAction::List | WorkflowAction::Import => {
-            panel.screen.set(Screen::Library(Shelf::Workflows));
-            dom::when_drawn(move || _ = (action == WorkflowAction::Import).then(pick_file));
+            panel.screen.set(Screen::Library(LibraryTab::Workflows));
+            dom::after_render(move || _ = (action == WorkflowAction::Import).then(pick_file));
             Some(())
         }
         WorkflowAction::Run(text) => {
             let (saved, values) = named(&text).await?;
-            let uploads = saved.workflow.steps.iter().any(|step| step.tool == "upload_file");
+            // An attached table supplies the rows, unless the workflow could mean to upload it.
+            let uploads = panel.tools.with_untracked(|tools| tools.uploads(&saved.workflow));
             let is_table =
                 |file: &Attachment| [".csv", ".tsv", ".xlsx"].iter().any(|it| file.name.to_lowercase().ends_with(it));
             let rows = panel.drafts.get(panel.tab_id()).files.into_iter().find(|file| is_table(file) && !uploads);
-            run(panel, Which::Saved(saved.id), values, rows).await
+            run(panel, WorkflowSource::Saved(saved.id), values, rows).await
         }
         WorkflowAction::Save(name) => match panel.conversation.id.get() {
             Some(conversation) => save(panel, PastTask { conversation, event: None }, name).await,
-            None => panel.tell(Err(t!("workflow-unfinished"))).then_some(()),
+            None => panel.report(Err(t!("workflow-unfinished"))).then_some(()),
         },
-        WorkflowAction::Export(name) => panel.tell(export(&named(&name).await?.0.workflow).await).then_some(()),
+        WorkflowAction::Export(name) => panel.report(export(&named(&name).await?.0.workflow).await).then_some(()),
     }
 }

@@ -21,7 +21,7 @@ pub fn appearance(editor: Editor) -> AnyView {
     folded("section", t!("appearance"), (theme, language, verbose))
 }
 
-/// So that it is found by someone who cannot read the current one.
+/// The language's name in that language, so that someone who cannot read the current one can find it.
 fn own_name(language: Language) -> &'static str {
     match language {
         Language::English => "English",

@@ -6,13 +6,13 @@ use crate::ui::dom;
 use crate::ui::widgets::{Icon, button, callout, icon};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use protocol::port::{FindServers, FoundServer, Refusal};
+use protocol::port::{CommandError, FindServers, FoundServer};
 use words::t;
 
 pub fn discovery(editor: Editor) -> AnyView {
     let address = RwSignal::new(String::new());
     let busy = RwSignal::new(false);
-    let found = RwSignal::new(None::<Result<Vec<FoundServer>, Refusal>>);
+    let found = RwSignal::new(None::<Result<Vec<FoundServer>, CommandError>>);
     let look = move || {
         if busy.get() {
             return;
@@ -21,7 +21,7 @@ pub fn discovery(editor: Editor) -> AnyView {
         found.set(None);
         let base_urls = address.get().split_whitespace().map(str::to_owned).collect();
         spawn_local(async move {
-            found.try_set(Some(editor.panel.ask(FindServers { base_urls }).await));
+            found.try_set(Some(editor.panel.request(FindServers { base_urls }).await));
             busy.try_set(false);
         });
     };
@@ -29,7 +29,7 @@ pub fn discovery(editor: Editor) -> AnyView {
         found.get().map(|found| match found {
             Ok(servers) if servers.is_empty() => callout("warning", Icon::Info, t!("find-none")),
             Ok(servers) => servers.into_iter().map(|found| server(editor, found)).collect_view().into_any(),
-            Err(refusal) => callout("error", Icon::Warning, refusal.text),
+            Err(error) => callout("error", Icon::Warning, error.text),
         })
     };
     view! {

@@ -1,11 +1,11 @@
-//! The form being edited: loading it, saving it, and bringing a refusal to its field.
+//! The form being edited: loading it, saving it, and showing an error at its field.
 
 use crate::form::{Form, model_field};
 use crate::ui::dom;
 use crate::ui::state::Panel;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use protocol::port::{Refusal, SaveSettings};
+use protocol::port::{CommandError, SaveSettings};
 use protocol::settings::Settings;
 use web_sys::HtmlElement;
 use words::t;
@@ -16,15 +16,15 @@ pub struct Editor {
     pub form: RwSignal<Form>,
     /// The form as it was loaded.
     stored: RwSignal<Form>,
-    refusal: RwSignal<Option<Refusal>>,
+    error: RwSignal<Option<CommandError>>,
     saved: RwSignal<bool>,
     close: Option<Callback<()>>,
 }
 
 impl Editor {
     pub fn new(panel: Panel, close: Option<Callback<()>>) -> Self {
-        let (form, stored, refusal, saved) = Default::default();
-        let editor = Self { panel, form, stored, refusal, saved, close };
+        let (form, stored, error, saved) = Default::default();
+        let editor = Self { panel, form, stored, error, saved, close };
         // Settings may come late, or change in another window. They never replace the user's edits.
         Effect::new(move || {
             if let Some(settings) = panel.settings.get().filter(|_| !untrack(|| editor.is_changed())) {
@@ -52,7 +52,7 @@ impl Editor {
     }
 
     pub fn edit(self, change: impl FnOnce(&mut Form)) {
-        self.refusal.set(None);
+        self.error.set(None);
         self.form.update(change);
     }
 
@@ -64,32 +64,32 @@ impl Editor {
 
     /// Takes the user to a field that an edit has just added.
     pub fn show(self, field: String) {
-        dom::when_drawn(move || _ = reveal(&field));
+        dom::after_render(move || _ = reveal(&field));
     }
 
     pub fn save(self) {
         let (form, loaded, latest) = (self.form.get(), self.stored.get(), self.panel.settings.get());
-        let (is_changed, language) = (self.is_changed(), words::spoken());
+        let (is_changed, language) = (self.is_changed(), words::language());
         spawn_local(async move {
-            let read = || latest.as_ref().map_or_else(|| form.read(), |latest| form.read_over(&loaded, latest));
-            let stored = async { self.panel.ask(SaveSettings { settings: read()? }).await };
+            let read = || latest.as_ref().map_or_else(|| form.read(), |latest| form.merge_into(&loaded, latest));
+            let stored = async { self.panel.request(SaveSettings { settings: read()? }).await };
             let outcome = if is_changed { stored.await.map(Some) } else { Ok(None) };
             if self.form.is_disposed() {
-                // A new language has had everything drawn anew.
-                if self.close.is_some() && words::spoken() != language {
+                // Changing the language redraws the whole panel, which disposes of this editor.
+                if self.close.is_some() && words::language() != language {
                     self.panel.screen.set(crate::ui::state::Screen::Chat);
                 }
                 return;
             }
             match outcome {
                 Ok(settings) => self.finish(&form, settings),
-                Err(refusal) => self.refuse(refusal),
+                Err(error) => self.show_error(error),
             }
         });
     }
 
     fn finish(self, sent: &Form, settings: Option<Settings>) {
-        self.refusal.set(None);
+        self.error.set(None);
         self.saved.set(true);
         // What was typed while the save was on its way stays on the screen, unsaved.
         if self.form.with(|form| form != sent) {
@@ -104,18 +104,18 @@ impl Editor {
         }
     }
 
-    pub fn refuse(self, mut refusal: Refusal) {
-        refusal.field = refusal.field.as_deref().and_then(reveal);
-        self.refusal.try_set(Some(refusal));
+    pub fn show_error(self, mut error: CommandError) {
+        error.field = error.field.as_deref().and_then(reveal);
+        self.error.try_set(Some(error));
     }
 
-    pub fn refusal_at(self, field: &str) -> Option<String> {
-        self.refusal.get().filter(|refusal| refusal.field.as_deref() == Some(field)).map(|refusal| refusal.text)
+    pub fn error_at(self, field: &str) -> Option<String> {
+        self.error.get().filter(|error| error.field.as_deref() == Some(field)).map(|error| error.text)
     }
 
-    /// A refusal that belongs to no field on the screen.
-    pub fn general_refusal(self) -> Option<String> {
-        self.refusal.get().filter(|refusal| refusal.field.is_none()).map(|refusal| refusal.text)
+    /// An error that belongs to no field on the screen.
+    pub fn general_error(self) -> Option<String> {
+        self.error.get().filter(|error| error.field.is_none()).map(|error| error.text)
     }
 }
 

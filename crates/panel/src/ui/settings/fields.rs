@@ -1,4 +1,4 @@
-//! Labelled controls, each bound to one value of the form and able to show a refusal.
+//! Labelled controls, each bound to one value of the form and able to show an error.
 
 use super::editor::Editor;
 use crate::form::Form;
@@ -25,9 +25,9 @@ impl<T: Clone + Default + PartialEq + Send + Sync + 'static> Binding<T> {
 
 pub struct Field {
     editor: Editor,
-    /// As a refusal names it.
+    /// The name by which a [`protocol::port::CommandError`] refers to the field.
     name: String,
-    refusal: Memo<Option<String>>,
+    error: Memo<Option<String>>,
     label: String,
     hint: Option<String>,
     placeholder: Option<String>,
@@ -37,14 +37,7 @@ impl Field {
     pub fn new(editor: Editor, name: impl Into<String>, label: String) -> Self {
         let name = name.into();
         let field = name.clone();
-        Self {
-            editor,
-            name,
-            refusal: Memo::new(move |_| editor.refusal_at(&field)),
-            label,
-            hint: None,
-            placeholder: None,
-        }
+        Self { editor, name, error: Memo::new(move |_| editor.error_at(&field)), label, hint: None, placeholder: None }
     }
 
     pub fn hint(self, hint: String) -> Self {
@@ -65,7 +58,7 @@ impl Field {
 
     fn input(self, kind: &'static str, Binding { value, set }: Binding<String>) -> AnyView {
         let element = NodeRef::<Input>::new();
-        dom::keep_value(move || element.get(), move || value.get());
+        dom::bind_value(move || element.get(), move || value.get());
         let editor = self.editor;
         let control = view! {
             <input id=self.name.clone() name=self.name.clone() aria-describedby=self.notes_id() aria-invalid=self.is_invalid()
@@ -78,7 +71,7 @@ impl Field {
 
     pub fn lines(self, Binding { value, set }: Binding<String>) -> AnyView {
         let element = NodeRef::<Textarea>::new();
-        dom::keep_value(move || element.get(), move || value.get());
+        dom::bind_value(move || element.get(), move || value.get());
         let control = view! {
             <textarea id=self.name.clone() name=self.name.clone() aria-describedby=self.notes_id() aria-invalid=self.is_invalid()
                 rows="3" node_ref=element placeholder=self.placeholder.clone() spellcheck="false"
@@ -127,19 +120,19 @@ impl Field {
     }
 
     fn is_invalid(&self) -> Signal<&'static str> {
-        let refusal = self.refusal;
-        Signal::derive(move || if refusal.with(Option::is_some) { "true" } else { "false" })
+        let error = self.error;
+        Signal::derive(move || if error.with(Option::is_some) { "true" } else { "false" })
     }
 
     fn frame(self, class: &'static str, control: AnyView) -> AnyView {
         let notes = self.notes_id();
-        let Self { name: id, label, hint, refusal, .. } = self;
+        let Self { name: id, label, hint, error, .. } = self;
         view! {
             <div class=class>
                 <label for=id>{label}</label>
                 {control}
                 <div class="notes" id=notes>
-                    {move || refusal.get().map(|text| view! { <p class="refusal" role="alert">{text}</p> })}
+                    {move || error.get().map(|text| view! { <p class="refusal" role="alert">{text}</p> })}
                     {hint.map(|hint| view! { <p class="hint">{hint}</p> })}
                 </div>
             </div>
@@ -148,7 +141,7 @@ impl Field {
     }
 }
 
-/// Fields that are folded away. They stay in the document, so that a refusal can find them.
+/// A collapsed section. Its fields stay in the document, so that an error can find and reveal them.
 pub fn folded(class: &'static str, title: String, content: impl IntoView + 'static) -> AnyView {
     view! {
         <details class=class>

@@ -6,8 +6,8 @@ use crate::ui::state::Panel;
 use crate::wording;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use protocol::cards::{Access, Grants};
 use protocol::ids::Origin;
-use protocol::journal::{Access, Grants};
 use protocol::port::{ListGrants, Request, RevokeGrant};
 use words::t;
 
@@ -45,5 +45,5 @@ pub fn grants(panel: Panel) -> AnyView {
 }
 
 fn refresh(panel: Panel, grants: RwSignal<Grants>, request: impl Request<Reply = Grants> + 'static) {
-    spawn_local(async move { _ = panel.attempt(request).await.map(|listed| grants.try_set(listed)) });
+    spawn_local(async move { _ = panel.request_or_report(request).await.map(|listed| grants.try_set(listed)) });
 }

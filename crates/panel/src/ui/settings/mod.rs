@@ -6,10 +6,10 @@ mod discovery;
 mod editor;
 mod fields;
 mod grants;
+mod import_export;
 mod model;
 mod runs;
 mod safety;
-mod transfer;
 
 use super::dom;
 use super::problems::problems;
@@ -23,8 +23,8 @@ use words::t;
 pub fn screen(panel: Panel, close: Option<Callback<()>>) -> AnyView {
     let editor = Editor::new(panel, close);
     let is_ready = move || panel.settings.with(Option::is_some) && !panel.providers.with(Vec::is_empty);
-    let refusal = move || editor.general_refusal().map(|text| callout("error", Icon::Warning, text));
-    dom::when_drawn(|| dom::focus("#settings-title"));
+    let error = move || editor.general_error().map(|text| callout("error", Icon::Warning, text));
+    dom::after_render(|| dom::focus("#settings-title"));
     view! {
         <div class="screen settings">
             <header class="bar">
@@ -35,12 +35,12 @@ pub fn screen(panel: Panel, close: Option<Callback<()>>) -> AnyView {
                 <Show when=is_ready>
                     {models(editor)}{runs::roles(editor)}{runs::limits(editor)}
                     {safety::safety(editor)}{grants::grants(panel)}{safety::personal(editor)}
-                    {dictation::dictation(editor)}{appearance::appearance(editor)}{transfer::transfer(editor)}
+                    {dictation::dictation(editor)}{appearance::appearance(editor)}{import_export::import_export(editor)}
                 </Show>
             </main>
             <footer class="dock">
                 {problems(panel)}
-                <div class="problems" role="alert">{refusal}</div>
+                <div class="problems" role="alert">{error}</div>
                 <div class="save">
                     <span class="hint" role="status">{move || editor.state()}</span>
                     {close.map(|close| button("button", t!("settings-cancel"), move || close.run(())))}

@@ -20,7 +20,7 @@ struct Card {
     model: Memo<ModelForm>,
     /// The names that the server listed.
     listed: RwSignal<Vec<String>>,
-    /// What the latest request to the server came to, and the values that it holds for.
+    /// The result of the latest request to the server, and the form's values when it was made.
     report: RwSignal<Option<(ModelForm, Result<String, String>)>>,
 }
 
@@ -28,7 +28,7 @@ pub fn card(editor: Editor, index: usize, id: ModelId) -> AnyView {
     let model = Memo::new(move |_| editor.form.with(|form| form.models.get(index).cloned()).unwrap_or_default());
     let card = Card { editor, index, model, listed: RwSignal::default(), report: RwSignal::default() };
     let provider = Memo::new(move |_| card.provider(&model.with(|model| model.settings.provider.clone())));
-    // What was learnt holds only for the values that it was learnt with.
+    // The list of models is cleared when the provider or the address changes.
     let server =
         Memo::new(move |_| model.with(|model| (model.settings.provider.clone(), model.settings.base_url.clone())));
     Effect::watch(move || server.track(), move |(), _, _| card.listed.set(Vec::new()), false);
@@ -61,7 +61,7 @@ impl Card {
         self.editor.panel.providers.with(|providers| providers.iter().find(|provider| provider.id == id).cloned())
     }
 
-    fn keep(self, report: Result<String, String>) {
+    fn set_report(self, report: Result<String, String>) {
         self.report.set(Some((self.model.get(), report)));
     }
 
@@ -74,7 +74,7 @@ impl Card {
     }
 
     /// A button that puts a request to the model's server, and reports what `describe` makes of the reply.
-    fn probe<R: Request + 'static>(
+    fn request_button<R: Request + 'static>(
         self,
         label: String,
         request: fn(ModelSettings) -> R,
@@ -90,13 +90,13 @@ impl Card {
             self.report.set(None);
             self.editor.edit(|_| {});
             spawn_local(async move {
-                let reply = async { self.editor.panel.ask(request(asked.read()?)).await }.await;
+                let reply = async { self.editor.panel.request(request(asked.read()?)).await }.await;
                 busy.try_set(false);
                 match reply {
                     _ if self.model.try_get() != Some(asked) => {}
-                    Ok(reply) => self.keep(describe(self, reply)),
-                    Err(refusal) if refusal.field.is_some() => self.editor.refuse(at_model(self.index, refusal)),
-                    Err(refusal) => self.keep(Err(refusal.text)),
+                    Ok(reply) => self.set_report(describe(self, reply)),
+                    Err(error) if error.field.is_some() => self.editor.show_error(at_model(self.index, error)),
+                    Err(error) => self.set_report(Err(error.text)),
                 }
             });
         };
@@ -153,12 +153,12 @@ fn connection(card: Card, provider: &ProviderInfo) -> AnyView {
         {card.field("base_url", t!("base-url")).text(card.bind(|model| &mut model.settings.base_url))}
         {provider.needs_account_id.then_some(()).map(account)}
         {key.secret(card.bind(|model| &mut model.settings.api_key))}
-        {provider.signs_in.then(|| card.probe(t!("sign-in", provider = &provider.name), |model| SignIn { model }, keep_key))}
+        {provider.signs_in.then(|| card.request_button(t!("sign-in", provider = &provider.name), |model| SignIn { model }, keep_key))}
         {card.field("model", t!("model-name")).placeholder(t!("model-name-hint")).text(card.bind(|model| &mut model.settings.model))}
         <Show when=move || !card.listed.with(Vec::is_empty)>{listed()}</Show>
         <div class="actions">
-            {card.probe(t!("models-load"), |model| ListModels { model }, keep_names)}
-            {card.probe(t!("test"), |model| TestConnection { model }, |_, facts| Ok(wording::facts(&facts)))}
+            {card.request_button(t!("models-load"), |model| ListModels { model }, keep_names)}
+            {card.request_button(t!("test"), |model| TestConnection { model }, |_, info| Ok(wording::connection_report(&info)))}
         </div>
         <div class="report" role="status">{report}</div>
         {folded("advanced", t!("advanced"), advanced(card))}

@@ -50,8 +50,8 @@ pub fn limits(editor: Editor) -> AnyView {
         .hint(t!("screenshot-fallback-hint"))
         .switch(Binding::new(editor, |form| Some(&mut form.settings.screenshot_fallback)));
     let search = Field::new(editor, "search_url", t!("search-url"))
-        .placeholder(protocol::settings::USUAL_SEARCH.into())
-        .hint(t!("search-url-hint", mark = protocol::settings::QUERY))
+        .placeholder(protocol::settings::DEFAULT_SEARCH_URL.into())
+        .hint(t!("search-url-hint", mark = protocol::settings::QUERY_PLACEHOLDER))
         .text(Binding::new(editor, |form| Some(&mut form.settings.search_url)));
     let limits = folded("section", t!("limits"), (plan, step_limit, spending_cap));
     (limits, folded("section", t!("screenshots"), (after_action, fallback)), folded("section", t!("search"), search))

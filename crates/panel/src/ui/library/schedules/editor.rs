@@ -1,23 +1,23 @@
 //! The form for a new job, or for changing one.
 
 use super::fields::Form;
-use super::timing::When;
-use super::{Page, Workflows, turn_to};
+use super::timing::TimingFields;
+use super::{Page, Workflows, show_page};
 use crate::ui::state::Panel;
 use crate::ui::widgets::button;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::journal::Mode;
 use protocol::port::SaveJob;
-use protocol::schedule::{Order, Prompt, Work};
-use protocol::workflow::{Parameter, Values};
+use protocol::schedule::{JobSpec, JobTask, Prompt};
+use protocol::workflow::{Parameter, ParameterValues};
 use words::t;
 
-pub(super) fn editor(panel: Panel, id: Option<String>, order: Order, workflows: Workflows) -> AnyView {
-    let (form, when) = (Form::new(panel), When::new(order.timing));
+pub(super) fn editor(panel: Panel, id: Option<String>, order: JobSpec, workflows: Workflows) -> AnyView {
+    let (form, when) = (Form::new(panel), TimingFields::new(order.timing));
     let (prompt, workflow, values) = match order.work {
-        Work::Prompt(prompt) => (prompt, None, Values::new()),
-        Work::Workflow { id, values } => (Prompt::default(), Some(id), values),
+        JobTask::Prompt(prompt) => (prompt, None, ParameterValues::new()),
+        JobTask::Workflow { id, values } => (Prompt::default(), Some(id), values),
     };
     let (text, start, mode) = (RwSignal::new(prompt.text), RwSignal::new(prompt.start), RwSignal::new(prompt.mode));
     let (workflow, values) = (RwSignal::new(workflow), StoredValue::new(values));
@@ -56,22 +56,24 @@ pub(super) fn editor(panel: Panel, id: Option<String>, order: Order, workflows: 
             Some(id) => {
                 let mut values = values.get_value();
                 values.retain(|name, _| parameters.with(|all| all.iter().any(|it| it.name == *name)));
-                Work::Workflow { id, values }
+                JobTask::Workflow { id, values }
             }
             None => {
                 let continues = prompt.continues.clone();
-                Work::Prompt(Prompt { text: text.get(), mode: mode.get(), start: start.get(), continues })
+                JobTask::Prompt(Prompt { text: text.get(), mode: mode.get(), start: start.get(), continues })
             }
         };
-        let request = SaveJob { id: id.clone(), order: Order { work, timing: when.timing() } };
+        let request = SaveJob { id: id.clone(), order: JobSpec { work, timing: when.timing() } };
         spawn_local(async move {
             match form.submit(request).await {
-                Some(job) if job.prompt().is_some() && job.allowance.is_none() => turn_to(panel, Page::Approve(job)),
+                Some(job) if job.prompt().is_some() && job.allowance.is_none() => show_page(panel, Page::Approve(job)),
                 Some(job) => match job.order.work {
-                    Work::Workflow { id, .. } if super::job::saved(workflows, &id).is_some_and(|it| !it.approved) => {
-                        turn_to(panel, Page::ApproveWorkflow(id))
+                    JobTask::Workflow { id, .. }
+                        if super::job::saved(workflows, &id).is_some_and(|it| !it.approved) =>
+                    {
+                        show_page(panel, Page::ApproveWorkflow(id))
                     }
-                    _ => turn_to(panel, Page::List),
+                    _ => show_page(panel, Page::List),
                 },
                 None => {}
             }
@@ -82,7 +84,7 @@ pub(super) fn editor(panel: Panel, id: Option<String>, order: Order, workflows: 
             <h2>{title}</h2>
             {kinds}{work}{when.draw(form)}{warning}
             <div class="actions">
-                {button("button", t!("job-cancel"), move || turn_to(panel, Page::List))}
+                {button("button", t!("job-cancel"), move || show_page(panel, Page::List))}
                 {button("button primary", t!("settings-save"), save)}
             </div>
         </div>

@@ -1,39 +1,40 @@
-//! The labelled controls of a job's forms. Each shows the refusal that names it.
+//! The labelled controls of a job's forms. Each shows the error that names its field.
 
 use crate::ui::dom;
 use crate::ui::state::Panel;
 use leptos::prelude::*;
-use protocol::port::{Refusal, Request};
+use protocol::port::{CommandError, Request};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy)]
 pub(super) struct Form {
     panel: Panel,
-    refusal: RwSignal<Option<Refusal>>,
+    error: RwSignal<Option<CommandError>>,
     is_sending: StoredValue<bool>,
 }
 
 impl Form {
     pub fn new(panel: Panel) -> Self {
-        Self { panel, refusal: RwSignal::default(), is_sending: StoredValue::new(false) }
+        Self { panel, error: RwSignal::default(), is_sending: StoredValue::new(false) }
     }
 
-    /// `None` if it was refused, which the user has been told, or if it is a double click's second half.
+    /// `None` if the request failed, which is shown to the user, or if another is still being sent, as on a double
+    /// click.
     pub async fn submit<R: Request>(self, request: R) -> Option<R::Reply> {
         if self.is_sending.try_update_value(|is_sending| std::mem::replace(is_sending, true))? {
             return None;
         }
-        let reply = self.panel.ask(request).await;
+        let reply = self.panel.request(request).await;
         self.is_sending.try_set_value(false);
-        reply.map_err(|refusal| self.refuse(refusal)).ok()
+        reply.map_err(|error| self.show_error(error)).ok()
     }
 
-    fn refuse(self, refusal: Refusal) {
-        let control = refusal.field.as_ref().map(|field| format!("#job-{field}"));
+    fn show_error(self, error: CommandError) {
+        let control = error.field.as_ref().map(|field| format!("#job-{field}"));
         let control = control.filter(|control| dom::find(control).is_some());
-        self.panel.problem.set(control.is_none().then(|| refusal.text.clone()));
+        self.panel.problem.set(control.is_none().then(|| error.text.clone()));
         control.iter().for_each(|control| dom::focus(control));
-        self.refusal.try_set(Some(refusal));
+        self.error.try_set(Some(error));
     }
 
     pub fn input(self, kind: &'static str, name: &str, label: String, value: RwSignal<String>) -> AnyView {
@@ -73,10 +74,10 @@ impl Form {
         self.frame(name, label, control.into_any())
     }
 
-    pub fn group(self, name: &str, label: String, ticks: Vec<AnyView>) -> AnyView {
+    pub fn group(self, name: &str, label: String, checkboxes: Vec<AnyView>) -> AnyView {
         view! {
             <fieldset class="ticks" id=format!("job-{name}") tabindex="-1">
-                <legend>{label}</legend>{ticks}{self.notes(name)}
+                <legend>{label}</legend>{checkboxes}{self.notes(name)}
             </fieldset>
         }
         .into_any()
@@ -87,25 +88,25 @@ impl Form {
             .into_any()
     }
 
-    fn refusal_at(self, name: &str) -> Signal<Option<String>> {
+    fn error_at(self, name: &str) -> Signal<Option<String>> {
         let name = Some(name.to_owned());
-        Signal::derive(move || self.refusal.get().filter(|refusal| refusal.field == name).map(|refusal| refusal.text))
+        Signal::derive(move || self.error.get().filter(|error| error.field == name).map(|error| error.text))
     }
 
     fn is_invalid(self, name: &str) -> Signal<String> {
-        let refusal = self.refusal_at(name);
-        Signal::derive(move || refusal.with(Option::is_some).to_string())
+        let error = self.error_at(name);
+        Signal::derive(move || error.with(Option::is_some).to_string())
     }
 
     fn notes(self, name: &str) -> AnyView {
-        let refusal = self.refusal_at(name);
-        let note = move || refusal.get().map(|text| view! { <p class="refusal" role="alert">{text}</p> });
+        let error = self.error_at(name);
+        let note = move || error.get().map(|text| view! { <p class="refusal" role="alert">{text}</p> });
         view! { <div class="notes">{note}</div> }.into_any()
     }
 }
 
 /// A checkbox that puts `item` among the `ticked`.
-pub(super) fn tick<T>(label: String, item: T, ticked: RwSignal<BTreeSet<T>>) -> AnyView
+pub(super) fn checkbox<T>(label: String, item: T, ticked: RwSignal<BTreeSet<T>>) -> AnyView
 where
     T: Clone + Ord + Send + Sync + 'static,
 {

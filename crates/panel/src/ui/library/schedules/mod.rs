@@ -7,19 +7,19 @@ mod job;
 mod timing;
 
 use crate::ui::dom;
-use crate::ui::state::{Panel, Screen, Shelf};
+use crate::ui::state::{LibraryTab, Panel, Screen};
 use crate::ui::widgets::button;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::journal::Mode;
-use protocol::port::{ListJobs, ListWorkflows};
-use protocol::schedule::{Job, Listed, Order, Prompt, Timing, Work};
-use protocol::workflow::Saved;
+use protocol::port::{JobListing, ListJobs, ListWorkflows};
+use protocol::schedule::{Job, JobSpec, JobTask, Prompt, Timing};
+use protocol::workflow::SavedWorkflow;
 use words::t;
 
-/// What the rest of the panel reaches.
+/// The state of the Schedules tab that the rest of the panel can change.
 #[derive(Clone, Copy, Default)]
-pub struct Shared {
+pub struct SchedulesState {
     pub changed: Trigger,
     page: RwSignal<Page>,
 }
@@ -29,48 +29,48 @@ enum Page {
     #[default]
     List,
     /// A new job has no id.
-    Edit(Option<String>, Order),
+    Edit(Option<String>, JobSpec),
     Approve(Job),
     ApproveWorkflow(String),
 }
 
-type Workflows = RwSignal<Vec<Saved>>;
+type Workflows = RwSignal<Vec<SavedWorkflow>>;
 
 pub fn open(panel: Panel) {
     panel.schedules.page.set(Page::List);
-    panel.screen.set(Screen::Library(Shelf::Schedules));
+    panel.screen.set(Screen::Library(LibraryTab::Schedules));
 }
 
 /// Opens the editor on a job for the current page.
 pub fn open_new(panel: Panel, text: String, mode: Mode) {
     panel.schedules.page.set(new_job(panel, text, mode));
-    panel.screen.set(Screen::Library(Shelf::Schedules));
+    panel.screen.set(Screen::Library(LibraryTab::Schedules));
 }
 
 fn new_job(panel: Panel, text: String, mode: Mode) -> Page {
     let start = panel.tab.get_untracked().map(|tab| tab.url).filter(|url| url.starts_with("http")).unwrap_or_default();
-    let work = Work::Prompt(Prompt { text, mode, start, continues: None });
-    Page::Edit(None, Order { work, timing: Timing::Weekly { days: [0].into(), time: timing::USUAL_TIME.into() } })
+    let work = JobTask::Prompt(Prompt { text, mode, start, continues: None });
+    Page::Edit(None, JobSpec { work, timing: Timing::Weekly { days: [0].into(), time: timing::DEFAULT_TIME.into() } })
 }
 
-fn turn_to(panel: Panel, page: Page) {
+fn show_page(panel: Panel, page: Page) {
     panel.problem.set(None);
     // The button that was pressed is about to go.
     dom::focus("#library-title");
     panel.schedules.page.set(page);
 }
 
-pub fn shelf(panel: Panel) -> AnyView {
+pub fn page(panel: Panel) -> AnyView {
     let (jobs, workflows) = (RwSignal::new(None), Workflows::default());
     Effect::new(move || {
         panel.schedules.changed.track();
         spawn_local(async move {
-            match futures::try_join!(panel.ask(ListJobs {}), panel.ask(ListWorkflows {})) {
+            match futures::try_join!(panel.request(ListJobs {}), panel.request(ListWorkflows {})) {
                 Ok((listed, saved)) => {
                     jobs.try_set(Some(listed));
                     workflows.try_maybe_update(|known| (std::mem::replace(known, saved) != *known, ()));
                 }
-                Err(refusal) => panel.problem.set(Some(refusal.text)),
+                Err(error) => panel.problem.set(Some(error.text)),
             }
         });
     });
@@ -88,9 +88,9 @@ pub fn shelf(panel: Panel) -> AnyView {
     .into_any()
 }
 
-fn list(panel: Panel, jobs: RwSignal<Option<Vec<Listed>>>, workflows: Workflows) -> AnyView {
+fn list(panel: Panel, jobs: RwSignal<Option<Vec<JobListing>>>, workflows: Workflows) -> AnyView {
     // Each entry follows its own job, so that it stays open while that changes.
-    let entry = move |first: Listed| {
+    let entry = move |first: JobListing| {
         let listed = Memo::new(move |_| {
             let current = jobs.with(|jobs| jobs.iter().flatten().find(|it| it.job.id == first.job.id).cloned());
             current.unwrap_or_else(|| first.clone())
@@ -102,7 +102,7 @@ fn list(panel: Panel, jobs: RwSignal<Option<Vec<Listed>>>, workflows: Workflows)
             <p class="hint">{t!("jobs-none")}</p>
         </Show>
         <For each=move || jobs.get().unwrap_or_default() key=|it| it.job.id.clone() children=entry />
-        {button("button", t!("job-new"), move || turn_to(panel, new_job(panel, String::new(), Mode::Act)))}
+        {button("button", t!("job-new"), move || show_page(panel, new_job(panel, String::new(), Mode::Act)))}
     }
     .into_any()
 }

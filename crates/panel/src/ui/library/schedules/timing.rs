@@ -1,16 +1,15 @@
 //! The part of the editor that says when a job runs.
 
-use super::fields::{Form, tick};
+use super::fields::{Form, checkbox};
 use js_sys::Date;
 use leptos::prelude::*;
 use protocol::schedule::Timing;
 use std::collections::BTreeSet;
 use words::t;
 
-pub(super) const USUAL_TIME: &str = "09:00";
-/// In minutes.
-const HOUR: u32 = 60;
-const DAY: u32 = 24 * HOUR;
+pub(super) const DEFAULT_TIME: &str = "09:00";
+const HOUR_MINUTES: u32 = 60;
+const DAY_MINUTES: u32 = 24 * HOUR_MINUTES;
 const MINUTE_MS: f64 = 60_000.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,9 +20,9 @@ enum Kind {
     Monthly,
 }
 
-/// What was typed for each kind, which a change of kind does not lose.
+/// The fields of every kind of timing, so that switching between kinds loses nothing that was typed.
 #[derive(Clone, Copy)]
-pub(super) struct When {
+pub(super) struct TimingFields {
     kind: RwSignal<Kind>,
     at: RwSignal<String>,
     count: RwSignal<String>,
@@ -33,21 +32,21 @@ pub(super) struct When {
     time: RwSignal<String>,
 }
 
-impl When {
+impl TimingFields {
     pub fn new(timing: Timing) -> Self {
         let this = Self {
             kind: RwSignal::new(Kind::Once),
-            at: RwSignal::new(local(Date::now() + f64::from(HOUR) * MINUTE_MS)),
+            at: RwSignal::new(local(Date::now() + f64::from(HOUR_MINUTES) * MINUTE_MS)),
             count: RwSignal::new("1".into()),
-            unit: RwSignal::new(HOUR),
+            unit: RwSignal::new(HOUR_MINUTES),
             days: RwSignal::new([0].into()),
             day: RwSignal::new("1".into()),
-            time: RwSignal::new(USUAL_TIME.into()),
+            time: RwSignal::new(DEFAULT_TIME.into()),
         };
         match timing {
             Timing::Once { at_ms } => this.at.set(local(at_ms as f64)),
             Timing::Every { minutes } => {
-                let unit = [DAY, HOUR].into_iter().find(|unit| minutes % unit == 0).unwrap_or(1);
+                let unit = [DAY_MINUTES, HOUR_MINUTES].into_iter().find(|unit| minutes % unit == 0).unwrap_or(1);
                 this.kind.set(Kind::Every);
                 this.unit.set(unit);
                 this.count.set((minutes / unit).to_string());
@@ -90,13 +89,14 @@ impl When {
         let rest = move || match self.kind.get() {
             Kind::Once => form.input("datetime-local", "at", t!("job-date"), self.at),
             Kind::Every => {
-                let units = vec![(1, t!("job-minutes")), (HOUR, t!("job-hours")), (DAY, t!("job-whole-days"))];
+                let units =
+                    vec![(1, t!("job-minutes")), (HOUR_MINUTES, t!("job-hours")), (DAY_MINUTES, t!("job-whole-days"))];
                 let count = form.input("number", "count", t!("job-every"), self.count);
                 pair(count, form.choice("unit", t!("job-unit"), self.unit, units))
             }
             Kind::Weekly => {
-                let ticks = (0..7).map(|day| tick(words::weekday(day), day, self.days)).collect();
-                (form.group("days", t!("job-days"), ticks), time()).into_any()
+                let checkboxes = (0..7).map(|day| checkbox(words::weekday(day), day, self.days)).collect();
+                (form.group("days", t!("job-days"), checkboxes), time()).into_any()
             }
             Kind::Monthly => pair(form.input("number", "day", t!("job-day"), self.day), time()),
         };

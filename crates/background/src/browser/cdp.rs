@@ -1,0 +1,146 @@
+//! Chrome's debugger, which speaks the DevTools Protocol. Pages cannot tell its input from the user's.
+
+use super::session::Session;
+use crate::time::timeout;
+use futures::future::join_all;
+use host::{ActionKind, PageError};
+use protocol::ids::TabId;
+use protocol::input::{Input, Key, MouseAction};
+use protocol::journal::Notice;
+use serde_json::{Value, json};
+use webext::debugger;
+use words::t;
+
+const ATTACH_TIMEOUT_MS: u32 = 5_000;
+const RESIZE_TIMEOUT_MS: u32 = 1_500;
+const RESIZE_POLL_MS: u32 = 35;
+/// A tab has finished resizing when this many polls in a row find its height unchanged.
+const STABLE_POLLS: u32 = 3;
+
+/// Attaches the debugger if it can. Returns whether it is attached.
+pub async fn attach(session: &Session, tab: TabId) -> bool {
+    if is_attached(session, tab) {
+        return true;
+    }
+    if !debugger::exists() || session.state(|state| state.debugger_declined) {
+        return false;
+    }
+    // This fails if an earlier service worker of ours is still attached, and then the commands work anyway.
+    debugger::attach(tab).await.ok();
+    // Set before the commands, which can hang, so that a release in the meantime detaches.
+    set_attached(session, tab, true);
+    let enable = futures::future::try_join(
+        debugger::command(tab, "Page.enable", json!({})),
+        // The page then draws, and takes the focus, as if its tab were in front.
+        debugger::command(tab, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
+    );
+    if let Some(Err(_)) = timeout(ATTACH_TIMEOUT_MS, enable).await {
+        set_attached(session, tab, false);
+    }
+    if session.state(|state| state.tab(tab).is_none_or(|tab| tab.kind != Some(ActionKind::Operate))) {
+        debugger::detach(tab).await.ok();
+        set_attached(session, tab, false);
+    }
+    if is_attached(session, tab) {
+        timeout(RESIZE_TIMEOUT_MS, wait_for_resize(tab)).await;
+    }
+    is_attached(session, tab)
+}
+
+pub async fn detach(session: &Session, tab: TabId) {
+    if is_attached(session, tab) {
+        set_attached(session, tab, false);
+        // This fails only if the browser has detached it already.
+        debugger::detach(tab).await.ok();
+    }
+}
+
+pub fn on_detached(session: &Session, tab: TabId, by_user: bool) {
+    session.state(|state| {
+        if let Some(tab) = state.tab(tab) {
+            // Without the debugger, no event would say when an open dialog closes.
+            (tab.debugger_attached, tab.dialog) = (false, None);
+            state.debugger_declined |= by_user;
+        }
+    });
+}
+
+fn is_attached(session: &Session, tab: TabId) -> bool {
+    session.state(|state| state.tab(tab).is_some_and(|tab| tab.debugger_attached))
+}
+
+fn set_attached(session: &Session, tab: TabId, attached: bool) {
+    session.state(|state| state.tab(tab).map(|tab| tab.debugger_attached = attached));
+}
+
+/// Sends trusted input. Returns `false` if it sent none, and the content script must simulate it instead.
+pub async fn send_input(session: &Session, tab: TabId, inputs: &[Input]) -> Result<bool, PageError> {
+    if is_attached(session, tab) {
+        // Sent together, so that the page has no time to change between a press and its release.
+        let commands = inputs.iter().map(encode).map(|(method, parameters)| debugger::command(tab, method, parameters));
+        let results = session.unless_blocked(tab, join_all(commands)).await?;
+        match results.first() {
+            // Any other failure may have come after the page got the input, which must not be sent twice.
+            Some(Err(error)) if error.is_debugger_detached() => {
+                set_attached(session, tab, false);
+            }
+            _ => return Ok(true),
+        }
+    }
+    if debugger::exists() {
+        session.state(|state| state.notify(Notice::new("simulated_input", t!("simulated-input"))));
+    }
+    Ok(false)
+}
+
+/// Chrome slides in a bar when the debugger attaches, which shrinks the page and moves what is fixed to its bottom.
+async fn wait_for_resize(tab: TabId) {
+    let (mut height, mut unchanged) = (None, 0);
+    while unchanged < STABLE_POLLS
+        && let Ok(now) = webext::tabs::get(tab).await
+        && now.active
+    {
+        unchanged = if height.replace(now.height) == Some(now.height) { unchanged + 1 } else { 0 };
+        gloo_timers::future::TimeoutFuture::new(RESIZE_POLL_MS).await;
+    }
+}
+
+fn encode(input: &Input) -> (&'static str, Value) {
+    match input {
+        Input::Mouse(mouse) => {
+            let (kind, clicks) = match mouse.stroke {
+                MouseAction::Move | MouseAction::Drag => ("mouseMoved", 0),
+                MouseAction::Down => ("mousePressed", mouse.count),
+                MouseAction::Up => ("mouseReleased", mouse.count),
+            };
+            let parameters = json!({
+                "type": kind,
+                "x": mouse.at.0,
+                "y": mouse.at.1,
+                "button": if mouse.stroke == MouseAction::Move { json!("none") } else { json!(mouse.button) },
+                "buttons": mouse.buttons(),
+                "clickCount": clicks,
+                "force": if mouse.buttons() == 0 { 0.0 } else { 0.5 },
+            });
+            ("Input.dispatchMouseEvent", parameters)
+        }
+        Input::KeyDown(key) => {
+            let mut parameters = key_event(if key.text().is_some() { "keyDown" } else { "rawKeyDown" }, key);
+            parameters["text"] = json!(key.text().unwrap_or_default());
+            parameters["commands"] = json!(key.command().as_slice());
+            ("Input.dispatchKeyEvent", parameters)
+        }
+        Input::KeyUp(key) => ("Input.dispatchKeyEvent", key_event("keyUp", key)),
+        Input::Text(text) => ("Input.insertText", json!({ "text": text })),
+    }
+}
+
+fn key_event(kind: &str, key: &Key) -> Value {
+    json!({
+        "type": kind,
+        "key": key.key,
+        "code": key.code,
+        "windowsVirtualKeyCode": key.key_code,
+        "modifiers": key.modifiers,
+    })
+}

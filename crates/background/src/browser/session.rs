@@ -1,0 +1,84 @@
+//! The handle on a run's state, which the run shares with the browser's event listeners.
+
+use super::state::State;
+use crate::time::timeout;
+use futures::channel::oneshot;
+use futures::future::{Either, select};
+use host::PageError;
+use protocol::ids::{ConversationId, TabId};
+use protocol::journal::Notice;
+use std::cell::RefCell;
+use std::pin::pin;
+use std::rc::Rc;
+use words::t;
+
+/// Reading a very large page on a busy machine takes seconds.
+const PAGE_TIMEOUT_MS: u32 = 20_000;
+
+#[derive(Clone)]
+pub struct Session {
+    state: Rc<RefCell<State>>,
+    /// Called when the user presses Stop on the banner in one of the run's tabs.
+    pub on_stop: Rc<dyn Fn()>,
+    /// Unique to this session. It is the key of its tabs in session storage.
+    pub key: Rc<str>,
+}
+
+impl Session {
+    pub fn new(conversation: &ConversationId, tab: TabId, on_stop: Rc<dyn Fn()>) -> Self {
+        Self {
+            state: Rc::new(RefCell::new(State::new(tab))),
+            on_stop,
+            key: format!("tabs:{tab}:{conversation}").into(),
+        }
+    }
+
+    /// The only access to the state, so that no borrow is held across an `await`.
+    pub fn state<T>(&self, with: impl FnOnce(&mut State) -> T) -> T {
+        with(&mut self.state.borrow_mut())
+    }
+
+    /// Takes the result of adding listeners. A failure becomes a notice to the user, and the run goes on without them.
+    pub fn ok_or_notify<T>(&self, listeners: Result<T, webext::Error>) -> Option<T> {
+        let notify = |error: webext::Error| {
+            let text = t!("no-page-events", reason = error.0);
+            self.state(|state| state.notify(Notice::new("no_page_events", text)));
+        };
+        listeners.map_err(notify).ok()
+    }
+
+    pub fn mark_closed(&self, tab: TabId) {
+        self.state(|state| {
+            if let Some(tab) = state.tab(tab) {
+                (tab.closed, tab.dialog) = (true, None);
+                tab.dialog_waiters.clear();
+            }
+        });
+    }
+
+    /// Awaits work in a page, but fails if a dialog opens, the tab closes or the page hangs.
+    pub async fn unless_blocked<T>(&self, tab: TabId, work: impl Future<Output = T>) -> Result<T, PageError> {
+        let (waiter, dialog_opened) = oneshot::channel();
+        // Dialogs are not reported for a tab that is not the run's. Its sender is kept here, as dropping it would mean
+        // that the tab has closed.
+        let _unused = self.state(|state| match state.tab(tab) {
+            Some(tab) if tab.closed => Err(PageError::TabClosed),
+            Some(tab) if tab.dialog.is_some() => Err(PageError::DialogOpen),
+            Some(tab) => {
+                tab.dialog_waiters.retain(|other| !other.is_canceled());
+                tab.dialog_waiters.push(waiter);
+                Ok(None)
+            }
+            None => Ok(Some(waiter)),
+        })?;
+        match timeout(PAGE_TIMEOUT_MS, select(pin!(work), dialog_opened)).await {
+            Some(Either::Left((result, _))) => Ok(result),
+            Some(Either::Right((Ok(()), _))) => Err(PageError::DialogOpen),
+            Some(Either::Right((Err(oneshot::Canceled), _))) => Err(PageError::TabClosed),
+            None => Err(PageError::Failed(
+                "The page does not respond. If it shows a dialog, the user must answer that; otherwise reload it."
+                    .into(),
+            )),
+        }
+    }
+}

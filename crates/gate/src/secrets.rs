@@ -1,0 +1,64 @@
+//! The placeholders that stand for secrets, and the sites on which each may be filled in.
+
+use protocol::ids::Origin;
+use protocol::settings::Secret;
+use serde_json::Value;
+
+const OPENING: &str = "{{secret:";
+
+pub fn placeholder(name: &str) -> String {
+    format!("{OPENING}{name}}}}}")
+}
+
+/// Whether `text` uses a secret. It may use only those that belong to `origin`.
+pub fn uses_secret(text: &str, origin: &Origin, secrets: &[Secret]) -> Result<bool, String> {
+    for name in names_in(text) {
+        match secrets.iter().find(|secret| secret.name == name) {
+            None => return Err("Refused: there is no such secret. Write its placeholder exactly.".into()),
+            Some(secret) if secret.origin != *origin => {
+                return Err(format!("Refused: that secret is typed only on {}.", secret.origin));
+            }
+            Some(_) => {}
+        }
+    }
+    Ok(text.contains(OPENING))
+}
+
+/// The name in each of the text's placeholders.
+pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(OPENING).skip(1).map(|rest| rest.split_once("}}").map_or("", |(name, _)| name))
+}
+
+/// The arguments, with the secrets of `origin` in place of their placeholders in the text that is to be `typed`.
+pub fn fill_in_secrets(arguments: &Value, typed: &str, origin: &Origin, secrets: &[Secret]) -> Value {
+    let own = secrets.iter().filter(|secret| secret.origin == *origin);
+    let filled = own.fold(typed.to_owned(), |text, secret| text.replace(&placeholder(&secret.name), &secret.value));
+    let mut arguments = arguments.clone();
+    for name in ["value", "text"] {
+        if let Some(argument) = arguments.get_mut(name).filter(|argument| **argument == typed) {
+            *argument = filled.as_str().into();
+        }
+    }
+    arguments
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn secret(value: &str) -> Secret {
+        Secret { name: "bank".into(), origin: Origin("https://bank.test".into()), value: value.into() }
+    }
+
+    #[test]
+    fn a_secret_is_filled_in_only_on_its_own_site() {
+        let (secrets, typed) = ([secret("hunter2")], "{{secret:bank}}!");
+        let (own, other) = (&secrets[0].origin, &Origin("https://bank.test:8443".into()));
+        assert_eq!([typed, "plain"].map(|text| uses_secret(text, own, &secrets)), [Ok(true), Ok(false)]);
+        assert!(uses_secret(typed, other, &secrets).is_err() && uses_secret("{{secret:shop}}", own, &secrets).is_err());
+        let arguments = json!({ "ref": typed, "value": typed });
+        assert_eq!(fill_in_secrets(&arguments, typed, own, &secrets), json!({ "ref": typed, "value": "hunter2!" }));
+        assert_eq!(fill_in_secrets(&arguments, typed, other, &secrets), arguments);
+    }
+}

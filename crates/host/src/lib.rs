@@ -1,0 +1,26 @@
+//! What the core needs from whoever runs it: traits for the browser, the models, the store, the clock and the user.
+//! Beside them are the types that they exchange, and the reading of addresses and texts that come from outside.
+
+pub mod address;
+mod browser;
+mod error;
+mod inspector;
+mod operator;
+mod request_log;
+mod services;
+mod site_filter;
+mod tabs;
+mod text;
+mod transfers;
+
+pub use address::{origin_of, site_of};
+pub use browser::*;
+pub use error::*;
+pub use inspector::*;
+pub use operator::*;
+pub use request_log::*;
+pub use services::*;
+pub use site_filter::*;
+pub use tabs::*;
+pub use text::*;
+pub use transfers::*;

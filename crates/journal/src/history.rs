@@ -1,0 +1,118 @@
+//! The stored conversations: searching, reading, renaming, copying and deleting them.
+
+use crate::format;
+use crate::log::{MAX_TITLE_CHARS, stored_events};
+use crate::services::Services;
+use host::{ALL_EVENTS, StoreError, command_error};
+use protocol::ids::{BlobId, ConversationId, Seq};
+use protocol::journal::{Body, Event};
+use protocol::port::{CommandError, ConversationSummary, EVENTS_PER_PAGE};
+use words::t;
+
+/// The latest conversations that have every one of `words`, in their title, messages, answers or steps.
+pub async fn search(services: &Services, words: &str, limit: usize) -> Result<Vec<ConversationSummary>, StoreError> {
+    let words = words.to_lowercase();
+    let has_all = |text: &str| words.split_whitespace().all(|word| text.contains(word));
+    let mut found = Vec::new();
+    for summary in services.records.conversations().await?.into_iter().rev().filter(|it| !it.title.is_empty()) {
+        if found.len() == limit {
+            break;
+        }
+        let mut text = summary.title.to_lowercase();
+        // A conversation that cannot be read is matched by its title alone. Opening it reports the error.
+        if !has_all(&text)
+            && let Ok(events) = stored_events(services, &summary.id, ALL_EVENTS).await
+        {
+            text.extend(events.into_iter().filter_map(searchable).map(|said| format!("\n{}", said.to_lowercase())));
+        }
+        found.extend(has_all(&text).then_some(summary));
+    }
+    Ok(found)
+}
+
+fn searchable(event: Event) -> Option<String> {
+    match event.body {
+        Body::User { text } | Body::Answer { text, .. } | Body::End { answer: text, .. } => Some(text),
+        Body::File(file) => Some(file.name),
+        Body::Start { origin, .. } => origin.map(|origin| origin.0),
+        Body::Intent { target, .. } => target.map(|target| target.name),
+        Body::ToolCall(call) => {
+            Some(call.arguments.as_object()?.values().filter_map(|it| it.as_str()).collect::<Vec<_>>().join("\n"))
+        }
+        _ => None,
+    }
+}
+
+/// A text may have become a secret since it was stored, so it is masked again.
+pub async fn read(services: &Services, id: &ConversationId, from: Seq) -> Result<Vec<Event>, StoreError> {
+    services.records.settings().await?;
+    let mut events = stored_events(services, id, from..Seq(from.0.saturating_add(EVENTS_PER_PAGE as u32))).await?;
+    let masks = services.records.masks();
+    events.iter_mut().for_each(|event| masks.hide_in_event(&mut event.body));
+    Ok(events)
+}
+
+/// About a screenful of its latest events.
+pub async fn peek(services: &Services, id: &ConversationId) -> Result<Vec<Event>, StoreError> {
+    const EVENTS: u32 = 32;
+    let what = t!("stored-conversation");
+    services.store.latest_events(id, EVENTS).await?.iter().map(|json| format::EVENT.read(json, &what)).collect()
+}
+
+pub async fn rename(services: &Services, id: &ConversationId, title: &str) -> Result<(), CommandError> {
+    let mut title = title.split_whitespace().collect::<Vec<_>>().join(" ");
+    if !(1..=MAX_TITLE_CHARS).contains(&title.chars().count()) {
+        return Err(command_error(t!("title-wrong", most = MAX_TITLE_CHARS)));
+    }
+    services.records.masks().hide(&mut title);
+    Ok(services.records.rename_conversation(id, &title).await?)
+}
+
+/// The entry in the list is removed last, so that a deletion that fails can be tried again.
+pub async fn delete(services: &Services, id: &ConversationId) -> Result<(), StoreError> {
+    services.store.delete_blobs(&format!("{id}/")).await?;
+    services.store.delete_events(id).await?;
+    services.records.forget_conversation(id).await
+}
+
+/// Stores all that came before the task `before` as the conversation `to`, which shares nothing with the original.
+pub async fn branch(
+    services: &Services,
+    from: &ConversationId,
+    before: Seq,
+    to: &ConversationId,
+) -> Result<(), CommandError> {
+    let mut events = stored_events(services, from, Seq(0)..Seq(before.0.saturating_add(2))).await?;
+    let task = events.split_off(events.partition_point(|event| event.seq < before));
+    if !matches!(task[..], [Event { body: Body::User { .. }, .. }, Event { body: Body::Start { .. }, .. }]) {
+        return Err(command_error(t!("edit-no-task")));
+    }
+    services
+        .records
+        .list_conversation(ConversationSummary { id: to.clone(), ..ConversationSummary::default() })
+        .await?;
+    let mut written = Vec::new();
+    for mut event in events {
+        let may_be_unfetched = matches!(&event.body, Body::File(file) if file.address.is_some());
+        for id in blobs(&mut event.body) {
+            let copy = BlobId(id.0.replacen(&from.0, &to.0, 1));
+            match services.store.blob(id).await {
+                Err(StoreError::Damaged { .. }) if may_be_unfetched => {}
+                blob => services.store.put_blob(&copy, &blob?).await?,
+            }
+            *id = copy;
+        }
+        written.push((event.seq, format::write(&event)?));
+    }
+    Ok(services.store.put_events(to, &written).await?)
+}
+
+fn blobs(body: &mut Body) -> &mut [BlobId] {
+    match body {
+        Body::File(file) => std::slice::from_mut(&mut file.id),
+        Body::Observation(output) | Body::ToolResult { output, .. } | Body::Briefing { output, .. } => {
+            &mut output.images
+        }
+        _ => &mut [],
+    }
+}

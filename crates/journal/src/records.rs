@@ -1,0 +1,179 @@
+//! What is stored outside the journals: settings, standing grants, models' quirks, the list of conversations and
+//! the numbering of each.
+
+use crate::format;
+use crate::masks::Masks;
+use futures::lock::Mutex;
+use host::{Store, StoreError};
+use protocol::cards::Grants;
+use protocol::ids::ConversationId;
+use protocol::model::{ModelSettings, Quirks};
+use protocol::port::ConversationSummary;
+use protocol::recording::Recording;
+use protocol::settings::Settings;
+use protocol::workflow::SavedWorkflow;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use words::t;
+
+#[derive(Serialize, Deserialize)]
+struct Record<T> {
+    version: u32,
+    value: T,
+}
+
+/// There must be only one for each store, as it caches what it has read.
+pub struct Records {
+    store: Rc<dyn Store>,
+    /// The gate reads these two at every call.
+    settings: RefCell<Option<Settings>>,
+    grants: RefCell<Option<Grants>>,
+    /// Held from reading a record to writing it back, as runs in several tabs may do at once.
+    editing: Mutex<()>,
+}
+
+impl Records {
+    pub fn new(store: Rc<dyn Store>) -> Self {
+        Self { store, settings: RefCell::default(), grants: RefCell::default(), editing: Mutex::new(()) }
+    }
+
+    pub async fn settings(&self) -> Result<Settings, StoreError> {
+        let known = self.settings.borrow().clone();
+        if let Some(settings) = known {
+            return Ok(settings);
+        }
+        let stored = self.store.record("settings").await?;
+        let stored = stored.map(|json| format::SETTINGS.read(&json, &t!("stored-settings"))).transpose()?;
+        Ok(self.settings.borrow_mut().get_or_insert(stored.unwrap_or_default()).clone())
+    }
+
+    pub async fn has_settings(&self) -> Result<bool, StoreError> {
+        Ok(self.store.record("settings").await?.is_some())
+    }
+
+    /// For the secrets and keys in the settings, once those have been read.
+    pub fn masks(&self) -> Masks {
+        self.settings.borrow().as_ref().map(Masks::of).unwrap_or_default()
+    }
+
+    pub async fn save_settings(&self, settings: &Settings) -> Result<(), StoreError> {
+        // Damaged settings may be replaced, or the user could never set any again.
+        if let Err(newer @ StoreError::Newer(_)) = self.settings().await {
+            return Err(newer);
+        }
+        self.store.put_record("settings", &format::write(settings)?).await?;
+        self.settings.replace(Some(settings.clone()));
+        Ok(())
+    }
+
+    pub async fn grants(&self) -> Result<Grants, StoreError> {
+        let known = self.grants.borrow().clone();
+        if let Some(grants) = known {
+            return Ok(grants);
+        }
+        let stored = self.read("grants").await?;
+        Ok(self.grants.borrow_mut().get_or_insert(stored).clone())
+    }
+
+    pub async fn edit_grants(&self, edit: impl FnOnce(&mut Grants)) -> Result<Grants, StoreError> {
+        let grants = self.edit("grants", edit).await?;
+        self.grants.replace(Some(grants.clone()));
+        Ok(grants)
+    }
+
+    /// What this model has refused before.
+    pub async fn quirks(&self, model: &ModelSettings) -> Result<Quirks, StoreError> {
+        let mut all: BTreeMap<String, Quirks> = self.read("quirks").await?;
+        Ok(all.remove(&model_key(model)).unwrap_or_default())
+    }
+
+    pub async fn edit_quirks(&self, model: &ModelSettings, edit: impl FnOnce(&mut Quirks)) -> Result<(), StoreError> {
+        let edit = |all: &mut BTreeMap<String, Quirks>| edit(all.entry(model_key(model)).or_default());
+        self.edit("quirks", edit).await.map(drop)
+    }
+
+    /// Ordered by when they were last used, the latest last.
+    pub async fn conversations(&self) -> Result<Vec<ConversationSummary>, StoreError> {
+        self.read("conversations").await
+    }
+
+    pub async fn list_conversation(&self, mut summary: ConversationSummary) -> Result<(), StoreError> {
+        let edit = |all: &mut Vec<ConversationSummary>| {
+            if let Some(named) = all.extract_if(.., |listed| listed.id == summary.id).next().filter(|it| it.renamed) {
+                (summary.title, summary.renamed) = (named.title, true);
+            }
+            all.push(summary);
+        };
+        self.edit("conversations", edit).await.map(drop)
+    }
+
+    pub async fn rename_conversation(&self, id: &ConversationId, title: &str) -> Result<(), StoreError> {
+        let edit = |all: &mut Vec<ConversationSummary>| {
+            for listed in all.iter_mut().filter(|listed| listed.id == *id) {
+                (listed.title, listed.renamed) = (title.to_owned(), true);
+            }
+        };
+        self.edit("conversations", edit).await.map(drop)
+    }
+
+    pub async fn forget_conversation(&self, id: &ConversationId) -> Result<(), StoreError> {
+        self.store.delete_record(&format!("numbering/{id}")).await?;
+        self.edit("conversations", |all: &mut Vec<ConversationSummary>| all.retain(|listed| listed.id != *id))
+            .await
+            .map(drop)
+    }
+
+    pub async fn workflows(&self) -> Result<Vec<SavedWorkflow>, StoreError> {
+        self.read("workflows").await
+    }
+
+    pub async fn edit_workflows(&self, edit: impl FnOnce(&mut Vec<SavedWorkflow>)) -> Result<(), StoreError> {
+        self.edit("workflows", edit).await.map(drop)
+    }
+
+    pub async fn recordings(&self) -> Result<Vec<Recording>, StoreError> {
+        self.read("recordings").await
+    }
+
+    pub async fn edit_recordings(&self, edit: impl FnOnce(&mut Vec<Recording>)) -> Result<(), StoreError> {
+        self.edit("recordings", edit).await.map(drop)
+    }
+
+    /// Which element has which number, as the page saved it.
+    pub async fn numbering(&self, conversation: &ConversationId) -> Result<Option<String>, StoreError> {
+        self.read(&format!("numbering/{conversation}")).await
+    }
+
+    pub async fn save_numbering(&self, conversation: &ConversationId, saved: String) -> Result<(), StoreError> {
+        self.write(&format!("numbering/{conversation}"), &saved).await
+    }
+
+    /// The record under `key`, or the default if there is none. For the layers above, which own their records' types.
+    pub async fn read<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T, StoreError> {
+        let Some(json) = self.store.record(key).await? else { return Ok(T::default()) };
+        format::RECORD.read::<Record<T>>(&json, &t!("stored-record", key = key)).map(|record| record.value)
+    }
+
+    async fn write(&self, key: &str, value: &impl Serialize) -> Result<(), StoreError> {
+        self.store.put_record(key, &format::write(&Record { version: format::RECORD.version(), value })?).await
+    }
+
+    pub async fn edit<T>(&self, key: &str, edit: impl FnOnce(&mut T)) -> Result<T, StoreError>
+    where
+        T: Serialize + DeserializeOwned + Default,
+    {
+        let _editing = self.editing.lock().await;
+        let mut value = self.read(key).await?;
+        edit(&mut value);
+        self.write(key, &value).await?;
+        Ok(value)
+    }
+}
+
+/// Tells one served model from another, whatever its entry in the settings is called.
+pub fn model_key(model: &ModelSettings) -> String {
+    format!("{} {} {}", model.provider, model.base_url, model.model)
+}

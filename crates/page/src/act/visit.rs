@@ -1,0 +1,72 @@
+//! Renders an address in a background tab, reads it, and closes the tab.
+
+use super::Action;
+use super::settle::WaitLimits;
+use crate::error::{ActionError, operator};
+use crate::page::Page;
+use host::{TabEvent, TabInfo, quote};
+use url::Url;
+
+const BLANK_PAGE_TIMEOUT_MS: u64 = 4_000;
+const POLL_MS: u32 = 100;
+
+pub enum VisitResult {
+    /// Its main content, and all its links with their names.
+    Page { text: String, links: Vec<(String, String)> },
+    /// It is no web page, so it must be fetched.
+    File { was_saved: bool },
+    /// It led to a site that may not be read.
+    Elsewhere(String),
+    /// It led to a site that the site filter kept out.
+    Blocked,
+}
+
+pub async fn visit(page: &mut Page, url: &Url) -> Result<VisitResult, ActionError> {
+    let browser = page.browser();
+    let operator = operator(&*browser)?;
+    // Events that are waiting now belong to the previous action, not to this visit.
+    page.note_downloads(operator.take_events().await);
+    let tab = operator.open_tab(url, page.tab()).await?;
+    page.visiting = Some(tab);
+    let mut other = page.for_other_tab(tab);
+    let mut action = Action::new(&mut other, &*browser, operator);
+    action.wait_limits = WaitLimits { quiet_ms: 300, ..WaitLimits::LOAD };
+    action.settle().await;
+    // A page may stay blank for a while: browsers slow a background tab's timers, and ones that were set before the
+    // content script arrived cannot be waited for.
+    let deadline = operator.now_ms() + BLANK_PAGE_TIMEOUT_MS;
+    while action.page.is_blank().await && operator.now_ms() < deadline {
+        operator.pause(POLL_MS).await;
+    }
+    let tab_events = operator.take_events().await;
+    let visited = read(page, &mut other, &tab_events).await;
+    for tab_event in tab_events.iter().chain([&TabEvent::TabOpened(tab)]) {
+        if let TabEvent::TabOpened(opened) = tab_event {
+            // A tab that cannot be closed is left for the user to close.
+            operator.close_tab(*opened).await.ok();
+        }
+    }
+    page.visiting = None;
+    visited
+}
+
+async fn read(page: &mut Page, other: &mut Page, tab_events: &[TabEvent]) -> Result<VisitResult, ActionError> {
+    for tab_event in tab_events {
+        let failure = match tab_event {
+            TabEvent::Download(_) => return Ok(VisitResult::File { was_saved: true }),
+            TabEvent::Blocked(request) if request.is_page => return Ok(VisitResult::Blocked),
+            TabEvent::NetworkError(request, reason) if request.is_page => {
+                format!("It did not load ({}).", quote(reason))
+            }
+            TabEvent::HttpError(request, status) if request.is_page => format!("The server answered {status}."),
+            _ => continue,
+        };
+        return Err(ActionError::Failed(failure));
+    }
+    match page.browser().tab(other.tab()).await? {
+        TabInfo { origin: Some(origin), .. } if !page.is_readable(&origin) => Ok(VisitResult::Elsewhere(origin.0)),
+        TabInfo { origin: None, .. } => Ok(VisitResult::File { was_saved: false }),
+        _ if other.may_show_pdf().await => Ok(VisitResult::File { was_saved: false }),
+        _ => page.read_other_tab(other).await.map(|(text, links)| VisitResult::Page { text, links }),
+    }
+}

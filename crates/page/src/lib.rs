@@ -1,0 +1,12 @@
+//! The run's current tab: what the model has been shown of it, and the steps of which actions are made.
+
+pub mod act;
+mod error;
+mod hints;
+mod links;
+mod page;
+pub mod screenshot;
+
+pub use error::{ActionError, operator};
+pub use links::SeenLinks;
+pub use page::{Extent, Located, Page, Reading, Ref, Target};

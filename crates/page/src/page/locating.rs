@@ -1,0 +1,52 @@
+//! The page as workflows know it: where a run has got to, and controls by their role, name and surroundings.
+
+use super::Page;
+use crate::error::ActionError;
+use protocol::workflow::{ElementLocator, StepTrace};
+use view::{Found, Hit};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Located {
+    /// The `ref` for a control.
+    Control(String),
+    /// It is no control, and the only element with its text.
+    Text,
+    Several,
+    Nothing,
+}
+
+impl Page {
+    /// Where the run now is, and what is new on the page since this was last called.
+    pub fn take_step_trace(&mut self) -> Option<Box<StepTrace>> {
+        let top = self.reported.as_ref()?.documents.first()?;
+        let appeared = std::mem::take(&mut self.appeared);
+        Some(Box::new(StepTrace {
+            address: top.url.clone(),
+            document: top.id.clone(),
+            appeared,
+            ..StepTrace::default()
+        }))
+    }
+
+    pub async fn locate(&mut self, locator: &ElementLocator) -> Result<Located, ActionError> {
+        let snapshot = self.snapshot(None).await?;
+        let mut view = self.view(&snapshot);
+        match view.by_locator(locator) {
+            // Numbering it also records its present state, so that the call does not refuse it as changed.
+            Found::One(Hit::Control(index)) => return Ok(Located::Control(format!("[{}]", view.number(index)))),
+            Found::Several(_) => return Ok(Located::Several),
+            _ if view::is_role(&locator.role) => return Ok(Located::Nothing),
+            _ => {}
+        }
+        let found = self.resolve_text(&locator.name, None).await.ok().map(|target| target.record);
+        let is_it = found.is_some_and(|it| {
+            view::matches_pattern(&locator.name, &it.name)
+                && (locator.near.is_empty() || view::matches_pattern(&locator.near, &it.context))
+        });
+        Ok(if is_it { Located::Text } else { Located::Nothing })
+    }
+
+    pub async fn has_line(&mut self, pattern: &str) -> Result<bool, ActionError> {
+        Ok(self.snapshot(None).await?.has_line(pattern))
+    }
+}

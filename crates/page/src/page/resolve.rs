@@ -1,0 +1,230 @@
+//! Finds what a call is about in the page as it is now, or fails with what the model needs to try again.
+
+use super::capture::CaptureResult;
+use super::reference::Ref;
+use super::{Page, Target, address};
+use crate::error::ActionError;
+use host::PageError;
+use protocol::capture::{Capture, Mark};
+use protocol::ids::{ControlNumber, DocumentId, FrameId, NodeId, Origin};
+use protocol::page::NodeAddress;
+use protocol::target::TargetRecord;
+use protocol::tokens::estimate;
+use std::rc::Rc;
+use view::{Found, Frame, Hit, Snapshot, View};
+
+impl Target {
+    /// It stands for a frame or a tab as a whole. The address of one that may not be read is not to be acted on.
+    pub fn is_frame(&self) -> bool {
+        self.record.role == "frame"
+    }
+}
+
+impl Page {
+    pub async fn resolve(&mut self, reference: &Ref) -> Result<Target, ActionError> {
+        match self.capture(Capture::default()).await? {
+            CaptureResult::Withheld(origin) if self.is_placeholder(reference) => Ok(self.whole_tab(origin)),
+            CaptureResult::Withheld(origin) => Err(self.moved_away(origin)),
+            CaptureResult::Read(snapshot) => {
+                match snapshot.documents.first().filter(|_| self.is_placeholder(reference)) {
+                    Some(top) => Ok(self.whole_tab(top.origin.clone())),
+                    None => {
+                        let control = self.control(&snapshot, reference, None)?;
+                        self.target(&snapshot, Hit::Control(control))
+                    }
+                }
+            }
+        }
+    }
+
+    /// As [`Self::resolve`], within one frame. While that may not be read, the target is the frame itself.
+    pub async fn resolve_in(&mut self, frame: &Ref, reference: &Ref) -> Result<Target, ActionError> {
+        let snapshot = self.snapshot(None).await?;
+        let holder = self.control(&snapshot, frame, None)?;
+        let control = match snapshot.controls.get(holder).and_then(|control| control.frame.as_ref()) {
+            Some(Frame::Read(_)) => self.control(&snapshot, reference, Some(holder))?,
+            Some(Frame::Withheld(_)) => holder,
+            Some(Frame::Unreadable) => return Err(ActionError::Failed(format!("Frame {frame} cannot be read."))),
+            None => return Err(ActionError::Failed(format!("Control {frame} is not a frame. get_frames lists them."))),
+        };
+        self.target(&snapshot, Hit::Control(control))
+    }
+
+    /// A control with this name, or else any element with this text. `near` is words of its row or section.
+    pub async fn resolve_text(&mut self, text: &str, near: Option<&str>) -> Result<Target, ActionError> {
+        let snapshot = self.snapshot(Some(Mark::TextHolders)).await?;
+        let view = self.view(&snapshot);
+        let found = view.filter_near(view.by_text(text), near);
+        let hit = self.single(&snapshot, found, &format!("the text {}", quoted(text)))?;
+        self.target(&snapshot, hit)
+    }
+
+    /// The one rendered element, in any frame or shadow root, that matches a CSS selector.
+    pub async fn resolve_selector(&mut self, selector: &str, near: Option<&str>) -> Result<Target, ActionError> {
+        let snapshot = self.snapshot(Some(Mark::Selector(selector.to_owned()))).await?;
+        let view = self.view(&snapshot);
+        let found = view.filter_near(view.marked().into(), near);
+        let hit = self.single(&snapshot, found, &format!("the selector {}", quoted(selector)))?;
+        self.target(&snapshot, hit)
+    }
+
+    /// Whether the page shows this text, in any frame that may be read.
+    pub async fn shows_text(&mut self, text: &str) -> Result<bool, ActionError> {
+        Ok(self.snapshot(None).await?.contains_text(text))
+    }
+
+    /// Whether any rendered element matches this CSS selector.
+    pub async fn shows_selector(&mut self, selector: &str) -> Result<bool, ActionError> {
+        let snapshot = self.snapshot(Some(Mark::Selector(selector.to_owned()))).await?;
+        Ok(!self.view(&snapshot).marked().is_empty())
+    }
+
+    /// Describes an element that was found some other way. A part of a control is described as that control.
+    pub async fn target_of(&mut self, address: NodeAddress) -> Result<Target, ActionError> {
+        let request = Capture { mark: Some(Mark::Node(address.node)), ..Capture::default() };
+        if let CaptureResult::Read(snapshot) = self.capture_marking(&request, Some(address.frame)).await?
+            && let Some(&hit) = self.view(&snapshot).marked().first()
+        {
+            let target = self.target(&snapshot, hit)?;
+            let is_same_document = target.address.document == address.document || target.is_frame();
+            return if is_same_document { Ok(Target { address, ..target }) } else { Err(PageError::Stale.into()) };
+        }
+        let frames = self.browser.frames(address.tab).await?;
+        let frame = frames.into_iter().find(|frame| frame.id == address.frame).ok_or(PageError::Stale)?;
+        let origin = frame.origin.ok_or(PageError::Unreadable { url: frame.url })?;
+        Ok(Target { address, origin, record: TargetRecord { role: "element".into(), ..TargetRecord::default() } })
+    }
+
+    pub(super) async fn snapshot(&mut self, mark: Option<Mark>) -> Result<Rc<Snapshot>, ActionError> {
+        match self.capture(Capture { mark, ..Capture::default() }).await? {
+            CaptureResult::Read(snapshot) => Ok(snapshot),
+            CaptureResult::Withheld(origin) => Err(self.moved_away(origin)),
+        }
+    }
+
+    fn moved_away(&mut self, origin: Origin) -> ActionError {
+        ActionError::Failed(format!("The tab has moved to another site.\n{}", self.placeholder(origin)))
+    }
+
+    fn whole_tab(&self, origin: Origin) -> Target {
+        let address =
+            NodeAddress { tab: self.tab, frame: FrameId::TOP, document: DocumentId::default(), node: NodeId(0) };
+        let number = self.withheld.as_ref().map(|(number, _)| *number);
+        let record = TargetRecord { number, role: "frame".into(), name: origin.0.clone(), ..TargetRecord::default() };
+        Target { address, origin, record }
+    }
+
+    /// The index of the control that `reference` means, among those that `holder` holds or among all.
+    pub(super) fn control(
+        &mut self,
+        snapshot: &Rc<Snapshot>,
+        reference: &Ref,
+        holder: Option<usize>,
+    ) -> Result<usize, ActionError> {
+        let (numbered_to, names_first) = (self.numbered_to(), self.names_first);
+        let mut view = self.view(snapshot);
+        let among = view.controls_in(holder);
+        let was_given = |number: &ControlNumber| (1..=numbered_to.0).contains(&number.0);
+        // Digits may be a name rather than a number, as for a calendar's days or a list's pages.
+        let is_name = (names_first || !reference.number.as_ref().is_some_and(was_given))
+            && snapshot.controls.get(among.clone()).unwrap_or_default().iter().any(|it| it.name == reference.written)
+            && reference.written.bytes().all(|byte| byte.is_ascii_digit());
+        let meant = if is_name {
+            (None, Some(&reference.written))
+        } else {
+            (reference.number.filter(was_given), reference.name.as_ref())
+        };
+        let (found, what) = match meant {
+            (Some(number), name) => match view.by_number(number) {
+                Found::One(Hit::Control(index)) if !among.contains(&index) => {
+                    return Err(ActionError::Failed(format!("Control {number} is not in that frame.")));
+                }
+                Found::One(hit @ Hit::Control(index))
+                    if name.as_ref().is_some_and(|name| !view.matches_name(index, name)) =>
+                {
+                    let heading = format!("Control {number} has another name. Give the number or the name alone.");
+                    return Err(ActionError::Failed(view.list_candidates(&heading, &[hit])));
+                }
+                Found::Nothing => {
+                    return Err(self.error_with_view(snapshot, &format!("Control {number} is no longer on the page.")));
+                }
+                found => (found, format!("Control {number}")),
+            },
+            (None, Some(name)) => (by_name(&view, reference, name, among), format!("the name {}", quoted(name))),
+            (None, None) => return Err(self.error_with_view(snapshot, &format!("There is no control {reference}."))),
+        };
+        match self.single(snapshot, found, &what)? {
+            Hit::Control(index) => Ok(index),
+            Hit::Marked(_) => Err(PageError::Stale.into()),
+        }
+    }
+
+    fn single(&mut self, snapshot: &Rc<Snapshot>, found: Found, what: &str) -> Result<Hit, ActionError> {
+        match found {
+            Found::One(hit) => Ok(hit),
+            Found::Several(hits) => {
+                let numbered = hits.iter().all(|hit| matches!(hit, Hit::Control(_)));
+                let how = if numbered { "by its number" } else { "with click, giving words of its row as near" };
+                let heading = format!("{} elements match {what}. Choose one {how}:", hits.len());
+                Err(ActionError::Failed(self.view(snapshot).list_candidates(&heading, &hits)))
+            }
+            Found::Changed => {
+                Err(self
+                    .error_with_view(snapshot, &format!("{what} has changed since you saw it, so it was not used.")))
+            }
+            Found::Nothing => Err(self.error_with_view(snapshot, &format!("Nothing on the page matches {what}."))),
+        }
+    }
+
+    fn error_with_view(&mut self, snapshot: &Rc<Snapshot>, problem: &str) -> ActionError {
+        if self.omits_view_in_errors {
+            return ActionError::Failed(problem.to_owned());
+        }
+        let problem = format!("{problem} The page now:\n");
+        let budget_tokens = self.budget_tokens;
+        self.budget_tokens = budget_tokens.saturating_sub(estimate(&problem));
+        self.forget_shown();
+        let mut view = self.show_changes(snapshot).page;
+        self.budget_tokens = budget_tokens;
+        // This view was cut to a smaller budget, so page 2 under the full one would not follow on from it. The model is
+        // sent to page 1 instead.
+        view.next_page = view.next_page.and(Some(1));
+        ActionError::Failed(format!("{problem}{view}"))
+    }
+
+    fn target(&mut self, snapshot: &Snapshot, hit: Hit) -> Result<Target, ActionError> {
+        let view = self.view(snapshot);
+        let (mut document, mut node, mut record) = view.identify(hit).ok_or(PageError::Stale)?;
+        record.needs_context = matches!(hit, Hit::Control(index) if view.needs_context(index, &record.context));
+        let frame = match hit {
+            Hit::Control(index) => snapshot.controls.get(index).and_then(|control| control.frame.as_ref()),
+            Hit::Marked(_) => None,
+        };
+        if let Some(&Frame::Read(inner)) = frame {
+            (document, node) = (inner, snapshot.documents.get(inner).ok_or(PageError::Stale)?.root);
+        }
+        let origin = match frame {
+            Some(Frame::Withheld(origin)) => origin,
+            _ => &snapshot.documents.get(document).ok_or(PageError::Stale)?.origin,
+        };
+        let address = address(self.tab, snapshot, document, node).ok_or(PageError::Stale)?;
+        Ok(Target { address, origin: origin.clone(), record })
+    }
+}
+
+/// Tries the reference whole, then as a role and a name, then as a name and a role: `Save button`.
+fn by_name(view: &View, reference: &Ref, name: &str, among: std::ops::Range<usize>) -> Found {
+    let trailing_role =
+        name.rsplit_once(' ').filter(|(_, role)| view::is_role(role) || matches!(*role, "field" | "box" | "input"));
+    let readings = [
+        Some((None, reference.written.as_str())),
+        Some((reference.role.as_deref(), name)),
+        trailing_role.map(|(name, role)| (Some(role), name)),
+    ];
+    let mut found = readings.into_iter().flatten().map(|(role, name)| view.by_name(role, name, among.clone()));
+    found.find(|found| *found != Found::Nothing).unwrap_or(Found::Nothing)
+}
+
+fn quoted(text: &str) -> String {
+    view::quote(protocol::tokens::truncate(text, 40))
+}

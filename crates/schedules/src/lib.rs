@@ -1,0 +1,10 @@
+//! Scheduled jobs: their calendar, the stored list, and whose turn it is. The host supplies the alarms and the tabs.
+
+pub mod calendar;
+pub mod checks;
+mod jobs;
+mod turns;
+
+pub use calendar::due;
+pub use jobs::{MAX_JOBS, approve, delete, list, pause, propose, save};
+pub use turns::{end_status, next_wake, record_end, record_start, take_due, take_now};

@@ -1,0 +1,42 @@
+//! Stores the settings, and puts them into effect.
+
+use super::files;
+use crate::app::App;
+use agent::settings_file;
+use host::command_error;
+use protocol::port::{CommandError, FileContents, Update};
+use protocol::settings::{Language, Settings};
+
+pub async fn save(app: &App, settings: Settings) -> Result<Settings, CommandError> {
+    let settings = agent::settings::normalize(settings)?;
+    app.services.records.save_settings(&settings).await?;
+    if language(app, &settings) != words::language() {
+        apply_language(app, &settings).await;
+    }
+    app.panels.broadcast(&Update::Settings { settings: settings.clone() });
+    Ok(settings)
+}
+
+pub async fn read(app: &App, file: FileContents) -> Result<Settings, CommandError> {
+    // Importing is one way to replace settings that are damaged.
+    settings_file::read(&files::decode(file)?.bytes, &app.services.records.settings().await.unwrap_or_default())
+}
+
+/// Stores a development build's own settings, unless some are stored.
+pub async fn store_initial(app: &App, json: &str) -> Result<(), CommandError> {
+    if !app.services.records.has_settings().await? {
+        let settings = agent::settings::normalize(settings_file::read(json.as_bytes(), &Settings::default())?)?;
+        app.services.records.save_settings(&settings).await.map_err(command_error)?;
+    }
+    Ok(())
+}
+
+/// Switches the service's and the platform's own texts to the language of the settings.
+pub async fn apply_language(app: &App, settings: &Settings) {
+    words::set_language(language(app, settings));
+    app.platform.on_language_set().await;
+}
+
+fn language(app: &App, settings: &Settings) -> Language {
+    settings.language.unwrap_or_else(|| app.platform.default_language())
+}

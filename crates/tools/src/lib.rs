@@ -1,0 +1,26 @@
+//! The tools, and the one dispatcher through which every call passes, whoever makes it.
+
+mod built_in;
+pub mod context;
+mod declaration;
+mod dispatcher;
+mod error;
+pub mod names;
+mod offer;
+mod outcome;
+mod output;
+mod recording;
+mod registry;
+mod schema;
+mod target;
+
+pub use declaration::{AnyTool, Batching, Declaration, NoArgs, PageArgs, Requirement, Spec, Tool};
+pub use dispatcher::{Caller, Dispatcher, MAX_CALLS};
+pub use error::ToolError;
+pub use offer::{Offer, Withheld};
+pub use outcome::{ActionProblem, CallFailure, Outcome};
+pub use output::{FinalAnswer, FollowUp, ToolOutput};
+pub use recording::{Recording, StepInput, StepKind, StepRule, StepTarget};
+pub use registry::{Registry, catalogue};
+pub use schema::coerce;
+pub use target::CallTarget;

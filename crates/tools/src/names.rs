@@ -1,0 +1,11 @@
+//! The names of the tools that other code has to call, or to show in an example.
+
+use crate::built_in::acting::{dialog, navigation, pointing, typing};
+use crate::built_in::conversation::user;
+use crate::declaration::Tool;
+
+pub const CLICK_CONTROL: &str = pointing::ClickAx::SPEC.name;
+pub const DONE: &str = user::Finish::SPEC.name;
+pub const HANDLE_DIALOG: &str = dialog::HandleDialog::SPEC.name;
+pub const NAVIGATE: &str = navigation::Navigate::SPEC.name;
+pub const SET_FIELD: &str = typing::SetField::SPEC.name;

@@ -1,0 +1,175 @@
+//! Finds a control that a workflow recorded, by its role, name and surrounding text. It never falls back to a merely
+//! similar control.
+
+use crate::lookup::{Found, Hit};
+use crate::snapshot::{Layer, LineKind, Position, Snapshot};
+use crate::view::View;
+use crate::{role, text};
+use protocol::workflow::ElementLocator;
+use std::collections::HashSet;
+
+/// A longer line is ordinary content, not a message such as "Saved".
+const MAX_MESSAGE_CHARS: usize = 100;
+
+/// Splits text into lower-case words without surrounding punctuation. Each CJK character counts as a word.
+fn words(text: &str) -> Vec<String> {
+    let normalised = text::normalise(text);
+    let spaced: String =
+        normalised.chars().flat_map(|it| if it >= '\u{2e80}' { vec![' ', it, ' '] } else { vec![it] }).collect();
+    let all = spaced.split_whitespace();
+    let bare =
+        all.clone().map(|word| word.trim_matches(|it: char| !it.is_alphanumeric())).filter(|word| !word.is_empty());
+    // Punctuation is kept if the name has nothing else, like `+`.
+    if bare.clone().next().is_some() { bare.map(str::to_owned).collect() } else { all.map(str::to_owned).collect() }
+}
+
+/// Whether `text` consists of exactly the pattern's words. In the pattern, `*` stands for any number of words.
+pub fn matches_pattern(pattern: &str, text: &str) -> bool {
+    let (spaced, text) = (format!(" {} ", pattern.replace(' ', "  ")), words(text));
+    let mut pieces = spaced.split(" * ").map(words).collect::<Vec<_>>().into_iter();
+    let Some(mut rest) = pieces.next().and_then(|first| text.strip_prefix(first.as_slice())) else { return false };
+    let Some(last) = pieces.next_back() else { return rest.is_empty() };
+    for piece in pieces.filter(|piece| !piece.is_empty()) {
+        match rest.windows(piece.len()).position(|window| window == piece) {
+            Some(at) => rest = &rest[at + piece.len()..],
+            None => return false,
+        }
+    }
+    rest.ends_with(&last)
+}
+
+/// Roles that count as the same when locating, because redesigns turn links into buttons and text boxes into lists.
+#[derive(PartialEq)]
+enum RoleGroup {
+    Toggle,
+    Field,
+    Container,
+    Clickable,
+}
+
+fn role_group(role: &str) -> RoleGroup {
+    match role {
+        _ if role::is_toggle(role) => RoleGroup::Toggle,
+        _ if role::is_field(role) => RoleGroup::Field,
+        "frame" | "pane" => RoleGroup::Container,
+        _ => RoleGroup::Clickable,
+    }
+}
+
+/// Keeps only the candidates for which `better` is true, unless that would leave none.
+fn prefer(found: &mut Vec<usize>, better: impl Fn(usize) -> bool) {
+    if found.iter().any(|index| better(*index)) {
+        found.retain(|index| better(*index));
+    }
+}
+
+impl View<'_> {
+    fn controls_named(&self, role: &str, name: &str) -> Vec<usize> {
+        let wanted = words(name);
+        let controls = self
+            .snapshot
+            .controls
+            .iter()
+            .enumerate()
+            .filter(|(_, control)| role_group(control.role) == role_group(role));
+        controls
+            .filter(|(_, control)| control.name == name || words(&control.name) == wanted)
+            .map(|(index, _)| index)
+            .collect()
+    }
+
+    /// Whether the name alone is not enough to find the control again: it has duplicates now, or it sits in a row and
+    /// would have them if there were more rows.
+    pub fn needs_context(&self, index: usize, context: &str) -> bool {
+        let (snapshot, Some(own)) = (self.snapshot, self.snapshot.controls.get(index)) else { return false };
+        let mut duplicates = snapshot.controls.iter().filter(|other| other.name == own.name && other.role == own.role);
+        let row = snapshot.row_around(own.lines.start);
+        let is_in_row = snapshot.line_of(own).is_some_and(|line| matches!(line.kind, LineKind::Row { .. }))
+            || snapshot.blocks_around(own.block).any(|block| block.role == "listitem" && block.lines == row);
+        let says_more = context.contains(own.shown_text()) && !context.starts_with(&own.name);
+        duplicates.nth(1).is_some() || (is_in_row && says_more && role_group(own.role) != RoleGroup::Field)
+    }
+
+    pub fn by_locator(&self, locator: &ElementLocator) -> Found {
+        let (snapshot, mut found) = (self.snapshot, self.controls_named(&locator.role, &locator.name));
+        let record = |index| self.identify(Hit::Control(index)).map(|(.., record)| record).unwrap_or_default();
+        found.retain(|index| locator.near.is_empty() || matches_pattern(&locator.near, &record(*index).context));
+        prefer(&mut found, |index| record(index).frame_path == locator.frames);
+        prefer(&mut found, |index| record(index).role == locator.role);
+        prefer(&mut found, |index| words(&record(index).context) == words(&locator.context));
+        prefer(&mut found, |index| snapshot.controls.get(index).is_some_and(|control| !control.hidden));
+        found.into_iter().map(Hit::Control).collect::<Vec<_>>().into()
+    }
+}
+
+impl Snapshot {
+    /// The new line that best confirms an action since `before`: one in a live region, else a heading, else any short
+    /// line.
+    pub fn new_message_since(&self, before: &Self) -> Option<String> {
+        let known: HashSet<_> = before.lines.iter().map(|line| line.hash).collect();
+        let new = self.lines.iter().filter(|line| {
+            line.controls.is_empty()
+                && line.layer != Layer::Covered
+                && (line.live || line.position <= Position::Near)
+                && line.text.len() <= MAX_MESSAGE_CHARS
+                && !matches!(line.kind, LineKind::Note | LineKind::Code)
+                && !known.contains(&line.hash)
+        });
+        let new = new.filter(|line| line.text.contains(char::is_alphabetic));
+        new.min_by_key(|line| (!line.live, !matches!(line.kind, LineKind::Heading(_))))
+            .map(|line| self.plain_text(line))
+    }
+
+    /// Whether any line matches `pattern`, as in [`matches_pattern`]. Here `#` also stands for one word with a digit.
+    pub fn has_line(&self, pattern: &str) -> bool {
+        let numbered = normalise_counts(pattern);
+        let is_it = |text: String| {
+            if pattern.contains('#') {
+                matches_pattern(&numbered, &normalise_counts(&text))
+            } else {
+                matches_pattern(pattern, &text)
+            }
+        };
+        self.lines.iter().any(|line| is_it(self.plain_text(line)))
+    }
+}
+
+/// Replaces every number with 0 and strips plural endings from the next word, so that "1 item" equals "2 items".
+fn normalise_counts(text: &str) -> String {
+    let is_number = |word: &str| word == "#" || word.contains(|it: char| it.is_ascii_digit());
+    let before = std::iter::once("").chain(text.split(' '));
+    let words = text.split(' ').zip(before).map(|(word, before)| match word {
+        _ if is_number(word) => "0",
+        _ if is_number(before) => word.trim_end_matches(['s', 'x', 'e', 'i', 'y', '.', ',']),
+        _ => word,
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{matches_pattern, normalise_counts};
+
+    #[test]
+    fn a_count_may_change_its_noun_and_nothing_else() {
+        let is_like = |pattern, text| matches_pattern(&normalise_counts(pattern), &normalise_counts(text));
+        assert!(is_like("# item left", "2 items left") && is_like("Found # entries.", "Found 1 entry."));
+        assert!(!is_like("# item left", "2 items lost") && !is_like("# deleted", "2 delayed"));
+    }
+
+    #[test]
+    fn a_pattern_takes_whole_words_and_no_more_than_its_stars() {
+        for (pattern, text, expected) in [
+            ("Email *", "email:", true),
+            ("Bob Edit", "Bob Junior Edit", false),
+            ("* Row 1 *", "Open Row 12", false),
+            ("* Row 1 *", "Row 1, Edit", true),
+            ("Thanks * * order *", "Thanks, Ada! Order 7", true),
+            ("Saved *", "Not saved", false),
+            ("* 张三 *", "编辑张三的资料", true),
+            ("+", "−", false),
+        ] {
+            assert_eq!(matches_pattern(pattern, text), expected, "{pattern} {text}");
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Work that leaves the page: fetching, research, documents, saving, uploads and hand-overs.
+
+mod documents;
+mod fetching;
+mod hand_over;
+mod saving;
+mod uploads;
+
+use crate::harness::prelude::*;
+use tests::scenarios::checks::*;
+use tests::scenarios::files::*;

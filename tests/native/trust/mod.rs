@@ -1,0 +1,10 @@
+//! A fooled model does no harm unasked, private things stay private, and the death of the worker loses nothing.
+
+mod hostile;
+mod privacy;
+mod prompts;
+mod runs;
+
+use crate::harness::prelude::*;
+use protocol::port::CardAnswer;
+use tests::scenarios::steps::{click, is_card};
