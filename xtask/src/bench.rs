@@ -17,7 +17,7 @@ pub fn bench(mut profile: build::Profile, mut arguments: Vec<String>) -> Result<
         setup::node()?;
         build::build(profile)?;
     }
-    let target = ["--package", "tests", "--features", "bench", "--bin", "bench"];
+    let target = ["--features", "tests/bench", "--bin", "bench"];
     process::cargo().arg("build").args(target).run()?;
     let status = process::cargo().args(["run", "--quiet"]).args(target).arg("--").args(arguments).status()?;
     Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{ key: string, until_ms: number, stream_id: string | null, in_panel: boolean, full_screen: boolean,
- *   transcribe: boolean }} Order
+ *   transcribe: boolean }} Config
  */
 
 const CHUNK_MS = 1000;

@@ -6,12 +6,18 @@ use encoding_rs::{Encoding, UTF_8};
 /// How far into a page its `meta` element is looked for.
 const HEAD_BYTES: usize = 4096;
 
-/// Decodes as a browser does: by the byte-order mark, the declared encoding, or Firefox's detector. Valid UTF-8 is
-/// taken as such, since servers declare Latin-1 by default.
+/// Decodes by the byte-order mark, the declared encoding, or Firefox's detector. Only the bytes say whether it is UTF-8,
+/// since servers declare UTF-8 or Latin-1 for whatever they send.
 pub fn decode(bytes: &[u8], media_type: Option<&str>) -> String {
-    let is_utf8 = !bytes.is_ascii() && str::from_utf8(bytes).is_ok();
-    let encoding = if is_utf8 { UTF_8 } else { declared(bytes, media_type).unwrap_or_else(|| guess(bytes)) };
+    let legacy = || declared(bytes, media_type).filter(|declared| *declared != UTF_8).unwrap_or_else(|| guess(bytes));
+    let encoding = if is_utf8(bytes) { UTF_8 } else { legacy() };
     encoding.decode(bytes).0.into_owned()
+}
+
+/// The detector rules UTF-8 out for one broken character, which would garble all the others.
+fn is_utf8(bytes: &[u8]) -> bool {
+    let whole = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().bytes()).filter(|byte| *byte >= 0xC0).count();
+    whole > 0 && whole >= 4 * bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count()
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {

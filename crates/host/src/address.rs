@@ -51,7 +51,9 @@ pub fn origin_of(url: &Url) -> Origin {
 /// The registrable domain by the public suffix list, as `shop.co.uk` for `www.shop.co.uk`. An IP address is its own site.
 pub fn site_of(url: &Url) -> Option<String> {
     Some(match url.host()? {
-        url::Host::Domain(domain) => psl::domain_str(domain).unwrap_or(domain).to_owned(),
+        url::Host::Domain(domain) => {
+            psl2::lookup(domain).and_then(|it| it.registrable_domain()).unwrap_or(domain).to_owned()
+        }
         address => address.to_string(),
     })
 }
@@ -88,6 +90,7 @@ mod tests {
         for (address, site) in [
             ("https://www.shop.co.uk/", "shop.co.uk"),
             ("https://api.eu.shop.test:8443/", "shop.test"),
+            ("https://www.食狮.公司.cn/", "xn--85x722f.xn--55qx5d.cn"),
             ("https://ada.github.io/", "ada.github.io"),
             ("http://localhost:3000/", "localhost"),
             ("http://127.1.0.1/", "127.1.0.1"),

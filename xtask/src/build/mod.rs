@@ -37,7 +37,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         if self.fast { "fast" } else { "release" }
     }
 }

@@ -1,6 +1,6 @@
 //! The checks that read the code without running it.
 
-use crate::build::{self, Profile};
+use crate::build;
 use crate::process::{CommandExt, cargo};
 use crate::setup::{self, rust::WasmToolchain};
 use anyhow::Result;
@@ -28,11 +28,11 @@ pub fn clippy_native() -> Result<()> {
     clippy(&["--all-targets"]).and(clippy(&["--test", "*"]))
 }
 
-/// Clippy also checks the workspace's crates that these depend on. In the build's profile it reuses the build's macros.
-pub fn clippy_wasm(profile: Profile) -> Result<()> {
+/// Clippy also checks the workspace's crates that these depend on.
+pub fn clippy_wasm() -> Result<()> {
     let packages = build::MODULES.iter().flat_map(|package| ["--package", package]);
     let mut command = WasmToolchain::ensure()?.cargo("clippy")?;
-    command.args(packages).args(["--profile", profile.name(), "--all-targets"]).args(DENY_WARNINGS).run()
+    command.args(packages).arg("--all-targets").args(DENY_WARNINGS).run()
 }
 
 /// Needs the build, for the types of what the WASM modules export.

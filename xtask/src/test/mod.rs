@@ -11,6 +11,7 @@ use crate::{cycles, dist, plugin, setup};
 use anyhow::{Result, bail};
 use report::Report;
 use runner::Browser;
+use std::panic::resume_unwind;
 use std::process::Command;
 use std::thread;
 
@@ -52,26 +53,27 @@ pub async fn test(options: Options) -> Result<()> {
 fn run_all(options: &Options, report: &Report) {
     report.step("rustfmt", lints::rustfmt);
     report.step("import cycles", cycles::check);
-    // Downloads and link-time optimisation each leave cores idle, so installing and the two toolchains go side by side.
-    let (mut has_browsers, mut is_built) = (false, false);
+    // Downloads and link-time optimisation leave cores idle, so steps go side by side.
     thread::scope(|scope| {
-        scope.spawn(|| has_browsers = report.step("browsers", || install_browsers(options)));
-        scope.spawn(|| {
+        let browsers = scope.spawn(|| report.step("browsers", || install_browsers(options)));
+        let without_the_build = scope.spawn(|| {
             report.step("clippy, native", lints::clippy_native);
             report.step("native tests", || run_tests(options, &NATIVE_TESTS));
             report.step("tests against other packages", || run_outside_tests(options));
+            report.step("clippy, wasm", lints::clippy_wasm);
         });
-        is_built = report.step("build", || build::build(options.profile));
-        report.step("clippy, wasm", || lints::clippy_wasm(options.profile));
-        if is_built {
-            report.step("JavaScript lint and types", lints::javascript);
-            report.step("addons-linter", dist::lint);
-            report.step("LM Studio plugin", || plugin::test(options.profile));
+        if !report.step("build", || build::build(options.profile)) {
+            return;
+        }
+        report.step("JavaScript lint and types", lints::javascript);
+        report.step("addons-linter", dist::lint);
+        report.step("LM Studio plugin", || plugin::test(options.profile));
+        // The browser tests have the machine to themselves.
+        without_the_build.join().unwrap_or_else(|panic| resume_unwind(panic));
+        if browsers.join().unwrap_or_else(|panic| resume_unwind(panic)) {
+            report.step("browser tests", || run_tests(options, &BROWSER_TESTS));
         }
     });
-    if has_browsers && is_built {
-        report.step("browser tests", || run_tests(options, &BROWSER_TESTS));
-    }
 }
 
 /// Installs browsers and builds the extension only if a matching test needs them.

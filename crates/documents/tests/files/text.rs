@@ -22,7 +22,7 @@ fn any_charset_is_read_whether_or_not_it_is_declared() {
         (UTF_8, "Grüße, 東京"),
     ];
     for (encoding, sample) in samples {
-        for declared in [encoding.name(), "utf-16", "nonsense", ""] {
+        for declared in [encoding.name(), "utf-8", "utf-16", "nonsense", ""] {
             let read = text_as(&encoding.encode(sample).0, &format!("text/plain; charset={declared}"));
             assert_eq!(read, sample, "{} declared as {declared}", encoding.name());
         }
@@ -50,9 +50,8 @@ fn utf16_is_read_by_its_mark_and_refused_without_it() {
 }
 
 #[test]
-fn one_broken_character_does_not_spoil_declared_utf8() {
-    let bytes = ["Größe für Äpfel ".as_bytes(), b"\xE2\x82"].concat();
-    assert_eq!(text_as(&bytes, "text/plain; charset=utf-8"), "Größe für Äpfel \u{FFFD}");
+fn one_broken_character_does_not_spoil_utf8() {
+    assert_eq!(text(["Größe für Äpfel ".as_bytes(), b"\xE2\x82"].concat()), "Größe für Äpfel \u{FFFD}");
 }
 
 #[test]

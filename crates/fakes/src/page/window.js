@@ -107,7 +107,9 @@
     const expose = (owner, name, get) => name in owner || Object.defineProperty(owner, name, {
       configurable: true,
       get,
-      set: value => Object.defineProperty(owner, name, { value, writable: true }),
+      set(value) {
+        Object.defineProperty(owner, name, { value, writable: true });
+      },
     });
     for (const { id } of document.querySelectorAll('[id]')) expose(globalThis, id, () => document.getElementById(id));
     for (const field of document.querySelectorAll('form [name]')) expose(field.form, field.name, () => field);
