@@ -69,7 +69,11 @@ impl ControlPage {
     }
 
     pub async fn cdp(&self, method: &str, params: Value) -> Result<Value> {
-        Ok(self.focus().await?.cdp().send_raw(method, params).await?)
+        // chromedriver switches windows only once every new tab has stopped waiting for its server.
+        if self.driver.window().await.ok().as_ref() != Some(&self.handle) {
+            self.focus().await?;
+        }
+        Ok(self.driver.cdp().send_raw(method, params).await?)
     }
 
     pub async fn eval_in_firefox_window(&self, body: &str) -> Result<Value> {

@@ -123,6 +123,7 @@ mod every_ending_keeps_what_was_recorded {
     }
 
     #[test]
+    #[ignore = "repeated under --slow"]
     fn translated() -> Result<()> {
         tests::in_other_languages(|| run(Browser::Chrome))
     }

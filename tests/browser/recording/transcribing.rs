@@ -125,6 +125,7 @@ mod only_sound_goes_to_the_endpoint_in_parts_that_it_takes {
     }
 
     #[test]
+    #[ignore = "repeated under --slow"]
     fn translated() -> Result<()> {
         tests::in_other_languages(|| run(Browser::Chrome))
     }
