@@ -86,7 +86,30 @@ async fn a_refused_form_fails_its_row_and_the_same_file_goes_on_after_a_stop(t: 
     Ok(())
 }
 
+async fn a_dialog_that_no_step_answers_fails_its_row_and_no_other(t: &mut Test) -> Result<()> {
+    let page = "<label>Full name <input id=member></label><button onclick=save()>Save</button><script>
+        function save() {
+          const name = document.getElementById('member').value;
+          if (name === 'Taken') return confirm('Overwrite it?');
+          if (name === 'Nobody') return alert('No such member');
+          fetch('/joined?name=' + name);
+        }</script>";
+    t.site.page("/joined", "");
+    let fill =
+        call("set_field", json!({ "ref": "Full name", "value": "Ada" })).call("click_ax", json!({ "ref": "Save" }));
+    let saved = record(t, &t.site.page("/join", page), [fill, done("Saved.")]).await?;
+    let rows = "Full name\nTaken\nGrace\nNobody\nEdith";
+    let mut chat = start_rows(t, &t.page("").await?, &saved, "crew.csv", rows).await?;
+    let run = RunLog::finish(&mut chat, Decision::Once).await?;
+    let parts = ["2 of 4", "Row 1: Step 2", "“Overwrite it?”", "Row 3: Step 2", "“No such member”"];
+    assert!(parts.iter().all(|part| run.answer.contains(part)), "{}", run.answer);
+    let sent: Vec<_> = t.site.requests().iter().filter_map(|request| request.field("name")).collect();
+    assert_eq!(sent, ["Ada", "Grace", "Edith"]);
+    Ok(())
+}
+
 natively!(
+    a_dialog_that_no_step_answers_fails_its_row_and_no_other,
     files_as_people_save_them_give_the_same_rows,
     many_rows_outlast_the_worker_and_none_is_sent_twice,
     many_rows_go_on_after_each_stop_and_none_is_sent_twice,

@@ -107,7 +107,7 @@ impl Dispatcher {
     }
 
     /// Masks before anything cuts or quotes the text, after which a secret could no longer be recognised.
-    pub(super) fn masked(&mut self, mut text: String) -> String {
+    pub fn masked(&mut self, mut text: String) -> String {
         let secrets = self.page().take_secrets();
         self.journal.learn_secrets(&secrets);
         self.journal.masks().hide(&mut text);

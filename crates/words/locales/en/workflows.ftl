@@ -59,6 +59,7 @@ replay-covered = { $step } no longer fits: something covers its control.
 replay-no-focus = Its control does not have the focus.
 replay-failed = { $step } failed. { $reason }
 replay-server-failed = { $step } was taken, but the server failed. Check before you repeat it.
+replay-dialog = { $step } opened a dialog that no step answers: “{ $message }”. Check before you repeat it.
 replay-unknown = { $step } was begun and its outcome is unknown, so it was not repeated. Check the site.
 replay-page-lost = { $step } was reached, and then its page was lost. Check the site before you run it again.
 replay-unexpected = { $step } was taken, but did not lead to “{ $expected }”. Check before you repeat it.

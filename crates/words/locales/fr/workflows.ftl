@@ -59,6 +59,7 @@ replay-covered = { $step } ne convient plus : quelque chose recouvre son contr�
 replay-no-focus = Son contrôle n’a pas le focus.
 replay-failed = { $step } a échoué. { $reason }
 replay-server-failed = { $step } a été effectuée, mais le serveur a échoué. Vérifiez avant de la répéter.
+replay-dialog = { $step } a ouvert une boîte de dialogue à laquelle aucune étape ne répond : « { $message } ». Vérifiez avant de la répéter.
 replay-unknown = { $step } a commencé et son résultat est inconnu ; elle n’a pas été répétée. Vérifiez sur le site.
 replay-page-lost = { $step } a été atteinte, puis sa page a été perdue. Vérifiez sur le site avant de relancer.
 replay-unexpected = { $step } a été effectuée, mais n’a pas mené à « { $expected } ». Vérifiez avant de la répéter.

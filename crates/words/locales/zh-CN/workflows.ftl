@@ -55,6 +55,7 @@ replay-covered = { $step }已不适用：控件被其他内容遮挡。
 replay-no-focus = 对应的控件没有获得焦点。
 replay-failed = { $step }失败。{ $reason }
 replay-server-failed = { $step }已执行，但服务器出错。请先检查再重复。
+replay-dialog = { $step }打开了一个对话框，但没有步骤回应它：“{ $message }”。请先检查再重复。
 replay-unknown = { $step }已开始但结果未知，因此没有重复。请到网站上确认。
 replay-page-lost = { $step }执行到一半时页面丢失。再次运行前请到网站上确认。
 replay-unexpected = { $step }已执行，但没有出现“{ $expected }”。请先检查再重复。

@@ -4,7 +4,7 @@ use super::{Replayer, RowError, describe_step};
 use crate::repairer::StepProblem;
 use crate::step_facts::rule_of;
 use crate::template;
-use host::{DialogKind, PageError, origin_of};
+use host::{Dialog, DialogKind, PageError, origin_of};
 use journal::{Ending, RunResult};
 use page::act::{HitElement, tab_number};
 use page::{ActionError, Located, operator};
@@ -24,6 +24,8 @@ const STEP_TIMEOUT_MS: u64 = 10_000;
 const POLL_MS: u32 = 150;
 /// The most repairs of one step in one pass. Two are needed if its control is covered, and has changed as well.
 const MAX_REPAIRS: u32 = 2;
+/// How much of a dialog's message the user is shown.
+const MAX_DIALOG_CHARS: usize = 200;
 
 /// The page before a step. What was already so proves nothing about the step.
 #[derive(Default)]
@@ -162,6 +164,10 @@ impl Replayer<'_> {
         self.browser.operator().map_or(0, |operator| operator.tabs().len())
     }
 
+    fn open_dialog(&mut self) -> Option<Dialog> {
+        self.browser.operator()?.dialog(self.dispatcher.page().tab())
+    }
+
     async fn open_start(&mut self, row: usize, values: &ParameterValues) -> RunResult<Result<(), RowError>> {
         let (home, progress) = (self.dispatcher.home_tab(), self.progress()?);
         if let Some(operator) = self.browser.operator().filter(|_| row > 0) {
@@ -171,6 +177,10 @@ impl Replayer<'_> {
             }
         }
         self.dispatcher.page().set_tab(home);
+        if row > 0 && self.open_dialog().is_some() {
+            // It failed the row before. If it stays, the navigation below says so.
+            self.call(names::HANDLE_DIALOG, json!({ "accept": false }), Preapproval::default()).await?;
+        }
         let url = template::fill_address(&progress.workflow.start, values);
         // Loading the same address with a fragment would keep the page as the last row left it.
         let is_there = self.browser.tab(home).await.is_ok_and(|tab| tab.url.split('#').next() == url.split('#').next());
@@ -179,8 +189,7 @@ impl Replayer<'_> {
             let site = url.parse().ok().map(|url| origin_of(&url));
             let preapproval = Preapproval { site, effects: vec![Effect::Disclose] };
             let mut outcome = self.call(names::NAVIGATE, json!({ "url": url }), preapproval).await?;
-            let dialog = self.browser.operator().and_then(|operator| operator.dialog(home));
-            if dialog.is_some_and(|dialog| dialog.kind == DialogKind::LeavePage) && row > 0 {
+            if self.open_dialog().is_some_and(|dialog| dialog.kind == DialogKind::LeavePage) && row > 0 {
                 outcome = self.call(names::HANDLE_DIALOG, json!({ "accept": true }), Preapproval::default()).await?;
             }
             if outcome.status != ToolStatus::Ok {
@@ -344,6 +353,14 @@ impl Replayer<'_> {
         let Some((step, later)) = workflow.steps.get(index..).and_then(<[Step]>::split_first) else {
             return Ok(Ok(()));
         };
+        if let Some(dialog) = self.open_dialog().filter(|_| later.iter().all(|it| it.tool != names::HANDLE_DIALOG)) {
+            let message = self.dispatcher.masked(dialog.message);
+            return Ok(Err(t!(
+                "replay-dialog",
+                step = describe_step(index, &template::fill(step, values)),
+                message = view::shorten(&message, MAX_DIALOG_CHARS).into_owned()
+            )));
+        }
         let is_on_the_way =
             !step.effects.contains(&Effect::Irreversible) && later.iter().any(|it| it.expect != Expectation::default());
         let next = later.iter().find(|next| !next.optional).filter(|next| is_on_the_way && next.target.is_some());
