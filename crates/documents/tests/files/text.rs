@@ -9,7 +9,7 @@ fn text_as(bytes: &[u8], media_type: &str) -> String {
 }
 
 #[test]
-fn any_charset_is_read_whether_or_not_it_is_declared() {
+fn any_charset_is_read_under_a_right_wrong_or_missing_declaration() {
     let japanese = "ご注文ありがとうございます。商品は明日、東京の倉庫から発送いたします。";
     let samples = [
         (GBK, "感谢您的订购。我们将在明天从北京的仓库发货，请注意查收。"),
@@ -22,7 +22,7 @@ fn any_charset_is_read_whether_or_not_it_is_declared() {
         (UTF_8, "Grüße, 東京"),
     ];
     for (encoding, sample) in samples {
-        for declared in [encoding.name(), "utf-8", "utf-16", "nonsense", ""] {
+        for declared in [encoding.name(), "utf-8", "iso-8859-1", "shift_jis", "utf-16", "nonsense", ""] {
             let read = text_as(&encoding.encode(sample).0, &format!("text/plain; charset={declared}"));
             assert_eq!(read, sample, "{} declared as {declared}", encoding.name());
         }
