@@ -8,5 +8,6 @@ mod run;
 mod sent_request;
 pub mod settings;
 pub mod settings_file;
+pub mod settings_safety;
 
 pub use conversation::{Conversation, Running};

@@ -29,8 +29,8 @@ pub fn normalize(mut settings: Settings) -> Result<Settings, CommandError> {
         return Err(field_error("spending_cap_usd", t!("cap-zero")));
     }
 
-    settings.blocked_sites = hosts("blocked_sites", &settings.blocked_sites)?;
-    settings.allowed_sites = hosts("allowed_sites", &settings.allowed_sites)?;
+    settings.blocked_sites = hosts("blocked_sites", &settings.blocked_sites, SiteFilter::blocking_entry)?;
+    settings.allowed_sites = hosts("allowed_sites", &settings.allowed_sites, SiteFilter::entry)?;
     check_range("profile", t!("range-profile"), settings.profile.chars().count() as u32, PROFILE_CHARS)?;
     check_range("secrets", t!("range-secrets"), settings.secrets.len() as u32, SECRETS)?;
     let mut names = BTreeSet::new();
@@ -81,11 +81,13 @@ pub fn check_local(settings: &Settings, model: &ModelSettings) -> Result<(), Com
     Ok(())
 }
 
-fn hosts(field: &str, typed: &[String]) -> Result<Vec<String>, CommandError> {
+/// Each host once, in the order given.
+fn hosts(field: &str, typed: &[String], entry: fn(&str) -> Option<String>) -> Result<Vec<String>, CommandError> {
     check_range(field, t!("range-sites"), typed.len() as u32, SITES)?;
-    let entry =
-        |typed: &String| SiteFilter::entry(typed).ok_or_else(|| field_error(field, t!("site-wrong", typed = typed)));
-    typed.iter().map(entry).collect()
+    let entry = |typed: &String| entry(typed).ok_or_else(|| field_error(field, t!("site-wrong", typed = typed)));
+    let (mut hosts, mut seen) = (typed.iter().map(entry).collect::<Result<Vec<_>, _>>()?, BTreeSet::new());
+    hosts.retain(|host| seen.insert(host.clone()));
+    Ok(hosts)
 }
 
 fn normalize_secret(index: usize, secret: &mut Secret) -> Result<(), CommandError> {

@@ -26,7 +26,7 @@ pub fn write(mut settings: Settings, with_keys: bool) -> Result<String, CommandE
     serde_json::to_string_pretty(&settings).map_err(command_error)
 }
 
-/// A stored key stays with the address that it was for, and a stored secret stays unless the file has one of its name.
+/// A stored key stays with the model that it was for, and a stored secret stays unless the file has one of its name.
 pub fn read(bytes: &[u8], stored: &Settings) -> Result<Settings, CommandError> {
     let wrong = |reason: String| command_error(t!("import-wrong", reason = reason));
     let json = decode_text(bytes).ok_or_else(|| wrong(t!("import-not-text")))?;
@@ -38,20 +38,30 @@ pub fn read(bytes: &[u8], stored: &Settings) -> Result<Settings, CommandError> {
         StoreError::Newer(_) => command_error(t!("settings-newer")),
         StoreError::Damaged { reason, .. } | StoreError::Unavailable(reason) => wrong(reason),
     })?;
-    for model in settings.models.iter_mut().chain(&mut settings.transcriber).filter(|model| model.api_key.is_empty()) {
-        let mut known = stored.models.iter().chain(&stored.transcriber);
-        if let Some(known) =
-            known.find(|known| known.provider == model.provider && without_query(known) == model.base_url)
-        {
-            (model.base_url, model.api_key) = (known.base_url.clone(), known.api_key.clone());
-        }
-    }
+    restore_keys(&mut settings.models, &stored.models);
+    restore_keys(settings.transcriber.as_mut_slice(), stored.transcriber.as_slice());
     if settings.search_url.is_empty() && search::may_hold_a_key(&stored.search_url) {
         settings.search_url.clone_from(&stored.search_url);
     }
     let kept = stored.secrets.iter().filter(|secret| settings.secrets.iter().all(|other| other.name != secret.name));
     settings.secrets.extend(kept.cloned().collect::<Vec<_>>());
     Ok(settings)
+}
+
+/// Gives each model that came without a key the key of the stored entry that it is. One server may have several
+/// accounts, so the address alone does not tell, and where two entries fit neither is taken.
+fn restore_keys(imported: &mut [ModelSettings], stored: &[ModelSettings]) {
+    let is_alike = |a: &ModelSettings, b: &ModelSettings| {
+        (&a.provider, without_query(a), &a.model) == (&b.provider, without_query(b), &b.model)
+    };
+    let in_file = imported.to_vec();
+    for model in imported.iter_mut().filter(|model| model.api_key.is_empty() && !model.base_url.contains('?')) {
+        let alike: Vec<_> = stored.iter().filter(|known| is_alike(known, model)).collect();
+        let is_only_one = alike.len() == 1 && in_file.iter().filter(|other| is_alike(other, model)).count() == 1;
+        if let Some(known) = alike.into_iter().find(|known| is_only_one || known.id == model.id) {
+            (model.base_url, model.api_key) = (known.base_url.clone(), known.api_key.clone());
+        }
+    }
 }
 
 fn without_query(model: &ModelSettings) -> &str {
@@ -88,6 +98,29 @@ mod tests {
         assert_eq!(read(bare.replace("a.test", "c.test").as_bytes(), &settings()).unwrap().models[0].api_key, "");
         let whole = format!("\u{feff}{}", write(settings(), true).unwrap().replace('\n', "\r\n"));
         assert_eq!(read(whole.as_bytes(), &Settings::default()), Ok(settings()));
+    }
+
+    #[test]
+    fn a_key_returns_to_its_own_model_and_to_no_other_on_that_server() {
+        let entry = |(id, name, key): (&str, &str, &str)| ModelSettings {
+            id: protocol::ids::ModelId(id.into()),
+            model: name.into(),
+            api_key: key.into(),
+            base_url: "https://a.test/v1".into(),
+            ..ModelSettings::default()
+        };
+        let models = [("1", "big", "work"), ("2", "small", "home"), ("3", "big", "club"), ("4", "free", "")];
+        let transcriber = Some(entry(("", "whisper", "speech")));
+        let stored = Settings { models: models.map(entry).into(), transcriber, ..Settings::default() };
+        assert_eq!(read(write(stored.clone(), false).unwrap().as_bytes(), &stored).as_ref(), Ok(&stored));
+
+        let keys = |models: &[(&str, &str)]| {
+            let models = models.iter().map(|(id, name)| entry((id, name, ""))).collect();
+            let file = write(Settings { models, ..Settings::default() }, false).unwrap();
+            read(file.as_bytes(), &stored).unwrap().models.into_iter().map(|it| it.api_key).collect::<Vec<_>>()
+        };
+        assert_eq!(keys(&[("1", "new"), ("7", "small"), ("8", "big"), ("9", "whisper")]), ["", "home", "", ""]);
+        assert_eq!(keys(&[("7", "small"), ("2", "small")]), ["", "home"]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The sites that are never touched, whatever is answered on a card, and those that the model may read.
 
+use crate::address::site_of;
 use protocol::ids::Origin;
 use protocol::settings::Settings;
 use std::collections::BTreeSet;
@@ -41,13 +42,26 @@ impl SiteFilter {
         let is_plain = |host: &String| host.chars().all(|it| it.is_ascii_alphanumeric() || "-._:[]".contains(it));
         host_of(&format!("http://{rest}")).filter(|host| !host.is_empty() && !host.starts_with('.') && is_plain(host))
     }
+
+    /// The entry that blocks what a person typed. A pasted address stands for its whole site, as a bank's sign-in page
+    /// is rarely on the host that has the accounts. A bare host stands for itself, without its `www.`.
+    pub fn blocking_entry(typed: &str) -> Option<String> {
+        let host = Self::entry(typed)?;
+        let site = site_of(&Url::parse(&format!("http://{host}")).ok()?)?;
+        if typed.contains('/') || host == site {
+            return Some(site);
+        }
+        let is_www = |label: &str| label.trim_end_matches(|it: char| it.is_ascii_digit()) == "www";
+        Some(host.split_once('.').filter(|(label, _)| is_www(label)).map_or(&*host, |(_, rest)| rest).to_owned())
+    }
 }
 
 fn host_of(address: &str) -> Option<String> {
     Some(Url::parse(address).ok()?.host_str()?.trim_end_matches('.').to_owned())
 }
 
-fn lists(entries: &[String], address: &str) -> bool {
+/// Whether the address is on one of these hosts, or on a subdomain of one.
+pub fn lists(entries: &[String], address: &str) -> bool {
     let is_within =
         |host: &str, entry: &str| host.strip_suffix(entry).is_some_and(|it| it.is_empty() || it.ends_with('.'));
     host_of(address).is_some_and(|host| entries.iter().any(|entry| is_within(&host, entry)))
@@ -99,6 +113,26 @@ mod tests {
         assert!(
             !SiteFilter::default().forbids("http://192.168.1.1/") && !SiteFilter::default().forbids("http://[::1]/")
         );
+    }
+
+    #[test]
+    fn a_pasted_address_blocks_its_whole_site_and_a_bare_host_only_itself() {
+        for (typed, entry) in [
+            ("https://www.news.test/login", "news.test"),
+            ("https://secure.bank.co.uk:8443/", "bank.co.uk"),
+            ("m.news.test/today", "news.test"),
+            ("https://ada.github.io/blog", "ada.github.io"),
+            ("WWW.news.test", "news.test"),
+            ("www2.eu.news.test", "eu.news.test"),
+            ("mail.news.test", "mail.news.test"),
+            ("wwwatch.news.test", "wwwatch.news.test"),
+            ("www.co.uk", "www.co.uk"),
+            ("http://10.0.0.7:8080/admin", "10.0.0.7"),
+            ("http://[::1]/", "[::1]"),
+            ("http://intranet/", "intranet"),
+        ] {
+            assert_eq!(SiteFilter::blocking_entry(typed).as_deref(), Some(entry), "{typed}");
+        }
     }
 
     #[test]

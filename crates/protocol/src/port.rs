@@ -107,7 +107,7 @@ commands! {
     /// The stored settings as a file's text. Keys and secrets are left out unless asked for.
     ExportSettings { with_keys: bool } -> String;
     /// The settings in an exported file, completed with the stored keys and secrets. Nothing is stored.
-    ReadSettings { file: FileContents } -> Settings;
+    ReadSettings { file: FileContents } -> ImportedSettings;
     /// The sites that the user allowed always.
     ListGrants {} -> Grants;
     /// Replies with the grants that remain. Applies from the next action on.
@@ -247,6 +247,18 @@ pub struct Overview {
     pub context_tokens: u32,
     pub ledger: BTreeMap<ItemStatus, u32>,
     pub api_allowed: bool,
+}
+
+/// A file's settings, for the user to look over and save.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ImportedSettings {
+    /// Each safety setting that the file would loosen keeps its stored value.
+    #[serde(flatten)]
+    pub settings: Settings,
+    /// The labels of those that did.
+    pub kept: Vec<String>,
+    /// With the file's own value for those too.
+    pub as_written: Settings,
 }
 
 /// A stored conversation.

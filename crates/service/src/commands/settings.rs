@@ -2,9 +2,9 @@
 
 use super::files;
 use crate::app::App;
-use agent::settings_file;
+use agent::{settings_file, settings_safety};
 use host::command_error;
-use protocol::port::{CommandError, FileContents, Update};
+use protocol::port::{CommandError, FileContents, ImportedSettings, Update};
 use protocol::settings::{Language, Settings};
 
 pub async fn save(app: &App, settings: Settings) -> Result<Settings, CommandError> {
@@ -17,9 +17,10 @@ pub async fn save(app: &App, settings: Settings) -> Result<Settings, CommandErro
     Ok(settings)
 }
 
-pub async fn read(app: &App, file: FileContents) -> Result<Settings, CommandError> {
+pub async fn read(app: &App, file: FileContents) -> Result<ImportedSettings, CommandError> {
     // Importing is one way to replace settings that are damaged.
-    settings_file::read(&files::decode(file)?.bytes, &app.services.records.settings().await.unwrap_or_default())
+    let stored = app.services.records.settings().await.unwrap_or_default();
+    Ok(settings_safety::keep_stricter(settings_file::read(&files::decode(file)?.bytes, &stored)?, &stored))
 }
 
 /// Stores a development build's own settings, unless some are stored.

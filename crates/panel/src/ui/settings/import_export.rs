@@ -7,24 +7,58 @@ use crate::ui::widgets::{Icon, button, callout};
 use crate::ui::{dom, files};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use protocol::port::{ExportSettings, ReadSettings};
+use protocol::port::{ExportSettings, ImportedSettings, ReadSettings};
+use protocol::settings::Settings;
 use words::t;
 
+/// What an export or an import has to say.
+#[derive(Clone)]
+enum Report {
+    Done(String),
+    Failed(String),
+    /// The file is looser than the stored settings in those with these labels.
+    Looser {
+        labels: String,
+        as_written: Box<Settings>,
+    },
+    /// The user has taken the file's values for them all the same.
+    Loosened {
+        labels: String,
+    },
+}
+
 pub fn import_export(editor: Editor) -> AnyView {
-    let (with_keys, outcome) = (RwSignal::new(false), RwSignal::new(None::<Result<String, String>>));
+    let (with_keys, outcome) = (RwSignal::new(false), RwSignal::new(None::<Report>));
     let export = move || {
         let with_keys = with_keys.get();
-        spawn_local(async move { _ = outcome.try_set(Some(export(editor, with_keys).await)) });
+        spawn_local(async move {
+            outcome.try_set(Some(export(editor, with_keys).await.map_or_else(Report::Failed, Report::Done)));
+        });
     };
     let import = move |event: web_sys::Event| {
         if let Some(file) = files::chosen(&event).pop() {
-            spawn_local(async move { _ = outcome.try_set(Some(import(editor, &file).await)) });
+            spawn_local(async move {
+                outcome.try_set(Some(import(editor, &file).await.unwrap_or_else(Report::Failed)));
+            });
         }
     };
     let report = move || {
-        outcome.get().map(|outcome| match outcome {
-            Ok(text) => callout("success", Icon::Check, text),
-            Err(text) => callout("error", Icon::Warning, text),
+        outcome.get().map(|report| match report {
+            Report::Done(text) => callout("success", Icon::Check, text),
+            Report::Failed(text) => callout("error", Icon::Warning, text),
+            Report::Looser { labels, as_written } => {
+                let text = t!("imported-kept", settings = &labels);
+                let loosen = button("button", t!("import-loosen"), move || {
+                    editor.form.set(Form::new(&as_written));
+                    dom::focus("details:has(#import) > summary");
+                    outcome.set(Some(Report::Loosened { labels: labels.clone() }));
+                });
+                let content = view! { <p>{t!("imported")}</p><p>{text}</p><div class="onward">{loosen}</div> };
+                callout("warning", Icon::Warning, content)
+            }
+            Report::Loosened { labels } => {
+                callout("warning", Icon::Warning, t!("imported-loosened", settings = labels))
+            }
         })
     };
     let content = view! {
@@ -52,11 +86,15 @@ async fn export(editor: Editor, with_keys: bool) -> Result<String, String> {
     files::save("outrigger-settings.json", "application/json", json.as_bytes()).await
 }
 
-/// Loads a file into the form without saving it. A file can name any server and turn approvals off, so the user must
-/// see it first.
-async fn import(editor: Editor, file: &files::Blob) -> Result<String, String> {
+/// Loads a file into the form without saving it. A file can name any server, so the user must see it first.
+async fn import(editor: Editor, file: &files::Blob) -> Result<Report, String> {
     let file = files::read(file).await?;
-    let settings = editor.panel.request(ReadSettings { file }).await.map_err(|error| error.text)?;
+    let ImportedSettings { settings, kept, as_written } =
+        editor.panel.request(ReadSettings { file }).await.map_err(|error| error.text)?;
     editor.form.try_set(Form::new(&settings));
-    Ok(if settings.ask_before_acting { t!("imported") } else { t!("imported-unguarded") })
+    if kept.is_empty() {
+        return Ok(Report::Done(t!("imported")));
+    }
+    let labels: Vec<_> = kept.into_iter().map(|label| t!("target-named", name = label)).collect();
+    Ok(Report::Looser { labels: labels.join(&t!("between-items")), as_written: Box::new(as_written) })
 }
