@@ -12,6 +12,7 @@ mod runs;
 mod schedules;
 mod site;
 mod skills;
+mod spending;
 mod trust;
 mod view_changes;
 mod vision;

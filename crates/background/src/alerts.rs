@@ -3,7 +3,6 @@
 
 use gloo_timers::callback::Timeout;
 use protocol::ids::{ConversationId, Seq};
-use protocol::port::Activity;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use wasm_bindgen_futures::spawn_local;
@@ -25,9 +24,9 @@ pub struct CardAlerts {
 }
 
 impl CardAlerts {
-    /// Raises or withdraws the alert for a conversation. `is_shown` tells whether some panel shows it.
-    pub fn update(&self, id: &ConversationId, activity: Activity, is_shown: bool) {
-        let card = if let Activity::Waiting(card) = activity { Some(card) } else { None };
+    /// Raises or withdraws the alert for a conversation. A pause at the spending cap counts as a `card`. `is_shown`
+    /// tells whether some panel shows it.
+    pub fn update(&self, id: &ConversationId, card: Option<Seq>, is_shown: bool) {
         let mut waiting = self.waiting.borrow_mut();
         if waiting.get(id).map(|(card, _)| *card) == card {
             return;

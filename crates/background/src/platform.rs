@@ -7,8 +7,8 @@ use crate::{crash, ids, keep_alive, log, origin_header};
 use async_trait::async_trait;
 use futures::future::LocalBoxFuture;
 use host::{Transfers, command_error};
-use protocol::ids::{ConversationId, Origin, TabId};
-use protocol::port::{Activity, CommandError};
+use protocol::ids::{ConversationId, Origin, Seq, TabId};
+use protocol::port::CommandError;
 use protocol::settings::Language;
 use service::{Platform, Port, RestoredBrowser, TabStatus};
 use std::any::Any;
@@ -99,8 +99,8 @@ impl Platform for WebPlatform {
         notifications::show(id, title, text).await.map_err(command_error)
     }
 
-    fn update_card_alert(&self, conversation: &ConversationId, activity: Activity, is_shown: bool) {
-        self.alerts.update(conversation, activity, is_shown);
+    fn update_card_alert(&self, conversation: &ConversationId, awaits_user: Option<Seq>, is_shown: bool) {
+        self.alerts.update(conversation, awaits_user, is_shown);
     }
 
     fn default_language(&self) -> Language {

@@ -7,8 +7,8 @@ use async_trait::async_trait;
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use host::{Clock, Transfers, command_error};
-use protocol::ids::{ConversationId, Origin, TabId};
-use protocol::port::{Activity, CommandError};
+use protocol::ids::{ConversationId, Origin, Seq, TabId};
+use protocol::port::CommandError;
 use protocol::settings::Language;
 use service::{App, Platform, Port, RestoredBrowser, TabStatus};
 use std::any::Any;
@@ -220,7 +220,7 @@ impl Platform for Worker {
         Ok(())
     }
 
-    fn update_card_alert(&self, _: &ConversationId, _: Activity, _: bool) {}
+    fn update_card_alert(&self, _: &ConversationId, _: Option<Seq>, _: bool) {}
 
     fn default_language(&self) -> Language {
         Language::English

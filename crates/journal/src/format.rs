@@ -1,6 +1,6 @@
 //! Reads stored JSON, checking its format version before anything else, and bringing an older one up to date.
 
-use host::StoreError;
+use host::{SiteFilter, StoreError};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -12,13 +12,24 @@ pub struct Format {
 }
 
 pub const EVENT: Format = Format { migrations: &[] };
-pub const SETTINGS: Format = Format { migrations: &[] };
+pub const SETTINGS: Format = Format { migrations: &[settings_to_2] };
 pub const WORKFLOW: Format = Format { migrations: &[] };
 pub const RECORD: Format = Format { migrations: &[] };
 
 const _: () = assert!(WORKFLOW.version() == protocol::workflow::WORKFLOW_VERSION);
 const _: () = assert!(EVENT.version() == protocol::journal::JOURNAL_VERSION);
 const _: () = assert!(SETTINGS.version() == protocol::settings::SETTINGS_VERSION);
+
+/// Version 1 stored "no cap" for everyone who had not chosen one, and kept the `www.` of a blocked site.
+fn settings_to_2(settings: &mut Value) {
+    let Some(settings) = settings.as_object_mut() else { return };
+    settings.retain(|name, value| name != "spending_cap_usd" || !value.is_null());
+    for site in settings.get_mut("blocked_sites").and_then(Value::as_array_mut).into_iter().flatten() {
+        if let Some(entry) = site.as_str().and_then(SiteFilter::blocking_entry) {
+            *site = entry.into();
+        }
+    }
+}
 
 #[derive(Deserialize)]
 struct Header {
@@ -56,6 +67,17 @@ pub fn write(value: &impl serde::Serialize) -> Result<String, StoreError> {
 mod tests {
     use super::*;
     use serde_json::json;
+
+    #[test]
+    fn settings_of_version_1_gain_a_cap_unless_they_had_one_and_block_a_site_without_its_www() {
+        let read = |stored: Value| SETTINGS.read::<protocol::settings::Settings>(&stored.to_string(), "It").unwrap();
+        let cap = |version: u32, cap: Option<f64>| {
+            read(json!({ "version": version, "spending_cap_usd": cap })).spending_cap_usd
+        };
+        assert_eq!([cap(1, None), cap(1, Some(40.0)), cap(2, None)], [Some(10.0), Some(40.0), None]);
+        let blocked = read(json!({ "version": 1, "blocked_sites": ["www.news.test", "pay.shop.test"] })).blocked_sites;
+        assert_eq!(blocked, ["news.test", "pay.shop.test"]);
+    }
 
     #[test]
     fn older_data_goes_through_the_migrations_after_its_version() {

@@ -17,6 +17,8 @@ pub struct State {
     /// A run has started and not ended.
     pub running: bool,
     pub paused: Option<PauseReason>,
+    /// The event of the latest pause.
+    paused_at: Seq,
     pub mode: Mode,
     pub epoch: Option<(Seq, Epoch)>,
     pub card: Option<(Seq, Card)>,
@@ -58,6 +60,8 @@ pub struct Task {
     pub steps_since_review: Option<u32>,
     /// Since the task began or last went on from the spending cap.
     pub spent_usd: f64,
+    /// Some reply's price or usage was unknown, so `spent_usd` is an estimate.
+    pub has_assumed_costs: bool,
     pub replay: Option<ReplayProgress>,
 }
 
@@ -154,7 +158,7 @@ impl State {
                 items.iter().for_each(|item| self.put_item(item));
             }
             Body::Notice(notice) => drop(self.noticed.insert(notice.text.clone())),
-            Body::Paused { reason } => self.paused = Some(*reason),
+            Body::Paused { reason } => (self.paused, self.paused_at) = (Some(*reason), event.seq),
             Body::Resumed => {
                 if self.paused.take() == Some(PauseReason::SpendingCap) {
                     self.task.spent_usd = 0.0;
@@ -182,8 +186,13 @@ impl State {
             (None, None) => Activity::Running,
         };
         let context_tokens = self.epoch.as_ref().map_or(0, |(_, epoch)| epoch.context_tokens);
+        let awaits_user = match activity {
+            Activity::Waiting(card) => Some(card),
+            _ => (self.paused == Some(PauseReason::SpendingCap)).then_some(self.paused_at),
+        };
         Overview {
             activity,
+            awaits_user,
             mode: self.mode,
             context_tokens,
             ledger: self.ledger_counts(),
@@ -212,7 +221,8 @@ impl State {
         total.output = total.output.saturating_add(usage.output);
         self.totals.cost_unknown |= reply.cost_usd.is_none();
         self.totals.cost_usd += reply.cost_usd.unwrap_or_default();
-        self.task.spent_usd += reply.cost_usd.unwrap_or_default();
+        self.task.spent_usd += reply.counted_usd();
+        self.task.has_assumed_costs |= reply.assumed_cost_usd > 0.0;
         if reply.role != Role::Navigator {
             return;
         }

@@ -232,10 +232,20 @@ pub struct Reply {
     pub output_limit: u32,
     /// `None` when the price or the usage is unknown.
     pub cost_usd: Option<f64>,
+    /// What counts against the spending cap instead, in that case.
+    #[serde(skip_serializing_if = "is_default")]
+    pub assumed_cost_usd: f64,
     pub duration_ms: u64,
     /// The request's parameters, for a planner's reply. Those of the navigator are in its [`Epoch`].
     #[serde(skip_serializing_if = "is_default")]
     pub asked: Option<Box<RequestParameters>>,
+}
+
+impl Reply {
+    /// What it counts against the spending cap.
+    pub fn counted_usd(&self) -> f64 {
+        self.cost_usd.unwrap_or(self.assumed_cost_usd)
+    }
 }
 
 /// Everything about a request except its messages, so that it can be shown later.

@@ -235,6 +235,8 @@ pub enum Delta {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
     pub activity: Activity,
+    /// The event at which the run stopped by itself to wait for the user: a card, or a pause at the spending cap.
+    pub awaits_user: Option<Seq>,
     /// The mode of the latest run.
     pub mode: Mode,
     pub usage: Usage,

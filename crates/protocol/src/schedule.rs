@@ -77,6 +77,16 @@ pub struct Job {
     pub since: ZonedTime,
     /// Its recent runs, oldest first.
     pub runs: Vec<JobRun>,
+    #[serde(default)]
+    pub spending: JobSpending,
+}
+
+/// What a job's runs have spent together, which counts against the spending cap for a day.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct JobSpending {
+    /// When that day began.
+    pub since_ms: u64,
+    pub usd: f64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,9 +6,10 @@ use crate::model::ModelSettings;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
-pub const SETTINGS_VERSION: u32 = 1;
+pub const SETTINGS_VERSION: u32 = 2;
 pub const QUERY_PLACEHOLDER: &str = "{query}";
 pub const DEFAULT_SEARCH_URL: &str = "https://html.duckduckgo.com/html/?q={query}";
+pub const DEFAULT_SPENDING_CAP_USD: f64 = 10.0;
 pub const STEP_LIMITS: RangeInclusive<u32> = 5..=200;
 pub const REVIEW_INTERVALS: RangeInclusive<u32> = 1..=50;
 
@@ -31,7 +32,7 @@ pub struct Settings {
     pub screenshot_after_action: bool,
     /// Takes a screenshot when a page's view is empty.
     pub screenshot_fallback: bool,
-    /// A run pauses each time it has spent this much.
+    /// A run pauses each time its task, or its job within a day, has spent this much. `None` if the user wants no cap.
     pub spending_cap_usd: Option<f64>,
     /// When off, only actions that would steer later runs still need approval.
     pub ask_before_acting: bool,
@@ -126,7 +127,7 @@ impl Default for Settings {
             plan_before_act: false,
             screenshot_after_action: false,
             screenshot_fallback: true,
-            spending_cap_usd: None,
+            spending_cap_usd: Some(DEFAULT_SPENDING_CAP_USD),
             ask_before_acting: true,
             blocked_sites: Vec::new(),
             allowed_sites: Vec::new(),

@@ -6,7 +6,7 @@ use journal::Services;
 use protocol::cards::StandingApproval;
 use protocol::ids::Origin;
 use protocol::port::CommandError;
-use protocol::schedule::{Job, JobSpec, Timing};
+use protocol::schedule::{Job, JobSpec, JobSpending, Timing};
 use std::collections::BTreeSet;
 use words::t;
 
@@ -67,6 +67,7 @@ async fn put(
             timed_ms: now.at_ms,
             since: now,
             runs: Vec::new(),
+            spending: JobSpending::default(),
         };
         jobs.push(job.clone());
         Ok(job)

@@ -1,7 +1,7 @@
 //! Whose turn it is. A run is stored as started before anything happens, so no crash can bring it about twice.
 
-use crate::calendar;
 use crate::jobs::{edit, edit_one, list};
+use crate::{calendar, spending};
 use host::{ALL_EVENTS, Clock, StoreError, command_error};
 use journal::{Journal, Services, stored_events};
 use protocol::ids::{ConversationId, TabId};
@@ -81,20 +81,38 @@ async fn edit_run(services: &Services, id: &str, change: impl FnOnce(&mut JobRun
     edit_one(services, id, |job| Ok(job.runs.last_mut().map(change))).await.map(drop)
 }
 
+/// The events of a run that is no longer going. `open` is its conversation's journal, if the host holds that.
+async fn events_of(services: &Services, run: &JobRun, open: Option<&Journal>) -> Result<Vec<Event>, StoreError> {
+    let own = |events: &[Event]| events.iter().skip_while(|event| event.at_ms < run.started_ms).cloned().collect();
+    Ok(match (open, &run.conversation) {
+        (Some(open), _) => own(&open.events()),
+        (None, Some(id)) => own(&stored_events(services, id, ALL_EVENTS).await?),
+        (None, None) => Vec::new(),
+    })
+}
+
 /// How a run that is no longer going ended. `open` is its conversation's journal, if the host holds that.
 pub async fn end_status(services: &Services, run: &JobRun, open: Option<&Journal>) -> Result<EndStatus, StoreError> {
-    let latest = |events: &[Event]| {
-        events.iter().rev().take_while(|event| event.at_ms >= run.started_ms).find_map(|event| match event.body {
-            Body::End { status, .. } => Some(status),
-            _ => None,
-        })
-    };
-    let status = match (open, &run.conversation) {
-        (Some(open), _) => latest(&open.events()),
-        (None, Some(id)) => latest(&stored_events(services, id, ALL_EVENTS).await?),
-        (None, None) => None,
-    };
+    let status = events_of(services, run, open).await?.iter().rev().find_map(|event| match event.body {
+        Body::End { status, .. } => Some(status),
+        _ => None,
+    });
     Ok(status.unwrap_or(EndStatus::Interrupted))
+}
+
+/// Adds what such a run spent to its job's count.
+pub async fn record_spending(
+    services: &Services,
+    id: &str,
+    run: &JobRun,
+    open: Option<&Journal>,
+) -> Result<(), CommandError> {
+    let events = events_of(services, run, open).await?;
+    let add = |job: &mut Job| {
+        job.spending = spending::after(job.spending, events.iter());
+        Ok(())
+    };
+    edit_one(services, id, add).await
 }
 
 /// When to look again, having looked at `looked_ms`. `None` if no job has a time left.

@@ -3,8 +3,8 @@
 use async_trait::async_trait;
 use futures::future::LocalBoxFuture;
 use host::{Browser, Transfers};
-use protocol::ids::{ConversationId, Origin, TabId};
-use protocol::port::{Activity, CommandError};
+use protocol::ids::{ConversationId, Origin, Seq, TabId};
+use protocol::port::CommandError;
 use protocol::settings::Language;
 use std::any::Any;
 use std::rc::Rc;
@@ -60,7 +60,7 @@ pub trait Platform {
     async fn notify(&self, id: &str, title: &str, text: &str) -> Result<(), CommandError>;
 
     /// Raises or withdraws the alert for a card that waits. `is_shown` tells whether some panel shows the conversation.
-    fn update_card_alert(&self, conversation: &ConversationId, activity: Activity, is_shown: bool);
+    fn update_card_alert(&self, conversation: &ConversationId, awaits_user: Option<Seq>, is_shown: bool);
 
     /// For a user who has not chosen one.
     fn default_language(&self) -> Language;

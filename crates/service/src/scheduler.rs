@@ -192,12 +192,14 @@ impl Scheduler {
     }
 
     async fn finish_run(&self, job_id: &str, run: &JobRun, bound: Option<Bound>) -> Result<(), CommandError> {
-        let conversation = bound.as_ref().map(|(_, conversation)| &**conversation);
-        let (status, problem) =
-            match schedules::end_status(&self.services, run, conversation.map(Conversation::journal)).await {
-                Ok(status) => (status, None),
-                Err(error) => (EndStatus::Failed, Some(error.to_string())),
-            };
+        let journal = bound.as_ref().map(|(_, conversation)| conversation.journal());
+        let (status, problem) = match schedules::end_status(&self.services, run, journal).await {
+            Ok(status) => {
+                schedules::record_spending(&self.services, job_id, run, journal).await?;
+                (status, None)
+            }
+            Err(error) => (EndStatus::Failed, Some(error.to_string())),
+        };
         schedules::record_end(&self.services, job_id, status, problem).await?;
         if let Some((tab, conversation)) = bound.filter(|(tab, _)| run.own_tab == Some(*tab)) {
             self.close_inactive_tabs(conversation.opened_tabs().into_iter().chain([tab])).await;

@@ -23,7 +23,7 @@ impl PanelUser {
 
 impl User for PanelUser {
     fn event(&self, id: &ConversationId, event: &Event, overview: &Overview) {
-        self.platform.update_card_alert(id, overview.activity, self.panels.shows(id));
+        self.platform.update_card_alert(id, overview.awaits_user, self.panels.shows(id));
         if self.running_jobs.contains(id) {
             self.panels.broadcast(&Update::Schedules);
         }

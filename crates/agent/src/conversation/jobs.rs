@@ -8,7 +8,7 @@ use journal::{Ending, RunResult};
 use page::act::{self, WaitLimits};
 use page::{ActionError, Page};
 use protocol::ids::TabId;
-use protocol::journal::{Body, Notice};
+use protocol::journal::{Body, Notice, PauseReason};
 use protocol::port::CommandError;
 use protocol::schedule::{Job, JobTask};
 use protocol::workflow::WorkflowSource;
@@ -20,6 +20,17 @@ use workflows::ReplayRequest;
 impl Conversation {
     /// A tab that `is_blank` is first taken to the job's address.
     pub async fn run_job(&self, job: &Job, is_blank: bool) -> Result<Option<Running>, CommandError> {
+        let (journal, services) = (self.journal(), &self.journal().services);
+        let is_at_cap = schedules::has_reached_cap(job, &services.records.settings().await?, services.clock.now_ms());
+        let running = self.begin_job(job, is_blank).await?;
+        if is_at_cap {
+            journal.add(Body::Notice(Notice::new("job_at_cap", t!("job-at-cap"))));
+            journal.add(Body::Paused { reason: PauseReason::SpendingCap });
+        }
+        Ok(running)
+    }
+
+    async fn begin_job(&self, job: &Job, is_blank: bool) -> Result<Option<Running>, CommandError> {
         let prompt = match &job.order.work {
             JobTask::Prompt(prompt) => prompt,
             JobTask::Workflow { id, values } => {

@@ -10,6 +10,7 @@ mod navigator;
 mod planner;
 mod repair;
 mod shared;
+mod spending;
 mod vision;
 
 pub use shared::Shared;

@@ -1,6 +1,7 @@
 //! One model, and one request to it.
 
 use super::shared::Shared;
+use super::spending;
 use crate::context::budget::Budget;
 use host::Models;
 use journal::{Journal, RunResult, model_key};
@@ -85,7 +86,7 @@ impl Model {
         };
         self.calibrate(reply.usage.map_or(0, |usage| usage.input()), estimated_input);
 
-        let reply = Reply {
+        let mut reply = Reply {
             role,
             cut_off: reply.cut_off,
             text: reply.text,
@@ -96,17 +97,17 @@ impl Model {
             estimated_input,
             output_limit: request.max_output_tokens,
             cost_usd: reply.usage.zip(self.info.prices).map(|(usage, prices)| llm::cost_usd(&usage, &prices)),
+            assumed_cost_usd: 0.0,
             duration_ms: journal.services.clock.now_ms().saturating_sub(started_ms),
             asked: (role == Role::Planner).then(|| Box::new(self.parameters_of(request))),
         };
+        if reply.cost_usd.is_none() {
+            reply.assumed_cost_usd = spending::assumed_cost_usd(&reply, &self.settings, self.info.prices);
+        }
         journal.add(Body::Reply(reply.clone()));
         if reply.cut_off && reply.calls.is_empty() {
             let text = t!("reply-cut-off");
             journal.add(Body::Notice(Notice::new("cut_off", text)));
-        }
-        if reply.cost_usd.is_none() && journal.services.records.settings().await?.spending_cap_usd.is_some() {
-            let text = t!("price-unknown", model = self.name());
-            journal.notice_once(Notice::new("price_unknown", text));
         }
         Ok(Ok(reply))
     }

@@ -2,6 +2,7 @@
 
 use super::model::Model;
 use super::shared::Shared;
+use super::spending;
 use crate::context::budget::Budget;
 use crate::context::transcript;
 use crate::prompt::{self, RefStyle};
@@ -9,7 +10,7 @@ use async_trait::async_trait;
 use journal::{Journal, RunResult};
 use llm::Request;
 use protocol::ids::Seq;
-use protocol::journal::{Body, Epoch, Mode, Notice, PauseReason};
+use protocol::journal::{Body, Epoch, Mode, Notice};
 use protocol::model::{Quirk, Tier};
 use protocol::settings::Settings;
 use skills::ActiveSkills;
@@ -51,10 +52,7 @@ impl RunModels {
 
     /// Pauses the run if the task has reached the spending cap, and waits out any pause.
     pub async fn wait_until_allowed_to_ask(&mut self, dispatcher: &mut Dispatcher) -> RunResult {
-        let spent = self.shared.journal.state().task.spent_usd;
-        if self.settings.spending_cap_usd.is_some_and(|cap| spent >= cap) {
-            self.shared.journal.add(Body::Paused { reason: PauseReason::SpendingCap });
-        }
+        spending::pause_at_cap(&self.shared.journal).await?;
         dispatcher.wait_while_paused(self).await.map(drop)
     }
 

@@ -2,6 +2,7 @@
 
 use super::model::{Model, ModelFailure};
 use super::shared::Shared;
+use super::spending;
 use crate::context::budget::Budget;
 use crate::prompt::{self, page_content};
 use async_trait::async_trait;
@@ -12,7 +13,7 @@ use page::Ref;
 use protocol::journal::Role;
 use protocol::model::ModelSettings;
 use serde_json::json;
-use tools::{Dispatcher, names};
+use tools::{Caller, Dispatcher, names};
 use workflows::{RepairQuestion, Repairer, StepProblem};
 
 pub struct ModelRepairer<'a> {
@@ -20,6 +21,11 @@ pub struct ModelRepairer<'a> {
     /// The navigator as it was when the run began.
     pub model: Option<&'a ModelSettings>,
 }
+
+/// A repair makes no call while it waits, and looks at the page only afterwards.
+struct BeforeRepair;
+
+impl Caller for BeforeRepair {}
 
 #[async_trait(?Send)]
 impl Repairer for ModelRepairer<'_> {
@@ -30,6 +36,8 @@ impl Repairer for ModelRepairer<'_> {
     ) -> RunResult<Option<Ref>> {
         let (journal, RepairQuestion { task, step, problem }) = (&self.shared.journal, question);
         let Some(settings) = self.model else { return Ok(None) };
+        spending::pause_at_cap(journal).await?;
+        dispatcher.wait_while_paused(&mut BeforeRepair).await?;
         let mut model = Model::load(self.shared, settings).await?;
         dispatcher.page().set_budget(Budget { window: model.window(), fixed: 0 }.result());
         let Ok(view) = dispatcher.page().show(Some(Extent::Page), 1).await else { return Ok(None) };

@@ -111,6 +111,14 @@ fn what_the_first_format_stored_opens_whole_and_goes_on() {
 }
 
 #[test]
+fn the_settings_of_the_second_format_open_whole() {
+    let (fake, stored) = (Fake::new(16_384), include_str!("../../../../tests/fixtures/stored/settings-v2.json"));
+    fake.records.replace([("settings".to_owned(), stored.to_owned())].into());
+    let opened = block_on(Records::new(fake).settings()).unwrap();
+    assert!(holds(&json!(opened), &serde_json::from_str(stored).unwrap()));
+}
+
+#[test]
 fn the_library_of_the_first_format_opens_whole() {
     let stored: Value =
         serde_json::from_str(include_str!("../../../../tests/fixtures/stored/library-v1.json")).unwrap();

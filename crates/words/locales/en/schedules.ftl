@@ -125,6 +125,7 @@ job-day-wrong = Give a day from 1 to 31.
 job-sites-wrong = List between 1 and { $most } sites.
 job-no-secret = No secret is named { $name } any more.
 job-changed = The job has changed meanwhile. Look at it again before you approve it.
+job-at-cap = This job’s runs have reached the spending cap within a day, so this one waits for you.
 job-gone = That job has been deleted.
 job-busy = The job’s last run is still under way.
 job-not-loaded = { $url } did not load. Check the connection, then run the job again.

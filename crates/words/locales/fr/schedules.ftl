@@ -125,6 +125,7 @@ job-day-wrong = Indiquez un jour de 1 à 31.
 job-sites-wrong = Indiquez de 1 à { $most } sites.
 job-no-secret = Plus aucun secret ne s’appelle { $name }.
 job-changed = La tâche a changé entre-temps. Relisez-la avant de l’autoriser.
+job-at-cap = Les exécutions de cette tâche ont atteint le plafond de dépenses en une journée : celle-ci vous attend.
 job-gone = Cette tâche a été supprimée.
 job-busy = La dernière exécution de la tâche est encore en cours.
 job-not-loaded = { $url } ne s’est pas chargé. Vérifiez la connexion, puis relancez la tâche.

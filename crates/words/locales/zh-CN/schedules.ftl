@@ -113,6 +113,7 @@ job-day-wrong = 请填写 1 到 31 之间的日期。
 job-sites-wrong = 请填写 1 到 { $most } 个网站。
 job-no-secret = 已没有名为 { $name } 的保密信息。
 job-changed = 此任务已被更改，请重新查看后再授权。
+job-at-cap = 此任务的多次运行在一天内已达到费用上限，因此本次运行正在等你确认。
 job-gone = 该定时任务已被删除。
 job-busy = 此任务的上一次运行尚未结束。
 job-not-loaded = { $url } 未能加载。请检查网络连接，然后重新运行此任务。
