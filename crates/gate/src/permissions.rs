@@ -141,6 +141,10 @@ impl Permissions {
 
     /// Whether `text` could carry something from one source to a site that has not been allowed to have it.
     pub(super) fn would_disclose(&self, text: &str, origins: &[Origin]) -> bool {
+        // A secret that a standing approval names carries nothing of the model's.
+        if self.task.secrets.iter().any(|name| text == secrets::placeholder(name)) {
+            return false;
+        }
         let is_new = |origin: &Origin, source: &Origin| {
             source != origin && !self.task.disclosures.contains(&(origin.clone(), source.clone()))
         };

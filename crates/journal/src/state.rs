@@ -108,6 +108,7 @@ impl State {
                     self.totals.context_used =
                         (schemas.sum::<u32>() + estimate(&epoch.system) + estimate(&epoch.summary)).into();
                 }
+                self.permissions.record_sources(&epoch.sources);
                 self.epoch = Some((event.seq, epoch.clone()));
             }
             Body::Observation(output) => {

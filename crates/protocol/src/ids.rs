@@ -57,6 +57,16 @@ impl Origin {
         Self("profile".into())
     }
 
+    /// A pseudo-origin for the memory's notes.
+    pub fn memory() -> Self {
+        Self("memory".into())
+    }
+
+    /// A pseudo-origin for the advice of skills that the user wrote, imported or edited.
+    pub fn own_skills() -> Self {
+        Self("skills".into())
+    }
+
     /// A pseudo-origin for the attached files.
     pub fn files() -> Self {
         Self("files".into())

@@ -203,6 +203,9 @@ pub struct Epoch {
     pub context_tokens: u32,
     pub quirks: Quirks,
     pub system: String,
+    /// What the system prompt holds of the user's own, such as [`Origin::memory`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sources: BTreeSet<Origin>,
     pub tools: Vec<ToolSchema>,
     /// Example turns that precede the conversation, alternating between the user and the model.
     #[serde(default, skip_serializing_if = "is_default")]

@@ -4,6 +4,7 @@ use crate::skill::Skill;
 use crate::{file, store};
 use host::quote;
 use journal::{Journal, State, memory};
+use protocol::ids::Origin;
 use protocol::journal::{Body, Event, Mode};
 use protocol::skills::MemoryNote;
 use protocol::tokens::{estimate, truncate};
@@ -61,6 +62,11 @@ impl ActiveSkills {
         text
     }
 
+    /// What [`Self::prompt`] tells a model that a site must not be given unasked.
+    pub fn prompt_sources(&self) -> BTreeSet<Origin> {
+        (!self.memory.is_empty()).then(Origin::memory).into_iter().collect()
+    }
+
     /// The tools of the skills that the conversation has loaded, whatever the mode.
     pub fn loaded_tools(&self) -> Vec<Rc<dyn AnyTool>> {
         let state = self.journal.state();
@@ -70,7 +76,7 @@ impl ActiveSkills {
 }
 
 impl SkillLoader for ActiveSkills {
-    fn load(&self, id: &str) -> Result<String, String> {
+    fn load(&self, id: &str) -> Result<(String, Option<Origin>), String> {
         let Some(skill) = self.find(id) else {
             let ids = self.catalogue().map(|skill| skill.id.as_str()).collect::<Vec<_>>().join(", ");
             return Err(format!("There is no skill {}. Use one of: {ids}.", quote(id)));
@@ -83,7 +89,7 @@ impl SkillLoader for ActiveSkills {
             let names = tools.map(|tool| tool.name.as_str()).collect::<Vec<_>>().join(", ");
             text.extend((!names.is_empty()).then(|| format!(" {label}: {names}.")));
         }
-        Ok(text)
+        Ok((text, (skill.is_own && !skill.advice.trim().is_empty()).then(Origin::own_skills)))
     }
 }
 

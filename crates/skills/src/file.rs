@@ -83,7 +83,7 @@ pub fn read(source: &str) -> Result<Skill, FileError> {
     if advice.is_empty() && tools.is_empty() {
         return Err(FileError { line: last_line, reason: t!("skill-empty") });
     }
-    Ok(Skill { id, description, advice: advice.replace('\r', ""), urls, tools })
+    Ok(Skill { id, description, advice: advice.replace('\r', ""), urls, tools, is_own: false })
 }
 
 fn patterns(written: Vec<Spanned<String>>) -> Result<Vec<Pattern>, FileError> {

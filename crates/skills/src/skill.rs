@@ -11,6 +11,8 @@ pub struct Skill {
     /// The pages that it is for. A skill that has any is a site adapter, and loads itself on them.
     pub urls: Vec<Pattern>,
     pub tools: Vec<HttpTool>,
+    /// The user wrote, imported or edited it, so its advice may be private.
+    pub is_own: bool,
 }
 
 impl Skill {

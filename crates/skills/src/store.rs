@@ -143,6 +143,7 @@ pub(crate) async fn enabled(records: &Records) -> Result<Vec<Skill>, StoreError>
     let readable = store.sources().flat_map(|(_, source)| file::read(source));
     let mut skills: Vec<_> = readable.filter(|skill| store.is_on(skill)).collect();
     for skill in &mut skills {
+        skill.is_own = store.files.contains_key(&skill.id);
         if let Some(server) = store.servers.get(&skill.id) {
             skill.tools.iter_mut().for_each(|tool| tool.set_server(server));
         }

@@ -235,8 +235,8 @@ impl<'a> Notes<'a> {
 
 /// The skills that a run may load. They lie above this crate, since they bring tools of their own.
 pub trait SkillLoader {
-    /// Adds a skill to the conversation. Both the result and the error are for the model.
-    fn load(&self, id: &str) -> Result<String, String>;
+    /// Adds a skill to the conversation. Both texts are for the model. Also gives the source that its advice counts as.
+    fn load(&self, id: &str) -> Result<(String, Option<Origin>), String>;
 }
 
 impl<'a> Capability<'a> for Option<&'a dyn SkillLoader> {

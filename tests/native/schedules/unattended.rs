@@ -12,6 +12,7 @@ async fn wait_for_no_tabs(t: &Test) -> Result<()> {
 async fn an_approved_prompt_signs_in_unattended_and_once_revoked_waits(t: &mut Test) -> Result<()> {
     let job = save_job(t, prompt_task("Fetch the report", serve_report(t).await?), WEEKLY).await?;
     let mut port = t.session.port().await?;
+    port.request(protocol::port::SaveMemory { id: None, text: "I sail on Fridays".into() }).await?;
     let approval = |allowance| ApproveJob { id: job.id.clone(), order: job.order.clone(), allowance };
     port.request(approval(Some(StandingApproval { sites: vec![t.site.origin()], secrets: vec!["password".into()] })))
         .await?;

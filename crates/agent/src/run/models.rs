@@ -78,6 +78,7 @@ impl RunModels {
             context_tokens: model.info.context_tokens,
             quirks,
             system,
+            sources: self.skills.prompt_sources(),
             tools,
             examples,
             summary: current.as_ref().map(|epoch| epoch.summary.clone()).unwrap_or_default(),

@@ -33,6 +33,8 @@ pub fn title(effects: &[Effect], origins: &[Origin], display: ToolDisplay) -> St
 pub fn allows(effects: &[Effect], sources: &[Origin]) -> String {
     let source = |origin: &Origin| match origin {
         _ if *origin == Origin::profile() => t!("source-profile"),
+        _ if *origin == Origin::memory() => t!("source-memory"),
+        _ if *origin == Origin::own_skills() => t!("source-skills"),
         _ if *origin == Origin::files() => t!("source-files"),
         _ => sites(std::slice::from_ref(origin)),
     };

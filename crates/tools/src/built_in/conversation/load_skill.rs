@@ -5,6 +5,7 @@ use crate::declaration::{Requirement, Spec, Tool};
 use crate::error::ToolError;
 use crate::output::ToolOutput;
 use crate::target::CallTarget;
+use page::Page;
 use protocol::model::Tier;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -26,10 +27,12 @@ impl Tool for LoadSkill {
     };
     const REQUIRES: Option<Requirement> = Some(Requirement::Skills);
     type Args = LoadArgs;
-    type Context<'a> = (Option<&'a dyn SkillLoader>,);
+    type Context<'a> = (&'a mut Page, Option<&'a dyn SkillLoader>);
 
-    async fn run((skills,): Self::Context<'_>, args: LoadArgs, _: CallTarget) -> Result<ToolOutput, ToolError> {
+    async fn run((page, skills): Self::Context<'_>, args: LoadArgs, _: CallTarget) -> Result<ToolOutput, ToolError> {
         let skills = skills.ok_or_else(|| ToolError::Failed("There are no skills to load.".into()))?;
-        Ok(skills.load(&args.id).map_err(ToolError::Failed)?.into())
+        let (text, source) = skills.load(&args.id).map_err(ToolError::Failed)?;
+        source.into_iter().for_each(|source| page.add_source(source));
+        Ok(text.into())
     }
 }
