@@ -11,6 +11,7 @@ mod masks;
 pub mod memory;
 mod records;
 mod replay_progress;
+mod revocation;
 mod services;
 mod state;
 
@@ -18,7 +19,7 @@ pub use control::RunControl;
 pub use ending::{Ending, RunResult};
 pub use log::{Journal, stored_events};
 pub use masks::Masks;
-pub use records::{Records, model_key};
+pub use records::{JOBS, Records, model_key};
 pub use replay_progress::ReplayProgress;
 pub use services::Services;
 pub use state::{CallStage, State, Task};

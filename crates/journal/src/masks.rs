@@ -164,6 +164,7 @@ impl Masks {
             | Body::Approval { .. }
             | Body::ApiAllowed
             | Body::Allowed(_)
+            | Body::Revoked
             | Body::Step { .. }
             | Body::Paused { .. }
             | Body::Resumed => {}

@@ -10,6 +10,7 @@ use protocol::ids::ConversationId;
 use protocol::model::{ModelSettings, Quirks};
 use protocol::port::ConversationSummary;
 use protocol::recording::Recording;
+use protocol::schedule::Job;
 use protocol::settings::Settings;
 use protocol::workflow::SavedWorkflow;
 use serde::de::DeserializeOwned;
@@ -18,6 +19,9 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use words::t;
+
+const WORKFLOWS: &str = "workflows";
+pub const JOBS: &str = "schedules";
 
 #[derive(Serialize, Deserialize)]
 struct Record<T> {
@@ -31,13 +35,17 @@ pub struct Records {
     /// The gate reads these two at every call.
     settings: RefCell<Option<Settings>>,
     grants: RefCell<Option<Grants>>,
+    /// A run under a standing approval reads one of these at every call. Writing its record empties it.
+    workflows: RefCell<Option<Rc<Vec<SavedWorkflow>>>>,
+    jobs: RefCell<Option<Rc<Vec<Job>>>>,
     /// Held from reading a record to writing it back, as runs in several tabs may do at once.
     editing: Mutex<()>,
 }
 
 impl Records {
     pub fn new(store: Rc<dyn Store>) -> Self {
-        Self { store, settings: RefCell::default(), grants: RefCell::default(), editing: Mutex::new(()) }
+        let (settings, grants, workflows, jobs) = Default::default();
+        Self { store, settings, grants, workflows, jobs, editing: Mutex::new(()) }
     }
 
     pub async fn settings(&self) -> Result<Settings, StoreError> {
@@ -127,11 +135,32 @@ impl Records {
     }
 
     pub async fn workflows(&self) -> Result<Vec<SavedWorkflow>, StoreError> {
-        self.read("workflows").await
+        self.read(WORKFLOWS).await
+    }
+
+    pub(crate) async fn cached_workflows(&self) -> Result<Rc<Vec<SavedWorkflow>>, StoreError> {
+        self.read_through(&self.workflows, WORKFLOWS).await
+    }
+
+    pub(crate) async fn cached_jobs(&self) -> Result<Rc<Vec<Job>>, StoreError> {
+        self.read_through(&self.jobs, JOBS).await
+    }
+
+    async fn read_through<T>(&self, cache: &RefCell<Option<Rc<T>>>, key: &str) -> Result<Rc<T>, StoreError>
+    where
+        T: DeserializeOwned + Default,
+    {
+        let _editing = self.editing.lock().await;
+        let known = cache.borrow().clone();
+        if let Some(known) = known {
+            return Ok(known);
+        }
+        let stored = Rc::new(self.read(key).await?);
+        Ok(cache.borrow_mut().insert(stored).clone())
     }
 
     pub async fn edit_workflows(&self, edit: impl FnOnce(&mut Vec<SavedWorkflow>)) -> Result<(), StoreError> {
-        self.edit("workflows", edit).await.map(drop)
+        self.edit(WORKFLOWS, edit).await.map(drop)
     }
 
     pub async fn recordings(&self) -> Result<Vec<Recording>, StoreError> {
@@ -168,6 +197,8 @@ impl Records {
         let _editing = self.editing.lock().await;
         let mut value = self.read(key).await?;
         edit(&mut value);
+        self.workflows.borrow_mut().take_if(|_| key == WORKFLOWS);
+        self.jobs.borrow_mut().take_if(|_| key == JOBS);
         self.write(key, &value).await?;
         Ok(value)
     }

@@ -28,6 +28,7 @@ impl ReplayProgress {
     pub fn apply(&mut self, body: &Body) {
         match body {
             Body::Allowed(_) => self.is_approved = true,
+            Body::Revoked => self.is_approved = false,
             Body::Step { row, step } => (self.at, self.status) = (Some((*row as usize, *step as usize)), None),
             Body::Repaired { workflow } => self.workflow = Rc::new((**workflow).clone()),
             Body::ToolResult { status, output, .. } => {

@@ -2,7 +2,7 @@
 
 use crate::replay_progress::ReplayProgress;
 use gate::Permissions;
-use protocol::cards::{Card, Plan};
+use protocol::cards::{Card, Plan, StandingApproval};
 use protocol::ids::{CallId, ControlNumber, Origin, Seq};
 use protocol::journal::{
     Attachment, Body, Epoch, Event, ItemStatus, LedgerItem, Mode, Output, PauseReason, Reply, Role,
@@ -63,6 +63,9 @@ pub struct Task {
     /// Some reply's price or usage was unknown, so `spent_usd` is an estimate.
     pub has_assumed_costs: bool,
     pub replay: Option<ReplayProgress>,
+    /// The approval of its job or saved workflow, for as long as it has that.
+    pub standing_approval: Option<StandingApproval>,
+    was_revoked: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +120,17 @@ impl State {
             }
             Body::ApiAllowed => self.permissions.allow_api(),
             Body::Replay(replay) => self.task.replay = Some(ReplayProgress::new(replay)),
-            Body::Allowed(allowance) => self.permissions.allow_for_task(allowance),
+            Body::Allowed(allowance) => {
+                self.permissions.allow_for_task(allowance);
+                // Otherwise it is the answer to a replay's card, which holds for the task like any other.
+                if !self.task.was_revoked && self.task.replay.as_ref().is_none_or(|it| it.replay.is_standing) {
+                    self.task.standing_approval = Some(allowance.clone());
+                }
+            }
+            Body::Revoked => {
+                (self.task.standing_approval, self.task.was_revoked) = (None, true);
+                self.permissions.begin_task();
+            }
             Body::Briefing { role: Role::Planner, .. } => self.task.steps_since_review = Some(0),
             Body::Reply(reply) => self.apply_reply(reply),
             Body::ToolCall(call) => {

@@ -90,6 +90,8 @@ pub enum Body {
     },
     /// The current task has this standing approval.
     Allowed(StandingApproval),
+    /// The user has since ended that approval. The task is left with no permission of its own.
+    Revoked,
     /// The user's answer to a question card.
     Answer {
         card: Seq,

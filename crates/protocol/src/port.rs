@@ -1,6 +1,6 @@
 //! What the panel and the background say to each other over the Port. Each message is one JSON string.
 
-use crate::cards::{Decision, Grants, Plan};
+use crate::cards::{Access, Decision, Grants, Plan};
 use crate::ids::{BlobId, CallId, ConversationId, Origin, Seq, TabId};
 use crate::journal::{Attachment, Event, ItemStatus, LedgerItem, Mode};
 use crate::model::{ModelInfo, ModelSettings, Usage};
@@ -110,7 +110,9 @@ commands! {
     ReadSettings { file: FileContents } -> ImportedSettings;
     /// The sites that the user allowed always.
     ListGrants {} -> Grants;
-    /// Replies with the grants that remain. Applies from the next action on.
+    /// Each site that has a standing approval of any kind.
+    ListApprovals {} -> BTreeMap<Origin, SiteApprovals>;
+    /// Ends all of a site's standing approvals, from the next call on. Replies with the grants that remain.
     RevokeGrant { origin: Origin } -> Grants;
     /// The patches that Dev mode has left on the tab's page.
     ListPatches { tab: TabId } -> Vec<crate::dev::Patch>;
@@ -249,6 +251,17 @@ pub struct Overview {
     pub context_tokens: u32,
     pub ledger: BTreeMap<ItemStatus, u32>,
     pub api_allowed: bool,
+}
+
+/// All that may be done on one site without a card.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SiteApprovals {
+    /// What the user allowed always, for every task.
+    pub access: Option<Access>,
+    /// The names of the workflows that run there without asking.
+    pub workflows: Vec<String>,
+    /// The prompt of each job that may act there, and the names of the site's secrets that it may type.
+    pub jobs: Vec<(String, Vec<String>)>,
 }
 
 /// A file's settings, for the user to look over and save.

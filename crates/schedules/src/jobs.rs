@@ -2,7 +2,7 @@
 
 use crate::{calendar, checks};
 use host::{StoreError, command_error};
-use journal::Services;
+use journal::{JOBS, Services};
 use protocol::cards::StandingApproval;
 use protocol::ids::Origin;
 use protocol::port::CommandError;
@@ -10,12 +10,11 @@ use protocol::schedule::{Job, JobSpec, JobSpending, Timing};
 use std::collections::BTreeSet;
 use words::t;
 
-const KEY: &str = "schedules";
 pub const MAX_JOBS: usize = 50;
 
 /// The oldest first.
 pub async fn list(services: &Services) -> Result<Vec<Job>, StoreError> {
-    services.records.read(KEY).await
+    services.records.read(JOBS).await
 }
 
 /// Adds the user's job, or changes the one with this `id`. Any change ends its standing approval.
@@ -94,6 +93,12 @@ pub async fn approve(
     edit_one(services, id, change).await
 }
 
+/// Ends each standing approval that has such a site.
+pub async fn revoke_on(services: &Services, is_revoked: impl Fn(&Origin) -> bool) -> Result<(), StoreError> {
+    let revoke = |job: &mut Job| drop(job.allowance.take_if(|allowance| allowance.sites.iter().any(&is_revoked)));
+    services.records.edit(JOBS, |jobs: &mut Vec<Job>| jobs.iter_mut().for_each(revoke)).await.map(drop)
+}
+
 /// A job that repeats does not make up for the times that passed while it was paused.
 pub async fn pause(services: &Services, id: &str, paused: bool) -> Result<(), CommandError> {
     let change = |job: &mut Job| {
@@ -106,9 +111,9 @@ pub async fn pause(services: &Services, id: &str, paused: bool) -> Result<(), Co
     edit_one(services, id, change).await
 }
 
-/// Its conversations stay, and a run that is under way goes on.
+/// Its conversations stay, and a run that is under way goes on without the job's standing approval.
 pub async fn delete(services: &Services, id: &str) -> Result<(), CommandError> {
-    Ok(services.records.edit(KEY, |jobs: &mut Vec<Job>| jobs.retain(|job| job.id != id)).await.map(drop)?)
+    Ok(services.records.edit(JOBS, |jobs: &mut Vec<Job>| jobs.retain(|job| job.id != id)).await.map(drop)?)
 }
 
 /// Gives the outcome only once the change is stored.
@@ -117,7 +122,7 @@ pub(crate) async fn edit<T>(
     change: impl FnOnce(&mut Vec<Job>) -> Result<T, CommandError>,
 ) -> Result<T, CommandError> {
     let mut outcome = Err(gone());
-    services.records.edit(KEY, |jobs| outcome = change(jobs)).await?;
+    services.records.edit(JOBS, |jobs| outcome = change(jobs)).await?;
     outcome
 }
 

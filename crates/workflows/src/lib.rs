@@ -15,3 +15,4 @@ pub use library::{change, put, record};
 pub use repairer::{RepairQuestion, Repairer, StepProblem};
 pub use replay::replay;
 pub use start::{PreparedReplay, ReplayRequest};
+pub use step_facts::sites;

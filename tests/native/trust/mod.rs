@@ -3,6 +3,7 @@
 mod hostile;
 mod privacy;
 mod prompts;
+mod revoking;
 mod runs;
 
 use crate::harness::prelude::*;

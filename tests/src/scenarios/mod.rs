@@ -1,6 +1,7 @@
 //! Pages, scripts and whole checks that both native and browser tests use.
 #![allow(clippy::unwrap_used, reason = "these are parts of tests")]
 
+pub mod approvals;
 pub mod beacon;
 pub mod book;
 pub mod checks;

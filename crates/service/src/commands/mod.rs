@@ -1,5 +1,6 @@
 //! Carries out the panel's commands.
 
+mod approvals;
 pub mod files;
 mod history;
 mod models;
@@ -129,9 +130,11 @@ async fn dispatch(
         }
         Command::RunWorkflow(request) => reply(request, async |run| workflows::run(app, run).await).await,
         Command::ListGrants(request) => reply(request, async |_| Ok(services.records.grants().await?)).await,
+        Command::ListApprovals(request) => reply(request, async |_| approvals::list(app).await).await,
         Command::RevokeGrant(request) => {
             reply(request, async |port::RevokeGrant { origin }| {
-                Ok(services.records.edit_grants(|grants| grants.retain(|granted, _| *granted != origin)).await?)
+                approvals::revoke_on(app, |site| *site == origin).await?;
+                Ok(services.records.grants().await?)
             })
             .await
         }

@@ -1,20 +1,27 @@
 //! Stores the settings, and puts them into effect.
 
-use super::files;
+use super::{approvals, files};
 use crate::app::App;
 use agent::{settings_file, settings_safety};
-use host::command_error;
+use host::{SiteFilter, command_error};
 use protocol::port::{CommandError, FileContents, ImportedSettings, Update};
 use protocol::settings::{Language, Settings};
 
 pub async fn save(app: &App, settings: Settings) -> Result<Settings, CommandError> {
     let settings = agent::settings::normalize(settings)?;
+    let earlier = app.services.records.settings().await.ok().map(|earlier| SiteFilter::of(&earlier));
     app.services.records.save_settings(&settings).await?;
+    // Lifting a block must not bring back what was approved before it, so the earlier lists count too.
+    let filter = SiteFilter::of(&settings);
+    let revoked = match earlier {
+        Some(earlier) if earlier == filter => Ok(()),
+        _ => approvals::revoke_on(app, |site| earlier.iter().chain([&filter]).any(|it| it.forbids(&site.0))).await,
+    };
     if language(app, &settings) != words::language() {
         apply_language(app, &settings).await;
     }
     app.panels.broadcast(&Update::Settings { settings: settings.clone() });
-    Ok(settings)
+    revoked.map(|()| settings)
 }
 
 pub async fn read(app: &App, file: FileContents) -> Result<ImportedSettings, CommandError> {

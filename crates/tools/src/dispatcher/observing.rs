@@ -12,6 +12,7 @@ use words::t;
 impl Dispatcher {
     /// Tells the page and the browser which sites may be read and loaded now.
     pub async fn apply_permissions(&mut self) -> RunResult {
+        self.journal.note_revocation().await?;
         let standing = self.journal.services.records.grants().await?;
         let settings = self.journal.services.records.settings().await?;
         let (sites, filter) = (self.journal.state().permissions.readable(&standing), SiteFilter::of(&settings));

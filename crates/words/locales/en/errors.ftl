@@ -94,6 +94,7 @@ window-too-small = The model’s window of { $window } tokens is too small to ho
 too-long = Your message and the task’s notes do not fit the model’s window of { $window } tokens. Send a shorter message, or choose a larger context in Settings.
 compacted = The model’s window was full, so earlier steps were summarised. The task and its notes are kept.
 recovered = The browser restarted the extension’s worker. The run goes on from where it was.
+approval-ended = The standing approval for this run has ended. It asks from here on.
 interrupted = The browser or the extension stopped during this run. Nothing that was begun will be repeated.
 simulated-input = Chrome’s debugger is not available in this tab, so clicks and keys are simulated. A few sites ignore those, and you will have to answer the page’s dialogs yourself. Another extension’s frame in the page is the usual cause.
 no-page-events = Outrigger cannot follow what pages do ({ $reason }). Reload the extension.

@@ -94,6 +94,7 @@ window-too-small = La fenêtre de contexte du modèle ({ $window } tokens) est t
 too-long = Votre message et les notes de la tâche dépassent la fenêtre de contexte du modèle ({ $window } tokens). Envoyez un message plus court ou choisissez un contexte plus grand dans les Paramètres.
 compacted = La fenêtre de contexte du modèle étant pleine, les étapes précédentes ont été résumées. La tâche et ses notes sont conservées.
 recovered = Le navigateur a redémarré le processus d’arrière-plan de l’extension. L’exécution reprend là où elle en était.
+approval-ended = L’autorisation permanente de cette exécution a pris fin. Elle vous demandera désormais votre accord.
 interrupted = Le navigateur ou l’extension s’est arrêté pendant cette exécution. Aucune action déjà commencée ne sera répétée.
 simulated-input = Le débogueur de Chrome n’est pas disponible dans cet onglet : les clics et les frappes sont donc simulés. Quelques sites les ignorent, et vous devrez répondre vous-même aux boîtes de dialogue de la page. C’est généralement dû au cadre d’une autre extension dans la page.
 no-page-events = Outrigger ne peut pas suivre l’activité des pages ({ $reason }). Rechargez l’extension.
