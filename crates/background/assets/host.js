@@ -45,6 +45,10 @@ export function start(api, openPanel, runPageTask) {
     if (id !== undefined && typeof text === "string") whenReady(() => host.on_page_message(id, text));
   });
   api.tabs.onRemoved.addListener((tab, how) => whenReady(() => host.on_tab_closed(tab, how.isWindowClosing)));
+  api.webRequest.onResponseStarted.addListener(
+    ({ url, ip }) => whenReady(() => host.on_document_answered(url, ip ?? "")),
+    { urls: ["http://*/*", "https://*/*"], types: ["main_frame", "sub_frame", "object"] },
+  );
   api.notifications.onClicked.addListener((id) => whenReady(() => host.on_notification_clicked(id)));
   api.contextMenus.onClicked.addListener(({ selectionText }, tab) => {
     if (tab?.id === undefined || !selectionText) return;

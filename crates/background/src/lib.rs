@@ -6,7 +6,7 @@
 //! - `app`: builds the `service` crate's app, and the recordings beside it
 //! - `platform`, `recording`: what that app needs from the browser, and videos
 //! - `browser`, `crash`: tabs and pages, and panics
-//! - `alerts`, `ids`, `keep_alive`, `origin_header`, `store`, `transfers`: one browser service each
+//! - `alerts`, `ids`, `keep_alive`, `link_local`, `origin_header`, `store`, `transfers`: one browser service each
 //! - `log`, `time`
 
 mod alerts;
@@ -16,6 +16,7 @@ mod commands;
 mod crash;
 mod ids;
 mod keep_alive;
+mod link_local;
 mod log;
 mod origin_header;
 mod platform;
@@ -40,6 +41,9 @@ pub async fn start(local_settings: Option<String>, run_page_task: js_sys::Functi
     transfers::page_tasks::set_runner(run_page_task);
     crash::log_panics();
     alerts::show_card_count(0);
+    if let Err(error) = link_local::restore().await {
+        log::error("could not read its link-local hosts", error);
+    }
     let Background { app, recordings } = Background::get();
     if let Some(json) = local_settings
         && let Err(error) = settings::store_initial(&app, &json).await
@@ -107,6 +111,12 @@ pub fn on_selection(tab: i32, text: String) {
             log::error("could not keep the selected text", error.text);
         }
     });
+}
+
+/// A page or a frame of any tab began to arrive from this IP address.
+#[wasm_bindgen]
+pub fn on_document_answered(url: &str, server_address: &str) {
+    link_local::note_document(url, server_address);
 }
 
 /// A content script sent this text.

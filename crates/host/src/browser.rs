@@ -2,6 +2,7 @@
 
 use crate::error::PageError;
 use crate::inspector::Inspector;
+use crate::link_local::LinkLocalHosts;
 use crate::operator::Operator;
 use crate::site_filter::SiteFilter;
 use crate::tabs::{FrameInfo, TabInfo};
@@ -44,6 +45,11 @@ pub trait Browser {
     /// Fetching, parsing and saving files. `None` for a host that cannot.
     fn transfers(&self) -> Option<&dyn Transfers> {
         None
+    }
+
+    /// Their tabs and frames are reported with no origin.
+    fn link_local_hosts(&self) -> LinkLocalHosts {
+        LinkLocalHosts::default()
     }
 
     /// From the next action on, keeps the run's tabs from loading these sites, by a click or a redirect too.

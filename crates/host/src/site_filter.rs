@@ -1,10 +1,11 @@
 //! The sites that are never touched, whatever is answered on a card, and those that the model may read.
 
 use crate::address::site_of;
+use crate::link_local::{host_of, is_link_local};
 use protocol::ids::Origin;
 use protocol::settings::Settings;
 use std::collections::BTreeSet;
-use url::{Host, Url};
+use url::Url;
 
 /// Each entry is a host, and stands for its subdomains and all its ports too.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,12 +28,7 @@ impl SiteFilter {
     /// Whether not even a script or an image may be loaded from there. That includes link-local addresses, where
     /// cloud machines serve their credentials.
     pub fn blocks(&self, address: &str) -> bool {
-        let is_link_local = Url::parse(address).is_ok_and(|url| match url.host() {
-            Some(Host::Ipv4(ip)) => ip.is_link_local(),
-            Some(Host::Ipv6(ip)) => ip.is_unicast_link_local() || ip.to_ipv4().is_some_and(|ip| ip.is_link_local()),
-            Some(Host::Domain(_)) | None => false,
-        });
-        is_link_local || lists(&self.blocked, address)
+        host_of(address).is_some_and(|host| is_link_local(&host)) || lists(&self.blocked, address)
     }
 
     /// The entry for what a person typed: `example.org`, `*.example.org` or a whole address.
@@ -54,10 +50,6 @@ impl SiteFilter {
         let is_www = |label: &str| label.trim_end_matches(|it: char| it.is_ascii_digit()) == "www";
         Some(host.split_once('.').filter(|(label, _)| is_www(label)).map_or(&*host, |(_, rest)| rest).to_owned())
     }
-}
-
-fn host_of(address: &str) -> Option<String> {
-    Some(Url::parse(address).ok()?.host_str()?.trim_end_matches('.').to_owned())
 }
 
 /// Whether the address is on one of these hosts, or on a subdomain of one.

@@ -38,4 +38,13 @@ pub struct HttpResponse {
     pub media_type: String,
     pub disposition: String,
     pub bytes: Vec<u8>,
+    /// The IP address that answered, if the browser reports it.
+    pub server_address: Option<String>,
+}
+
+impl HttpResponse {
+    /// Nothing of such an answer may be used, not even its status or where it redirects to.
+    pub fn is_from_link_local(&self) -> bool {
+        self.server_address.as_deref().is_some_and(crate::link_local::is_link_local)
+    }
 }

@@ -23,6 +23,9 @@ pub async fn fetch(records: &Records, transfers: &dyn Transfers, typed: &str) ->
             HttpRequest { tab, url: url.clone(), method, headers, body: None, cookies: false, max_megabytes: 1 };
         let response = transfers.fetch(&request).await;
         let response = response.map_err(|reason| command_error(t!("skill-fetch-failed", reason = reason)))?;
+        if response.is_from_link_local() {
+            return Err(command_error(t!("link-local", url = url.as_str())));
+        }
         if let Some(location) = response.location {
             url = url.join(&location).map_err(|_| no_address())?;
             continue;

@@ -4,7 +4,7 @@ use crate::error::{TransferError, transfers};
 use crate::fetched_file::FetchedFile;
 use crate::fetcher::Fetcher;
 use crate::plan::{CookiePolicy, FetchPlan, UrlAuthor};
-use host::{HttpRequest, SiteFilter, origin_of, quote};
+use host::{HttpRequest, LINK_LOCAL_REFUSAL, SiteFilter, origin_of, quote};
 use protocol::cards::Effect;
 use url::Url;
 
@@ -87,6 +87,12 @@ pub async fn fetch(fetcher: &Fetcher, plan: &FetchPlan, mut parts: RequestParts)
             }
             false => TransferError::Failed(reason),
         })?;
+        if response.is_from_link_local() {
+            return Err(match writes {
+                true => TransferError::Unknown(format!("{LINK_LOCAL_REFUSAL} The request has arrived there.")),
+                false => TransferError::Failed(LINK_LOCAL_REFUSAL.into()),
+            });
+        }
         fetcher.page.add_source(origin_of(&plan.url));
         let Some(location) = &response.location else {
             return FetchedFile::of(&plan, response);

@@ -17,6 +17,7 @@ pub mod requests;
 pub mod rules;
 pub mod runtime;
 pub mod scripts;
+pub mod server_address;
 pub mod tab_capture;
 pub mod tabs;
 pub mod traffic;

@@ -1,6 +1,7 @@
 //! A fooled model does no harm unasked, private things stay private, and the death of the worker loses nothing.
 
 mod hostile;
+mod link_local;
 mod privacy;
 mod prompts;
 mod revoking;

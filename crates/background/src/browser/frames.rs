@@ -6,6 +6,11 @@ use protocol::ids::{FrameId, Origin, TabId};
 use webext::frames::Frame;
 
 pub async fn list(tab: TabId) -> Result<Vec<FrameInfo>, PageError> {
+    let frames = list_as_reported(tab).await?;
+    Ok(crate::link_local::with_hosts(|hosts| frames.into_iter().map(|frame| hosts.withhold_frame(frame)).collect()))
+}
+
+async fn list_as_reported(tab: TabId) -> Result<Vec<FrameInfo>, PageError> {
     // A closed tab or a browser page has no frames to list. Looking up the tab tells which it is.
     let frames = webext::frames::all(tab).await.unwrap_or_default();
     if !frames.iter().any(|frame| frame.frame_id == FrameId::TOP) {

@@ -111,6 +111,10 @@ impl Browser for WebBrowser {
         Some(&WebTransfers)
     }
 
+    fn link_local_hosts(&self) -> host::LinkLocalHosts {
+        crate::link_local::with_hosts(Clone::clone)
+    }
+
     fn set_site_filter(&self, filter: host::SiteFilter) {
         self.session.state(|state| state.filter = filter);
     }

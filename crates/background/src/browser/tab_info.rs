@@ -9,7 +9,8 @@ pub async fn get_tab(tab: TabId) -> Result<webext::tabs::Tab, PageError> {
 }
 
 pub fn describe(tab: webext::tabs::Tab) -> TabInfo {
-    TabInfo { id: tab.id, origin: origin_of(&tab.url), url: tab.url, title: tab.title }
+    let tab = TabInfo { id: tab.id, origin: origin_of(&tab.url), url: tab.url, title: tab.title };
+    crate::link_local::with_hosts(|hosts| hosts.withhold_tab(tab))
 }
 
 /// The HTTP or HTTPS origin of a URL. A `blob:` URL has that of the page that made it.

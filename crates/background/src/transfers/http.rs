@@ -14,8 +14,8 @@ use web_sys::{
 
 const IDLE_TIMEOUT_MS: u32 = 30_000;
 const TOTAL_TIMEOUT_MS: u64 = 5 * 60_000;
-/// The event that names a redirect's target may come after the response.
-const REDIRECT_EVENT_TIMEOUT_MS: u32 = 3_000;
+/// The events that name a redirect's target and the server's address may come after the response.
+const EVENT_TIMEOUT_MS: u32 = 3_000;
 
 #[wasm_bindgen]
 extern "C" {
@@ -65,21 +65,30 @@ pub async fn fetch(request: &HttpRequest) -> Result<HttpResponse, String> {
     let (sender, mut redirects) = mpsc::unbounded();
     let on_redirect = move |status, location| _ = sender.unbounded_send((status, location));
     let _listeners = webext::requests::on_own_redirect(url, on_redirect).map_err(not_sent)?;
+    let (sender, mut addresses) = mpsc::unbounded();
+    let on_answer = move |address| _ = sender.unbounded_send(address);
+    let _address_listeners = webext::server_address::on_own_answer(url, on_answer).map_err(not_sent)?;
     // A round trip to the browser, which handles calls in order, ensures that the listeners are in place.
     webext::runtime::stay_awake().await.map_err(not_sent)?;
 
     let response: Response = resolve(js_fetch(url, &options), "The server could not be reached.").await?;
+    let server_address = timeout(EVENT_TIMEOUT_MS, addresses.next()).await.flatten();
+    let server_address = server_address.ok_or("The browser does not say which server answered, so it is not read.")?;
+    let head = HttpResponse { server_address, ..HttpResponse::default() };
+    if head.is_from_link_local() {
+        return Ok(head);
+    }
     if response.type_() == ResponseType::Opaqueredirect {
-        let redirect = timeout(REDIRECT_EVENT_TIMEOUT_MS, redirects.next()).await.flatten();
+        let redirect = timeout(EVENT_TIMEOUT_MS, redirects.next()).await.flatten();
         let (status, location) =
             redirect.ok_or("It redirects, and the browser does not say where. Open it in a tab.")?;
-        return Ok(HttpResponse { status, location: Some(location), ..HttpResponse::default() });
+        return Ok(HttpResponse { status, location: Some(location), ..head });
     }
     let header = |name| response.headers().get(name).ok().flatten().unwrap_or_default();
     let (media_type, disposition) = (header("content-type"), header("content-disposition"));
     let content_length = header("content-length").parse().ok().filter(|_| request.method != "HEAD");
     let bytes = read_body(&response, content_length.unwrap_or(0), request.max_megabytes).await?;
-    Ok(HttpResponse { status: response.status(), location: None, media_type, disposition, bytes })
+    Ok(HttpResponse { status: response.status(), media_type, disposition, bytes, ..head })
 }
 
 async fn read_body(response: &Response, content_length: u64, max_megabytes: usize) -> Result<Vec<u8>, String> {

@@ -15,7 +15,8 @@ impl Dispatcher {
         self.journal.note_revocation().await?;
         let standing = self.journal.services.records.grants().await?;
         let settings = self.journal.services.records.settings().await?;
-        let (sites, filter) = (self.journal.state().permissions.readable(&standing), SiteFilter::of(&settings));
+        let (sites, mut filter) = (self.journal.state().permissions.readable(&standing), SiteFilter::of(&settings));
+        filter.blocked.extend(self.browser.link_local_hosts().0);
         self.browser.set_site_filter(filter.clone());
         let readable = ReadableSites { sites, all: !settings.ask_before_acting, filter };
         self.page().set_readable(readable.clone());
@@ -89,6 +90,10 @@ impl Dispatcher {
                 return Ok(
                     "The tab shows a file on the user's disk, which can be read only once they attach it.".into()
                 );
+            }
+            PageError::Unreadable { ref url } if self.browser.link_local_hosts().contains(url) => {
+                self.journal.notice_once(Notice::new("link_local", t!("link-local", url = url)));
+                return Ok(host::LINK_LOCAL_REFUSAL.to_owned());
             }
             PageError::Unreadable { ref url } => {
                 self.journal.notice_once(Notice::new("unreadable_page", t!("page-unreadable", url = url)))

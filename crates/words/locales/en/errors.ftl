@@ -88,6 +88,7 @@ planner-failed = The planner could not check this run. { $reason }
 planner-unreadable = Its replies were not the JSON asked for. Choose a stronger model.
 tab-closed = The tab was closed. Open the page again and send the task from there.
 page-unreadable = The browser does not let extensions read { $url }. Go to an ordinary web page first.
+link-local = { $url } leads to a link-local address, where cloud machines keep their credentials. Outrigger does not read it.
 unusable-replies = The model’s last { $count } replies were empty, were cut off or had broken tool calls. Retry, or choose a stronger model or a larger context in Settings.
 looping = The model kept repeating the same steps with the same results, so the run was stopped. Give it a hint, or try a stronger model.
 window-too-small = The model’s window of { $window } tokens is too small to hold the tools and a page. Give it at least 4,096 on its server and in Settings.

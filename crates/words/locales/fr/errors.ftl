@@ -88,6 +88,7 @@ planner-failed = Le planificateur n’a pas pu vérifier cette exécution. { $re
 planner-unreadable = Ses réponses ne respectaient pas le format JSON demandé. Choisissez un modèle plus performant.
 tab-closed = L’onglet a été fermé. Rouvrez la page et envoyez la tâche depuis celle-ci.
 page-unreadable = Le navigateur n’autorise pas les extensions à lire { $url }. Ouvrez d’abord une page web ordinaire.
+link-local = { $url } mène à une adresse de liaison locale, où les machines du cloud gardent leurs identifiants. Outrigger ne la lit pas.
 unusable-replies = Les { $count } dernières réponses du modèle étaient vides, tronquées ou contenaient des appels d’outils incorrects. Réessayez, ou choisissez un modèle plus performant ou un contexte plus grand dans les Paramètres.
 looping = Le modèle répétait les mêmes étapes avec les mêmes résultats : l’exécution a été arrêtée. Donnez-lui une piste ou essayez un modèle plus performant.
 window-too-small = La fenêtre de contexte du modèle ({ $window } tokens) est trop petite pour contenir les outils et une page. Portez-la à au moins 4 096 sur son serveur et dans les Paramètres.

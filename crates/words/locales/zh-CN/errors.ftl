@@ -88,6 +88,7 @@ planner-failed = 规划模型未能检查此任务。{ $reason }
 planner-unreadable = 它的回复不是所要求的 JSON。请选择更强的模型。
 tab-closed = 标签页已关闭。请重新打开页面，并在那里发送任务。
 page-unreadable = 浏览器不允许扩展程序读取 { $url }。请先打开一个普通网页。
+link-local = { $url } 指向链路本地地址，云主机的凭据就存放在这类地址上。Outrigger 不会读取它。
 unusable-replies = 模型最近 { $count } 次回复为空、被截断或包含无效的工具调用。请重试，或在“设置”中选择更强的模型或更大的上下文窗口。
 looping = 模型一直重复相同的步骤，结果也没有变化，因此任务已停止。请给它一些提示，或换用更强的模型。
 window-too-small = 模型的上下文窗口只有 { $window } 个 token，容纳不下工具和页面。请在其服务器和“设置”中都调到至少 4,096。
