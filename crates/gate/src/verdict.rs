@@ -50,7 +50,7 @@ pub fn judge(call: Call<'_>, authority: Authority<'_>) -> Verdict {
     }
     let mut asked =
         if authority.settings.ask_before_acting { effects_to_ask_about(call, authority) } else { BTreeSet::new() };
-    asked.extend(call.effects.iter().filter(|effect| **effect == Effect::Remember));
+    asked.extend(call.effects.iter().filter(|effect| matches!(effect, Effect::Remember | Effect::SignedIn)));
     if asked.is_empty() {
         Verdict::Allow
     } else if authority.permissions.has_denied(&asked, call.origins) {

@@ -23,6 +23,8 @@ pub enum Effect {
     Api,
     /// Sends a site text that the model wrote after reading something else.
     Disclose,
+    /// In Ask mode, sends the user's cookies to an address that the model made up. Loading one can change things.
+    SignedIn,
     /// Types a stored secret.
     Secret,
     Upload,
@@ -36,7 +38,7 @@ pub enum Effect {
 
 impl Effect {
     pub fn changes_a_site(self) -> bool {
-        !matches!(self, Self::Fetch | Self::Read | Self::Disclose | Self::Remember)
+        !matches!(self, Self::Fetch | Self::Read | Self::Disclose | Self::SignedIn | Self::Remember)
     }
 
     /// Whether a grant for the site is enough to allow it.
@@ -45,7 +47,10 @@ impl Effect {
     }
 
     pub fn is_asked_each_time(self) -> bool {
-        matches!(self, Self::Secret | Self::Upload | Self::Script | Self::Irreversible | Self::Remember)
+        matches!(
+            self,
+            Self::SignedIn | Self::Secret | Self::Upload | Self::Script | Self::Irreversible | Self::Remember
+        )
     }
 }
 

@@ -76,7 +76,7 @@ impl CallTarget {
         let needs_judging = |plan: &&FetchPlan| plan.could_disclose() || !page.is_readable(&origin_of(&plan.url));
         let judged: Vec<_> = remote().filter(needs_judging).collect();
         let mut origins: Vec<_> = judged.iter().map(|plan| origin_of(&plan.url)).collect();
-        let mut effects: Vec<_> = judged.iter().map(|plan| plan.effect).collect();
+        let mut effects: Vec<_> = judged.iter().flat_map(|plan| plan.effects()).collect();
         effects.extend(judged.is_empty().then_some(Effect::Read));
         origins.sort();
         origins.dedup();

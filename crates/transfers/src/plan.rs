@@ -4,6 +4,7 @@ use crate::error::TransferError;
 use crate::fetcher::Fetcher;
 use host::{address, origin_of};
 use protocol::cards::Effect;
+use protocol::journal::Mode;
 use url::Url;
 
 /// Which sites are sent the user's cookies. A site that may not be read never is.
@@ -30,6 +31,8 @@ pub struct FetchPlan {
     pub cookies: bool,
     /// For the sites that it is redirected to.
     pub cookies_for: CookiePolicy,
+    /// That of the run.
+    pub mode: Mode,
 }
 
 impl UrlAuthor {
@@ -51,7 +54,7 @@ impl FetchPlan {
         let is_typed = fetcher.journal.state().permissions.user_typed_url(&url);
         let author = match () {
             () if is_typed => UrlAuthor::User,
-            () if fetcher.page.has_shown(&url).await => UrlAuthor::of_link(fetcher, &url),
+            () if url.as_str() == tab.url || fetcher.page.has_shown(&url).await => UrlAuthor::of_link(fetcher, &url),
             () => UrlAuthor::Model,
         };
         let plan = Self::new(author, fetcher, url);
@@ -71,12 +74,29 @@ impl FetchPlan {
             effect: if is_link { Effect::Fetch } else { Effect::Read },
             cookies: !is_link,
             cookies_for: CookiePolicy::AllowedSites,
+            mode: fetcher.journal.state().mode,
         }
     }
 
     /// Whether the address could carry something that the model has read. A site's root address cannot.
     pub fn could_disclose(&self) -> bool {
         self.author == UrlAuthor::Model && self.url.as_str() != format!("{}/", origin_of(&self.url))
+    }
+
+    /// What the gate must allow before cookies go with a request that the model made up, which may act as well as read.
+    /// Ask mode allows no acting, so there the user is shown each one.
+    pub fn signed_in_effect(&self) -> Option<Effect> {
+        self.cookies.then_some(if self.mode == Mode::Ask { Effect::SignedIn } else { Effect::Navigate })
+    }
+
+    /// All that the gate must allow.
+    pub fn effects(&self) -> impl Iterator<Item = Effect> {
+        std::iter::once(self.effect).chain(self.signed_in_effect().filter(|_| self.could_disclose()))
+    }
+
+    /// For a call that reads on in a document which is held already. It sends nothing, so it needs no card for cookies.
+    pub fn unless_held(self, is_held: bool) -> Self {
+        if is_held { Self { cookies: false, cookies_for: CookiePolicy::OwnSite, ..self } } else { self }
     }
 
     /// A `blob:` or `data:` address, which a page holds itself.

@@ -6,6 +6,7 @@ use crate::fetcher::Fetcher;
 use crate::plan::{CookiePolicy, FetchPlan, UrlAuthor};
 use host::{HttpRequest, LINK_LOCAL_REFUSAL, SiteFilter, origin_of, quote};
 use protocol::cards::Effect;
+use protocol::journal::Mode;
 use url::Url;
 
 const MAX_REDIRECTS: usize = 10;
@@ -57,12 +58,11 @@ impl FetchPlan {
             || is_same_host(&self.url, &url)
             || (!self.could_disclose() && (may_fetch || fetcher.page.is_readable(&origin)));
         if is_covered {
-            let cookies = match self.cookies_for {
-                CookiePolicy::OwnSite => self.cookies && is_same_host(&self.url, &url),
-                CookiePolicy::AllowedSites => {
-                    fetcher.page.is_readable(&origin) || (self.cookies && is_same_host(&self.url, &url))
-                }
-            };
+            // The user said yes to a made-up address on its own host alone. With approvals off, Act mode may act anywhere.
+            let may_gain_cookies = self.cookies_for == CookiePolicy::AllowedSites
+                && fetcher.page.is_readable(&origin)
+                && (!self.could_disclose() || (!settings.ask_before_acting && self.mode != Mode::Ask));
+            let cookies = may_gain_cookies || (self.cookies && is_same_host(&self.url, &url));
             return Ok(Self { url, cookies, ..self.clone() });
         }
         fetcher.page.links().add((!self.could_disclose()).then_some(url.as_str()));

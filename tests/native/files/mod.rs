@@ -1,5 +1,6 @@
 //! Work that leaves the page: fetching, research, documents, saving, uploads and hand-overs.
 
+mod cookies;
 mod documents;
 mod fetching;
 mod hand_over;

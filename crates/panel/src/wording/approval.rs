@@ -20,6 +20,7 @@ pub fn title(effects: &[Effect], origins: &[Origin], display: ToolDisplay) -> St
         Some(Effect::Navigate) => t!("approval-navigate", sites = sites),
         Some(Effect::Act | Effect::Api) | None => t!("approval-act", sites = sites),
         Some(Effect::Disclose) => t!("approval-disclose", sites = sites),
+        Some(Effect::SignedIn) => t!("approval-signed-in", sites = sites),
         Some(Effect::Secret) => t!("approval-secret", sites = sites),
         Some(Effect::Upload) => t!("approval-upload", sites = sites),
         Some(Effect::Script) => t!("approval-script", sites = sites),
@@ -47,6 +48,7 @@ pub fn allows(effects: &[Effect], sources: &[Origin]) -> String {
     let sentences = [
         effects.contains(&Effect::Irreversible).then(|| t!("approval-irreversible-allows")),
         effects.contains(&Effect::Script).then(|| t!("approval-script-allows")),
+        effects.contains(&Effect::SignedIn).then(|| t!("approval-signed-in-allows")),
         effects.contains(&Effect::Disclose).then(|| t!("approval-disclose-allows", sources = sources)),
         effects.contains(&Effect::Fetch).then(|| t!("approval-fetch-allows")),
         site,

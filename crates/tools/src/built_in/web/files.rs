@@ -106,7 +106,11 @@ impl Tool for ReadPdf {
     async fn resolve(fetcher: Self::Context<'_>, args: &PdfArgs) -> Result<CallTarget, ToolError> {
         let plan = match (given(args.file.as_ref()), given(args.url.as_ref())) {
             (Some(file), _) => return file_target(fetcher, file).await,
-            (None, Some(url)) => FetchPlan::for_argument(fetcher, url, CookiePolicy::AllowedSites).await?,
+            (None, Some(url)) => {
+                let plan = FetchPlan::for_argument(fetcher, url, CookiePolicy::AllowedSites).await?;
+                let is_held = fetcher.cached_document(&pdf_key(&plan, args.pages.as_deref())).is_some();
+                plan.unless_held(is_held)
+            }
             (None, None) => {
                 let target = CallTarget::current_tab(&fetcher.page).await?;
                 let address = fetcher.page.browser().tab(fetcher.page.tab()).await?.url;
@@ -131,12 +135,16 @@ impl Tool for ReadPdf {
     }
 }
 
+fn pdf_key(plan: &FetchPlan, pages: Option<&str>) -> String {
+    format!("pdf {} {pages:?}", plan.url)
+}
+
 async fn open_address(
     fetcher: &mut Fetcher,
     plan: &FetchPlan,
     pages: Option<String>,
 ) -> Result<Rc<OpenDocument>, ToolError> {
-    let key = format!("pdf {} {pages:?}", plan.url);
+    let key = pdf_key(plan, pages.as_deref());
     if let Some(document) = fetcher.cached_document(&key) {
         return Ok(document);
     }

@@ -8,10 +8,12 @@ use host::{SiteFilter, origin_of, quote};
 use journal::Records;
 use page::act::{self, VisitResult};
 use protocol::cards::Effect;
+use protocol::journal::Mode;
 use protocol::model::Tier;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use transfers::{CookiePolicy, FetchPlan, Fetcher, OpenDocument, RequestParts, UrlAuthor, fetch, reader, search};
 
 /// Of those outside a rendered page's main content.
@@ -49,6 +51,16 @@ impl FetchArgs {
         }
         Ok(RequestParts { method, headers, body })
     }
+
+    /// The answer to the same request, if the call only reads on in it.
+    fn held(&self, fetcher: &Fetcher, plan: &FetchPlan, parts: &RequestParts) -> Option<Rc<OpenDocument>> {
+        let reads_on = self.page > Some(1) || (self.question.is_some() && !parts.writes());
+        fetcher.cached_document(&answer_key(plan, parts)).filter(|_| reads_on)
+    }
+}
+
+fn answer_key(plan: &FetchPlan, parts: &RequestParts) -> String {
+    format!("{} {parts:?}", plan.url)
 }
 
 impl Tool for FetchUrl {
@@ -64,6 +76,8 @@ impl Tool for FetchUrl {
 
     async fn resolve(fetcher: Self::Context<'_>, args: &FetchArgs) -> Result<CallTarget, ToolError> {
         let (parts, plan) = (args.parts()?, FetchPlan::for_argument(fetcher, &args.url, CookiePolicy::OwnSite).await?);
+        let is_held = args.held(fetcher, &plan, &parts).is_some();
+        let plan = plan.unless_held(is_held);
         if parts == RequestParts::get() {
             return Ok(CallTarget::fetching(&fetcher.page, vec![plan]));
         }
@@ -72,6 +86,7 @@ impl Tool for FetchUrl {
         let headers = parts.headers.iter().map(|(name, value)| format!("{name}: {value}"));
         let lines = [format!("{} {}", parts.method, plan.url)].into_iter().chain(headers).chain(parts.body.clone());
         let mut effects = vec![if parts.writes() { Effect::Api } else { Effect::Read }];
+        effects.extend(plan.signed_in_effect().filter(|_| !parts.writes()));
         effects.extend((parts.method == "DELETE").then_some(Effect::Irreversible));
         let (origins, text) = (vec![origin_of(&plan.url)], Some(lines.collect::<Vec<_>>().join("\n")));
         Ok(CallTarget { origins, text, effects: Some(effects), plans: vec![plan], ..CallTarget::default() })
@@ -79,13 +94,9 @@ impl Tool for FetchUrl {
 
     async fn run(fetcher: Self::Context<'_>, args: FetchArgs, target: CallTarget) -> Result<ToolOutput, ToolError> {
         let (parts, plan) = (args.parts()?, target.into_plan()?);
-        let (key, reads_on) = (format!("{} {parts:?}", plan.url), args.page > Some(1));
-        let document = match fetcher
-            .cached_document(&key)
-            .filter(|_| reads_on || (args.question.is_some() && !parts.writes()))
-        {
+        let document = match args.held(fetcher, &plan, &parts) {
             Some(document) => document,
-            None if reads_on && parts.writes() => {
+            None if args.page > Some(1) && parts.writes() => {
                 return Err(ToolError::Failed(
                     "That answer is no longer held, and the request was not sent again.".into(),
                 ));
@@ -99,7 +110,7 @@ impl Tool for FetchUrl {
                         )),
                         false => error.into(),
                     })?;
-                fetcher.cache_document(key, document)
+                fetcher.cache_document(answer_key(&plan, &parts), document)
             }
         };
         Ok(reader::show(fetcher, document, args.page, args.question, if parts.writes() { "" } else { "it again" })
@@ -117,7 +128,7 @@ async fn render(
 ) -> Result<OpenDocument, ToolError> {
     let (browser, url) = (fetcher.page.browser(), &plan.url);
     let settings = records.settings().await?;
-    let confined = confined && settings.ask_before_acting;
+    let confined = confined && (settings.ask_before_acting || plan.mode == Mode::Ask);
     if confined {
         browser.set_site_filter(SiteFilter {
             allowed: url.host_str().into_iter().map(str::to_owned).collect(),
@@ -163,6 +174,17 @@ pub struct ResearchArgs {
     question: Option<String>,
 }
 
+impl ResearchArgs {
+    /// The page as it was rendered, if the call only reads on in it.
+    fn held(&self, fetcher: &Fetcher, plan: &FetchPlan) -> Option<Rc<OpenDocument>> {
+        fetcher.cached_document(&rendered_key(plan)).filter(|_| self.page > Some(1) || self.question.is_some())
+    }
+}
+
+fn rendered_key(plan: &FetchPlan) -> String {
+    format!("rendered {}", plan.url)
+}
+
 impl Tool for ResearchUrl {
     const SPEC: Spec =
         Spec::reading("research_url", "Read a URL in a background tab, for pages that need scripts.", Tier::Mid);
@@ -172,7 +194,9 @@ impl Tool for ResearchUrl {
     async fn resolve((fetcher, _): Self::Context<'_>, args: &ResearchArgs) -> Result<CallTarget, ToolError> {
         // A tab sends the user's cookies, so even a link needs its site to be allowed.
         let plan = FetchPlan::for_argument(fetcher, &args.url, CookiePolicy::AllowedSites).await?;
-        Ok(CallTarget::fetching(&fetcher.page, vec![FetchPlan { effect: Effect::Read, cookies: true, ..plan }]))
+        let is_held = args.held(fetcher, &plan).is_some();
+        let plan = FetchPlan { effect: Effect::Read, cookies: true, ..plan }.unless_held(is_held);
+        Ok(CallTarget::fetching(&fetcher.page, vec![plan]))
     }
 
     async fn run(
@@ -181,12 +205,11 @@ impl Tool for ResearchUrl {
         target: CallTarget,
     ) -> Result<ToolOutput, ToolError> {
         let plan = target.into_plan()?;
-        let key = format!("rendered {}", plan.url);
-        let document = match fetcher.cached_document(&key).filter(|_| args.page > Some(1) || args.question.is_some()) {
+        let document = match args.held(fetcher, &plan) {
             Some(document) => document,
             None => {
                 let document = render(fetcher, records, &plan, plan.could_disclose()).await?;
-                fetcher.cache_document(key, document)
+                fetcher.cache_document(rendered_key(&plan), document)
             }
         };
         Ok(reader::show(fetcher, document, args.page, args.question, "it again").await?.into())
