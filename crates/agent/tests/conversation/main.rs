@@ -82,10 +82,10 @@ fn newer_and_damaged_data_is_refused_and_left_untouched() {
     fake.stored.borrow_mut().insert(Seq(1), r#"{"seq":1,"vers"#.into());
     assert!(matches!(fake.open(), Err(StoreError::Damaged { .. })));
 
-    fake.records.borrow_mut().insert("settings".into(), r#"{"version":2}"#.into());
+    fake.records.borrow_mut().insert("settings".into(), r#"{"version":99}"#.into());
     let saved = block_on(journal::Records::new(fake.clone()).save_settings(&Default::default()));
     assert!(matches!(saved, Err(StoreError::Newer(_))));
-    assert_eq!(fake.records.borrow()["settings"], r#"{"version":2}"#);
+    assert_eq!(fake.records.borrow()["settings"], r#"{"version":99}"#);
 }
 
 #[test]
