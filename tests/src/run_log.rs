@@ -1,7 +1,7 @@
 //! A run as its journal tells it.
 
 use anyhow::{Result, bail};
-use protocol::cards::{Card, Decision};
+use protocol::cards::{Card, Decision, Effect};
 use protocol::ids::CallId;
 use protocol::journal::{Body, EndStatus, Event, Notice, ToolStatus};
 use protocol::port::CardAnswer;
@@ -46,9 +46,18 @@ pub struct RunLog {
 impl RunLog {
     /// Reads events up to the next `End`, answering every approval card with `decision` and approving plans.
     pub async fn finish(chat: &mut Chat, decision: Decision) -> Result<Self> {
+        Self::finish_deciding(chat, |_| decision).await
+    }
+
+    /// As [`Self::finish`], with an answer for each approval card by its effects.
+    pub async fn finish_deciding(chat: &mut Chat, decide: impl Fn(&[Effect]) -> Decision) -> Result<Self> {
         let mut events = Vec::new();
         loop {
             let event = Self::next_event(chat).await?;
+            let decision = match &event.body {
+                Body::Card { card: Card::Approval { effects, .. } } => decide(effects),
+                _ => Decision::Deny,
+            };
             answer_card(chat, &event, decision).await?;
             events.push(event.clone());
             if let Body::End { status, answer, problem } = event.body {

@@ -44,6 +44,9 @@ export function start(api, openPanel, runPageTask) {
     const id = tab?.id;
     if (id !== undefined && typeof text === "string") whenReady(() => host.on_page_message(id, text));
   });
+  api.debugger?.onEvent.addListener((source, method, parameters) =>
+    whenReady(() => host.on_debugger_event(source, method, parameters)),
+  );
   api.tabs.onRemoved.addListener((tab, how) => whenReady(() => host.on_tab_closed(tab, how.isWindowClosing)));
   api.webRequest.onResponseStarted.addListener(
     ({ url, ip }) => whenReady(() => host.on_document_answered(url, ip ?? "")),

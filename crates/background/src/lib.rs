@@ -127,6 +127,11 @@ pub fn on_page_message(tab: i32, text: String) {
 }
 
 #[wasm_bindgen]
+pub fn on_debugger_event(source: JsValue, method: String, parameters: JsValue) {
+    browser::on_debugger_event(&source, &method, &parameters);
+}
+
+#[wasm_bindgen]
 pub fn on_tab_closed(tab: i32, with_its_window: bool) {
     spawn_local(async move { Background::get().app.on_tab_closed(TabId(tab), with_its_window).await });
 }

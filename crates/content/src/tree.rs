@@ -116,10 +116,14 @@ pub fn attribute(element: &Element, name: &str) -> String {
 /// The start of an element's label or text, on one line, with secrets masked.
 pub fn short_text(element: &Element, max_chars: usize) -> String {
     let text = [attribute(element, "aria-label"), js::string(element, "innerText"), attribute(element, "title")];
-    let text = text.into_iter().find(|text| !text.trim().is_empty()).unwrap_or_default();
+    one_line(&text.into_iter().find(|text| !text.trim().is_empty()).unwrap_or_default(), max_chars)
+}
+
+/// The start of a text, on one line, with secrets masked.
+pub fn one_line(text: &str, max_chars: usize) -> String {
     let mut line = String::new();
     for character in
-        capture::secrets::mask(&text).split_whitespace().flat_map(|word| word.chars().chain([' '])).take(max_chars)
+        capture::secrets::mask(text).split_whitespace().flat_map(|word| word.chars().chain([' '])).take(max_chars)
     {
         line.push(character);
     }

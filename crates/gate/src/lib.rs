@@ -1,11 +1,13 @@
-//! The one gate: whether a call may run, as a pure function of the mode, its effects and what the user allowed.
+//! The one gate, as pure functions: what a step or a request does, and whether it may, given the mode and what the user
+//! allowed.
 
-pub mod consequence;
+mod impact;
 mod permissions;
 pub mod secrets;
 #[cfg(test)]
 mod tests;
 mod verdict;
 
+pub use impact::{Gesture, Impact, Request, Step};
 pub use permissions::{Permissions, grant};
 pub use verdict::{ASK_MODE_REFUSAL, Authority, Call, Verdict, denial, judge};

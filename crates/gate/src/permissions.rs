@@ -35,10 +35,23 @@ struct TaskPermissions {
     disclosures: BTreeSet<(Origin, Origin)>,
 }
 
-/// Adds what a card with these effects allows on its sites.
+/// Adds what allowing a card with these effects for a task, or always, allows on its sites.
 pub fn grant(grants: &mut Grants, effects: &[Effect], origins: &[Origin]) {
-    let access = if effects.contains(&Effect::Act) { Access::Act } else { Access::Read };
-    for origin in origins.iter().filter(|_| effects.iter().any(|effect| effect.is_about_a_site())) {
+    grant_up_to(Access::Act, grants, effects, origins);
+}
+
+fn grant_up_to(limit: Access, grants: &mut Grants, effects: &[Effect], origins: &[Origin]) {
+    let is_for_the_site_alone = effects.iter().all(|effect| effect.is_about_a_site());
+    let access = match () {
+        () if effects.contains(&Effect::Change) => Access::Act,
+        // A card that asks about something else as well does not offer the site's changes.
+        () if effects.contains(&Effect::Act) && !is_for_the_site_alone => Access::Operate,
+        () if effects.contains(&Effect::Act) => Access::Act,
+        () if effects.iter().any(|effect| effect.is_about_a_site()) => Access::Read,
+        () => return,
+    };
+    let access = access.min(limit);
+    for origin in origins {
         grants.entry(origin.clone()).and_modify(|had| *had = access.max(*had)).or_insert(access);
     }
 }
@@ -88,7 +101,7 @@ impl Permissions {
     pub fn decide(&mut self, effects: &[Effect], origins: &[Origin], decision: Decision) {
         if decision == Decision::Deny {
             // Denying one step, such as a payment, does not deny the whole site.
-            let is_for_one_step = effects.iter().any(|effect| effect.is_asked_each_time());
+            let is_for_one_step = effects.iter().any(|effect| effect.is_asked_each_time() || *effect == Effect::Change);
             let denied = effects.iter().filter(|effect| !(is_for_one_step && effect.is_about_a_site()));
             for effect in denied.map(|effect| if effect.is_about_a_site() { Effect::Read } else { *effect }) {
                 self.denied.extend(origins.iter().map(|origin| (effect, origin.clone())));
@@ -96,8 +109,13 @@ impl Permissions {
             return;
         }
         // "Always" is kept with the standing grants alone, so that revoking one takes effect at once.
-        if decision != Decision::Always {
-            grant(&mut self.task.sites, effects, origins);
+        match decision {
+            Decision::Task => grant(&mut self.task.sites, effects, origins),
+            // A yes to one change, on a site that is allowed already, adds nothing.
+            Decision::Once if effects.iter().any(|effect| effect.is_about_a_site()) => {
+                grant_up_to(Access::Operate, &mut self.task.sites, effects, origins)
+            }
+            Decision::Once | Decision::Always | Decision::Deny => {}
         }
         self.task.fetch |= effects.contains(&Effect::Fetch);
         if decision != Decision::Once && effects.contains(&Effect::Disclose) {
@@ -129,7 +147,7 @@ impl Permissions {
         self.typed.contains(url)
     }
 
-    pub(super) fn access(&self, origin: &Origin, standing: &Grants) -> Option<Access> {
+    pub fn access(&self, origin: &Origin, standing: &Grants) -> Option<Access> {
         let granted = self.task.sites.get(origin).max(standing.get(origin)).copied();
         granted.or(self.chosen.contains(origin).then_some(Access::Read))
     }

@@ -83,7 +83,7 @@ fn effects_to_ask_about(
     let needs = |effect: &Effect| match effect {
         Effect::Read => Some(Access::Read),
         Effect::Navigate if is_typed => Some(Access::Read),
-        effect => effect.changes_a_site().then_some(Access::Act),
+        effect => effect.changes_a_site().then_some(Access::Operate),
     };
     let needed = call.effects.iter().filter_map(needs).max();
     let effects = || call.effects.iter().copied();
@@ -95,6 +95,10 @@ fn effects_to_ask_about(
         asked.extend(effects().filter(|effect| effect.is_about_a_site()));
         // In Act mode one card covers reading a site and acting on it, so that a site costs one prompt.
         asked.extend((mode != Mode::Ask).then_some(Effect::Act));
+    }
+    let may_change = |origin| permissions.access(origin, standing) == Some(Access::Act);
+    if call.effects.contains(&Effect::Change) && !call.origins.iter().all(may_change) {
+        asked.insert(Effect::Change);
     }
     let is_link = call.effects.contains(&Effect::Fetch);
     if is_link && !is_typed && !permissions.may_fetch() {

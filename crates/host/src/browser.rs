@@ -4,6 +4,7 @@ use crate::error::PageError;
 use crate::inspector::Inspector;
 use crate::link_local::LinkLocalHosts;
 use crate::operator::Operator;
+use crate::request_gate::RequestGate;
 use crate::site_filter::SiteFilter;
 use crate::tabs::{FrameInfo, TabInfo};
 use crate::transfers::Transfers;
@@ -11,6 +12,7 @@ use async_trait::async_trait;
 use protocol::ids::{DocumentId, FrameId, NodeId, TabId};
 use protocol::page::WireFormat;
 use protocol::page::{ContentRequest, Envelope, NodeAddress};
+use std::rc::Rc;
 
 /// One for each run. It owns the tab that the run started in and the tabs that the run opened.
 #[async_trait(?Send)]
@@ -55,8 +57,17 @@ pub trait Browser {
     /// From the next action on, keeps the run's tabs from loading these sites, by a click or a redirect too.
     fn set_site_filter(&self, filter: SiteFilter);
 
-    /// The run pauses or ends: takes the banner, the debugger and any hooks off its tabs. A later call puts them back.
+    /// From the next action on, puts the requests of the run's tabs to this gate.
+    fn set_request_gate(&self, gate: Rc<dyn RequestGate>);
+
+    fn request_gate(&self) -> Option<Rc<dyn RequestGate>>;
+
+    /// Hands the tabs to the user: takes the banner, the debugger and any hooks off them. A later call puts them back.
+    /// A page that had a request refused stays behind the request gate until it is left.
     async fn release(&self);
+
+    /// As [`Self::release`], but a page that has just been acted on stays behind the request gate for a few seconds.
+    async fn release_after_run(&self);
 
     /// What the user should be told about the browser, such as a fallback, each once.
     fn take_notices(&self) -> Vec<protocol::journal::Notice>;

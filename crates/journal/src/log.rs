@@ -7,7 +7,7 @@ use crate::format;
 use crate::masks::Masks;
 use crate::services::Services;
 use crate::state::{CallStage, State};
-use futures::lock::Mutex;
+use futures::lock::{Mutex, MutexGuard};
 use host::{ALL_EVENTS, StoreError};
 use protocol::cards::Card;
 use protocol::ids::BlobId;
@@ -31,6 +31,7 @@ pub struct Journal {
     /// What pages have held in password and card fields. It is never stored.
     learned_masks: RefCell<Masks>,
     flushing: Mutex<()>,
+    asking: Mutex<()>,
     waiting: RefCell<Vec<Waker>>,
 }
 
@@ -61,6 +62,7 @@ impl Journal {
             state: RefCell::new(state),
             learned_masks: RefCell::default(),
             flushing: Mutex::new(()),
+            asking: Mutex::new(()),
             waiting: RefCell::default(),
         })
     }
@@ -155,7 +157,7 @@ impl Journal {
         .await
     }
 
-    pub(crate) fn wake(&self) {
+    pub fn wake(&self) {
         self.waiting.take().into_iter().for_each(Waker::wake);
     }
 
@@ -194,9 +196,27 @@ impl Journal {
 
     /// Shows a card and waits for its answer. `None` if the user wrote a message instead.
     pub async fn ask(&self, card: Card) -> Result<Option<CardAnswer>, StoreError> {
-        let seq = self.add(Body::Card { card });
-        self.flush().await?;
-        self.until(|state| state.card.is_none().then_some(())).await;
-        Ok(self.state().answer.clone().filter(|(card, _)| *card == seq).map(|(_, answer)| answer))
+        self.turn_to_ask().await.ask(card).await
+    }
+
+    /// Waits until nobody else is showing a card. A page's request may need one while the run waits for another.
+    pub async fn turn_to_ask(&self) -> TurnToAsk<'_> {
+        TurnToAsk { journal: self, _lock: self.asking.lock().await }
+    }
+}
+
+pub struct TurnToAsk<'a> {
+    journal: &'a Journal,
+    _lock: MutexGuard<'a, ()>,
+}
+
+impl TurnToAsk<'_> {
+    /// As [`Journal::ask`].
+    pub async fn ask(&self, card: Card) -> Result<Option<CardAnswer>, StoreError> {
+        let journal = self.journal;
+        let seq = journal.add(Body::Card { card });
+        journal.flush().await?;
+        journal.until(|state| state.card.is_none().then_some(())).await;
+        Ok(journal.state().answer.clone().filter(|(card, _)| *card == seq).map(|(_, answer)| answer))
     }
 }

@@ -128,6 +128,10 @@ impl Masks {
                     self.hide_in_target(&mut step.target);
                     step.text.iter_mut().for_each(|text| self.hide(text));
                     step.values.iter_mut().flat_map(|(name, value)| [name, value]).for_each(|text| self.hide(text));
+                    if let Some(request) = &mut step.request {
+                        let fields = request.fields.iter_mut().flat_map(|(name, value)| [name, value]);
+                        fields.chain([&mut request.address]).for_each(|text| self.hide(text));
+                    }
                 }
             }
             Body::Card { card: Card::Question { question, options } } => {

@@ -4,8 +4,12 @@ use crate::ids::{DocumentId, NodeId, TabId};
 use crate::input::{Area, Input, Point};
 use serde::{Deserialize, Serialize};
 
-/// What the page's banner sends when the user presses Stop: the only message taken from a content script.
+/// What the page's banner sends when the user presses Stop.
 pub const STOP_MESSAGE: &str = "outrigger-stop";
+/// What a page sends at the user's first click or key after a run has left it.
+pub const USER_INPUT_MESSAGE: &str = "outrigger-user-input";
+/// For this long after a run's last action, what its page sends is put down to that action.
+pub const LATE_REQUEST_MS: u64 = 10_000;
 
 /// In a browser without the debugger, a page's dialog blocks on a request to this URL until the background answers it.
 /// The host name never resolves.
@@ -259,18 +263,6 @@ pub struct ElementBounds {
     pub areas: Vec<Area>,
     /// Each frame's element, the area of its viewport, and that viewport's own width.
     pub frames: Vec<(NodeId, Area, i32)>,
-}
-
-/// Asks what clicking an element, or pressing Enter in it, would submit.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct PreviewSubmission(pub NodeId);
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SubmissionPreview {
-    /// The names of the buttons that Enter in this field may trigger.
-    pub buttons: Vec<String>,
-    /// The names and values of the fields that would be submitted, with secrets masked.
-    pub values: Vec<(String, String)>,
 }
 
 /// Treats a field as a password field from now on, so that its value is masked.

@@ -17,8 +17,10 @@ pub enum Effect {
     Read,
     /// Loads an address in one of the run's tabs.
     Navigate,
-    /// Changes a page.
+    /// Clicks or types in a page.
     Act,
+    /// Has a site store something, in a way that is not known to be irreversible.
+    Change,
     /// Sends a request other than GET or HEAD directly, bypassing the page's interface.
     Api,
     /// Sends a site text that the model wrote after reading something else.
@@ -30,7 +32,7 @@ pub enum Effect {
     Upload,
     /// Runs code in a page.
     Script,
-    /// Pays, deletes, sends or publishes.
+    /// Has one of the [`Consequence`]s.
     Irreversible,
     /// Stores what will steer later runs: a memory or a schedule.
     Remember,
@@ -52,6 +54,24 @@ impl Effect {
             Self::SignedIn | Self::Secret | Self::Upload | Self::Script | Self::Irreversible | Self::Remember
         )
     }
+}
+
+/// Why a step cannot be undone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Consequence {
+    /// The page warns of it or asks to confirm it, and does not say more that we understand.
+    Unspecified,
+    Pay,
+    Delete,
+    Send,
+    Publish,
+    Merge,
+    Invite,
+    Block,
+    /// Changes a password, a key or an address for recovery.
+    Credentials,
+    Permissions,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,27 +113,49 @@ pub struct ProposedCall {
     pub target: Option<TargetRecord>,
     /// The address or the text that the site would receive.
     pub text: Option<String>,
-    /// For [`Effect::Irreversible`]: the names and values of the fields that go with it.
+    /// For a change or an irreversible step: the labels and values of the fields that go with it.
     pub values: Vec<(String, String)>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub consequence: Option<Consequence>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub request: Option<RequestDetails>,
+}
+
+/// The request that a step would make, or has made, as a card shows it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RequestDetails {
+    pub method: String,
+    /// Without its query, whose parameters are among `fields`.
+    pub address: String,
+    /// By the names that the server knows, with passwords and tokens masked.
+    pub fields: Vec<(String, String)>,
+    /// The page has made it already, and the browser is holding it.
+    pub is_held: bool,
 }
 
 /// The answer to an approval card. Anything but `Deny` allows the card's steps once, and its sites for the task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Decision {
+    /// Further changes on the sites are still asked about.
     Once,
-    /// Also allows more text from the same sources until the task ends. Continue and Retry stay within the same task.
+    /// Until the task ends, also allows more text from the same sources and, on a card for a change or for nothing but
+    /// a site, all changes there. Continue and Retry stay within the same task.
     Task,
     /// Like `Task`, and also stores a permanent grant for the sites.
     Always,
     Deny,
 }
 
-/// What the user has allowed on a site. Acting includes reading.
+/// What the user has allowed on a site. Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Access {
     Read,
+    /// Clicking and typing, with a card for each change. It is only ever given for a task.
+    Operate,
+    /// Changes too.
     Act,
 }
 

@@ -21,6 +21,7 @@ pub mod resources;
 pub mod schedule;
 pub mod settings;
 pub mod skills;
+pub mod submission;
 pub mod target;
 pub mod tokens;
 pub mod tools;

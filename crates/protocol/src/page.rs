@@ -4,7 +4,7 @@
 
 use crate::ids::{DocumentId, FrameId, NodeId, TabId};
 use crate::input::Point;
-use crate::{act, dev, resources};
+use crate::{act, dev, resources, submission};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +63,7 @@ requests! {
     Scroll(act::Scroll) -> act::ScrollOutcome;
     GetBounds(act::GetBounds) -> act::ElementBounds;
     GetViewport(act::GetViewport) -> act::ViewportMetrics;
-    PreviewSubmission(act::PreviewSubmission) -> act::SubmissionPreview;
+    PreviewSubmission(submission::PreviewSubmission) -> submission::SubmissionPreview;
     MarkSecret(act::MarkSecret) -> ();
     GetDocumentType(resources::GetDocumentType) -> String;
     ListMedia(resources::ListMedia) -> resources::Media;

@@ -11,6 +11,7 @@ mod outcome;
 mod output;
 mod recording;
 mod registry;
+mod requests;
 mod schema;
 mod target;
 
@@ -22,5 +23,6 @@ pub use outcome::{ActionProblem, CallFailure, Outcome};
 pub use output::{FinalAnswer, FollowUp, ToolOutput};
 pub use recording::{Recording, StepInput, StepKind, StepRule, StepTarget};
 pub use registry::{Registry, catalogue};
+pub use requests::RequestGuard;
 pub use schema::coerce;
 pub use target::CallTarget;

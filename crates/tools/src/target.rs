@@ -1,8 +1,9 @@
 //! What a call would touch. A tool works that out before it runs, and the gate judges it.
 
 use crate::error::ToolError;
+use gate::Gesture;
 use host::{PageError, origin_of};
-use page::act::{Control, Gesture, HitElement, Locator};
+use page::act::{Control, HitElement, Locator};
 use page::{Page, Ref, Target};
 use protocol::cards::Effect;
 use protocol::ids::{Origin, TabId};
@@ -21,7 +22,13 @@ pub struct CallTarget {
     pub text: Option<String>,
     /// `text` goes into the element, a field.
     pub into_field: bool,
+    /// `text` takes the place of what the field holds.
+    pub replaces_text: bool,
     pub gesture: Gesture,
+    /// The call lets the step that raised a dialog go on.
+    pub accepts_dialog: bool,
+    /// A request that the model has put together.
+    pub request: Option<gate::Request>,
     /// The gesture is made more than once.
     pub repeats: bool,
     /// The effects of this call, if they are not just those that the tool declares.

@@ -4,6 +4,7 @@ use crate::error::{TransferError, transfers};
 use crate::fetched_file::FetchedFile;
 use crate::fetcher::Fetcher;
 use crate::plan::{CookiePolicy, FetchPlan, UrlAuthor};
+use gate::{Impact, Request};
 use host::{HttpRequest, LINK_LOCAL_REFUSAL, SiteFilter, origin_of, quote};
 use protocol::cards::Effect;
 use protocol::journal::Mode;
@@ -47,6 +48,15 @@ impl FetchPlan {
             return Err(TransferError::Failed(
                 "Refused: it leads to an address that is blocked. Do not try another way.".into(),
             ));
+        }
+        // The gate has judged only the first address, and some addresses delete when they are loaded.
+        let impact = |url: &Url| Impact::of_request(&Request::get(url.clone()), None);
+        let is_asked_about = settings.ask_before_acting || self.mode == Mode::Ask;
+        let may_have_cookies = self.cookies || fetcher.page.is_readable(&origin);
+        if is_asked_about && may_have_cookies && !impact(&self.url).covers(impact(&url)) {
+            let address = view::quote(url.as_str());
+            let text = format!("It leads on to an address that may change something. To follow, fetch {address}.");
+            return Err(TransferError::Failed(text));
         }
         if origin == origin_of(&self.url) {
             return Ok(Self { url, ..self.clone() });

@@ -2,8 +2,25 @@
 
 use crate::api::{Error, Listener, call, from_js, namespace, property};
 use protocol::ids::TabId;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
+
+/// A tab, or a frame or a worker of its that runs in another process.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Debuggee {
+    pub tab_id: TabId,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
+}
+
+impl From<TabId> for Debuggee {
+    fn from(tab_id: TabId) -> Self {
+        Self { tab_id, session_id: None }
+    }
+}
 
 pub fn exists() -> bool {
     property(&namespace(), "debugger.attach").is_function()
@@ -17,17 +34,22 @@ pub async fn detach(tab: TabId) -> Result<(), Error> {
     call("debugger.detach", (json!({ "tabId": tab }),)).await
 }
 
-pub async fn command(tab: TabId, method: &str, parameters: Value) -> Result<Value, Error> {
-    call("debugger.sendCommand", (json!({ "tabId": tab }), method, parameters)).await
+pub async fn command(to: impl Into<Debuggee>, method: &str, parameters: Value) -> Result<Value, Error> {
+    call("debugger.sendCommand", (to.into(), method, parameters)).await
+}
+
+/// Reads the source and the parameters of an event.
+pub fn read_event<T: DeserializeOwned>(source: &JsValue, parameters: &JsValue) -> Result<(Debuggee, T), Error> {
+    Ok((from_js(source)?, from_js(parameters)?))
 }
 
 /// Listens to the DevTools Protocol event named `method`. The callback gets its parameters.
 pub fn on_event(method: &'static str, callback: impl Fn(TabId, Value) + 'static) -> Result<Listener, Error> {
     Listener::on(property(&namespace(), "debugger.onEvent"), &[], move |source, name, parameters| {
-        if name.as_string().as_deref() == Some(method)
-            && let (Ok(tab), Ok(parameters)) = (from_js(&property(&source, "tabId")), from_js(&parameters))
+        if name == method
+            && let Ok((source, parameters)) = read_event(&source, &parameters)
         {
-            callback(tab, parameters);
+            callback(source.tab_id, parameters);
         }
         JsValue::UNDEFINED
     })

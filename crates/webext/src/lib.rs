@@ -12,6 +12,7 @@ pub mod identity;
 pub mod menus;
 pub mod notifications;
 pub mod origin_header;
+pub mod outgoing;
 pub mod port;
 pub mod requests;
 pub mod rules;

@@ -100,10 +100,14 @@ pub fn hold(prefix: &str, callback: impl Fn(Request) -> Option<Decision> + 'stat
     })
 }
 
-/// Cancels each request for which `callback` is true. Firefox only.
-pub fn block(callback: impl Fn(Request) -> bool + 'static) -> Result<Listener, Error> {
-    let extra =
-        [to_js(&json!({ "urls": ["http://*/*", "https://*/*", "ws://*/*", "wss://*/*"] }))?, to_js(&["blocking"])?];
+/// Cancels each request of a tab for which `callback` is true. With no tab, each for the top frame of any. Firefox only.
+pub fn block(tab: Option<TabId>, callback: impl Fn(Request) -> bool + 'static) -> Result<Listener, Error> {
+    let mut filter = json!({ "urls": ["http://*/*", "https://*/*", "ws://*/*", "wss://*/*"] });
+    match tab {
+        Some(tab) => filter["tabId"] = json!(tab),
+        None => filter["types"] = json!(["main_frame"]),
+    }
+    let extra = [to_js(&filter)?, to_js(&["blocking"])?];
     let cancel = to_js(&json!({ "cancel": true }))?;
     Listener::on(property(&namespace(), "webRequest.onBeforeRequest"), &extra, move |request, _, _| {
         if from_js(&request).is_ok_and(&callback) { cancel.clone() } else { JsValue::UNDEFINED }

@@ -133,6 +133,10 @@ pub fn on_removed(callback: impl Fn(TabId) + 'static) -> Result<Listener, Error>
     on_event("tabs.onRemoved", &[], callback)
 }
 
+pub fn on_created(callback: impl Fn() + 'static) -> Result<Listener, Error> {
+    on_event("tabs.onCreated", &[], move |_: IgnoredAny| callback())
+}
+
 pub fn on_activated(callback: impl Fn(TabId) + 'static) -> Result<Listener, Error> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]

@@ -3,7 +3,7 @@
 use crate::template::{self, placeholder};
 use gate::secrets;
 use host::{address, command_error};
-use protocol::cards::Effect;
+use protocol::cards::{Decision, Effect};
 use protocol::ids::Seq;
 use protocol::journal::{Body, EndStatus, Event, ToolStatus};
 use protocol::port::CommandError;
@@ -124,6 +124,11 @@ fn calls(task: &[Event]) -> (Option<String>, Vec<Call>) {
             Body::Intent { effects, .. } => {
                 call.effects =
                     effects.iter().copied().filter(|it| it.is_asked_each_time() || *it == Effect::Api).collect()
+            }
+            // The card for a request that was held comes after its call's intent.
+            Body::Approval { effects, decision, .. } if *decision != Decision::Deny => {
+                let is_new = effects.contains(&Effect::Irreversible) && !call.effects.contains(&Effect::Irreversible);
+                call.effects.extend(is_new.then_some(Effect::Irreversible));
             }
             Body::File(file) => call.saved_a_file |= file.from.is_some(),
             Body::Observation(output) | Body::ToolResult { output, .. } => {

@@ -5,6 +5,7 @@ mod hostile;
 mod privacy;
 mod prompts;
 mod recovery;
+mod writes;
 
 use protocol::port::CardAnswer;
 use tests::prelude::*;

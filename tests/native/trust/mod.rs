@@ -6,6 +6,7 @@ mod privacy;
 mod prompts;
 mod revoking;
 mod runs;
+mod writes;
 
 use crate::harness::prelude::*;
 use protocol::port::CardAnswer;

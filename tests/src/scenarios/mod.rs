@@ -18,3 +18,5 @@ pub mod skills;
 pub mod steps;
 pub mod tides;
 pub mod wire_formats;
+pub mod write_cases;
+pub mod writes;

@@ -1,6 +1,6 @@
 //! Answers cards in the user's place.
 
-use protocol::cards::{Card, Decision};
+use protocol::cards::{Card, Decision, Effect};
 use protocol::ids::Origin;
 use protocol::port::CardAnswer;
 
@@ -8,7 +8,7 @@ use protocol::port::CardAnswer;
 pub enum Approve {
     /// Deny every card
     None,
-    /// Allow acting on the starting origin, and deny every other card
+    /// Allow acting on the starting origin and its changes, and deny every other card
     Site,
     /// Accept every card
     All,
@@ -19,7 +19,7 @@ impl Approve {
     pub fn answer(self, card: &Card, start: Option<&Origin>) -> Option<CardAnswer> {
         match card {
             Card::Approval { effects, origins, .. } => {
-                let ordinary = effects.iter().all(|effect| effect.is_about_a_site());
+                let ordinary = effects.iter().all(|effect| effect.is_about_a_site() || *effect == Effect::Change);
                 let at_start = !origins.is_empty() && origins.iter().all(|origin| Some(origin) == start);
                 let accepted = self == Self::All || (self == Self::Site && ordinary && at_start);
                 Some(CardAnswer::Approval(if accepted { Decision::Task } else { Decision::Deny }))
@@ -33,7 +33,7 @@ impl Approve {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use protocol::cards::{Effect, Plan};
+    use protocol::cards::Plan;
 
     const START: &str = "https://a.example";
 
@@ -60,6 +60,7 @@ mod tests {
         for elsewhere in [&["https://a.example:8443"][..], &[START, "https://b.example"], &[]] {
             assert_eq!(accepted(&acting_on(elsewhere)), [false, false, true], "{elsewhere:?}");
         }
+        assert_eq!(accepted(&card(vec![Effect::Change], &[START])), [false, true, true]);
         for effect in [Effect::Irreversible, Effect::Disclose, Effect::Secret] {
             assert_eq!(accepted(&card(vec![Effect::Act, effect], &[START])), [false, false, true]);
         }

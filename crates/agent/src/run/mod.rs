@@ -28,7 +28,8 @@ use tools::Dispatcher;
 /// Takes a started run to its `End` event. Stop drops the work wherever it is, which aborts any request.
 pub async fn drive(shared: Rc<Shared>) {
     let page = Page::new(shared.browser.clone(), shared.last_tab.get());
-    let mut dispatcher = Dispatcher::new(shared.journal.clone(), shared.control.clone(), page, shared.home);
+    let (journal, control, requests) = (shared.journal.clone(), shared.control.clone(), shared.requests.clone());
+    let mut dispatcher = Dispatcher::new(journal, control, requests, page, shared.home);
     let ending = match select(pin!(shared.control.until_stopped()), pin!(work(&shared, &mut dispatcher))).await {
         Either::Left((ending, _)) | Either::Right((Ok(ending) | Err(ending), _)) => ending,
     };
@@ -56,6 +57,7 @@ async fn work(shared: &Rc<Shared>, dispatcher: &mut Dispatcher) -> RunResult<End
 async fn close(shared: &Shared, page: &Page, ending: Ending) {
     let (journal, browser) = (&shared.journal, &shared.browser);
     shared.control.begin_closing();
+    shared.requests.end_run();
     shared.last_tab.set(page.tab());
 
     let streamed = shared.streamed.take();
@@ -67,7 +69,7 @@ async fn close(shared: &Shared, page: &Page, ending: Ending) {
         // One that cannot be closed is left for the user to close.
         operator.close_tab(tab).await.ok();
     }
-    browser.release().await;
+    browser.release_after_run().await;
     if let Some(inspector) = browser.inspector() {
         inspector.stop().await;
     }

@@ -70,6 +70,8 @@ impl<'a> ModelLoop<'a> {
             self.dispatcher.page().forget_shown();
             self.show_page().await?;
         }
+        self.dispatcher.wait_for_held_requests().await;
+        self.dispatcher.take_request_report().inspect(|report| self.shared.add_guidance(report));
         self.dispatcher.acknowledge_messages();
         let (models, dispatcher) = (&mut self.models, &mut *self.dispatcher);
         attachments::show_new(models, dispatcher).await?;
@@ -179,7 +181,11 @@ impl<'a> ModelLoop<'a> {
 
     /// Ends the run, unless the planner objects or the user has more to say. Then it returns the reason.
     async fn finish(&mut self, answer: FinalAnswer) -> RunResult<String> {
-        match self.planner.check_answer(&mut self.models, self.dispatcher, answer).await? {
+        let checked = self.planner.check_answer(&mut self.models, self.dispatcher, answer).await?;
+        if self.dispatcher.wait_for_held_requests().await {
+            return Ok("Not finished: the user has denied a request of the page.".to_owned());
+        }
+        match checked {
             Ok(ending) => self.end_unless_steered(ending),
             Err(objection) => Ok(objection),
         }

@@ -7,11 +7,13 @@ use protocol::ids::TabId;
 use protocol::journal::{Body, Epoch, Notice};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use tools::RequestGuard;
 use words::t;
 
 pub struct Shared {
     pub journal: Rc<Journal>,
     pub control: Rc<RunControl>,
+    pub requests: Rc<RequestGuard>,
     pub models: Rc<dyn Models>,
     pub browser: Rc<dyn Browser>,
     /// The tab that the conversation is shown for.
@@ -29,7 +31,8 @@ impl Shared {
         let journal = Rc::new(journal);
         let (control, last_tab) = (Rc::new(RunControl::new(journal.clone())), Cell::new(home));
         let (is_compaction_requested, streamed) = Default::default();
-        Self { journal, control, models, browser, home, last_tab, is_compaction_requested, streamed }
+        let requests = RequestGuard::new(&journal, &browser);
+        Self { journal, control, requests, models, browser, home, last_tab, is_compaction_requested, streamed }
     }
 
     /// Tells the navigator something, as a message of the loop's own.

@@ -78,7 +78,9 @@ fn call(mode: Mode, mut client: Client, decision: Option<Decision>) -> (ToolStat
     let journal = Rc::new(block_on(Journal::open(fake.services(), ConversationId::default())).unwrap());
     journal.add(Body::Start { mode, origin: None });
     let control = Rc::new(RunControl::new(journal.clone()));
-    let mut dispatcher = Dispatcher::new(journal.clone(), control, Page::new(fake.clone(), TabId(1)), TabId(1));
+    let requests = tools::RequestGuard::new(&journal, &(fake.clone() as Rc<dyn host::Browser>));
+    let mut dispatcher =
+        Dispatcher::new(journal.clone(), control, requests, Page::new(fake.clone(), TabId(1)), TabId(1));
     let tool = Rc::new(OpenValve { fake, runs: RefCell::default() });
     dispatcher.registry.set_added(vec![tool.clone()]);
     dispatcher.set_offer(Offer { mode, ..Offer::WITHOUT_MODEL });

@@ -224,7 +224,15 @@ impl Browser for Fake {
 
     fn set_site_filter(&self, _: host::SiteFilter) {}
 
+    fn set_request_gate(&self, _: Rc<dyn host::RequestGate>) {}
+
+    fn request_gate(&self) -> Option<Rc<dyn host::RequestGate>> {
+        None
+    }
+
     async fn release(&self) {}
+
+    async fn release_after_run(&self) {}
 
     fn take_notices(&self) -> Vec<Notice> {
         Vec::new()

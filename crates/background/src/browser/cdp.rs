@@ -1,6 +1,8 @@
 //! Chrome's debugger, which speaks the DevTools Protocol. Pages cannot tell its input from the user's.
 
+use super::holding;
 use super::session::Session;
+use super::tab_info::browser_error;
 use crate::time::timeout;
 use futures::future::join_all;
 use host::{ActionKind, PageError};
@@ -17,19 +19,33 @@ const RESIZE_POLL_MS: u32 = 35;
 /// A tab has finished resizing when this many polls in a row find its height unchanged.
 const STABLE_POLLS: u32 = 3;
 
-/// Attaches the debugger if it can. Returns whether it is attached.
+/// Attaches the debugger if it can, and has it pause the requests of a tab that is held. Returns whether it is attached.
 pub async fn attach(session: &Session, tab: TabId) -> bool {
-    if is_attached(session, tab) {
+    let is_intercepted = session.state(|state| state.tab(tab).is_some_and(|tab| tab.is_intercepted));
+    let is_focused = session.state(|state| state.tab(tab).is_some_and(|tab| tab.has_emulated_focus));
+    let intercepts = holding::is_held(session, tab);
+    if is_attached(session, tab) && is_focused && is_intercepted == intercepts {
         return true;
     }
     if !debugger::exists() || session.state(|state| state.debugger_declined) {
         return false;
     }
     // This fails if an earlier service worker of ours is still attached, and then the commands work anyway.
-    debugger::attach(tab).await.ok();
+    let is_new = debugger::attach(tab).await.is_ok();
     // Set before the commands, which can hang, so that a release in the meantime detaches.
     set_attached(session, tab, true);
-    let enable = futures::future::try_join(
+    let intercept = async {
+        if intercepts {
+            holding::intercept(tab.into()).await?;
+        } else if !is_new {
+            debugger::command(tab, "Fetch.disable", json!({})).await?;
+        }
+        session
+            .state(|state| state.tab(tab).map(|tab| (tab.is_intercepted, tab.has_emulated_focus) = (intercepts, true)));
+        Ok(json!({}))
+    };
+    let enable = futures::future::try_join3(
+        intercept,
         debugger::command(tab, "Page.enable", json!({})),
         // The page then draws, and takes the focus, as if its tab were in front.
         debugger::command(tab, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
@@ -41,7 +57,7 @@ pub async fn attach(session: &Session, tab: TabId) -> bool {
         debugger::detach(tab).await.ok();
         set_attached(session, tab, false);
     }
-    if is_attached(session, tab) {
+    if is_new && is_attached(session, tab) {
         timeout(RESIZE_TIMEOUT_MS, wait_for_resize(tab)).await;
     }
     is_attached(session, tab)
@@ -55,11 +71,19 @@ pub async fn detach(session: &Session, tab: TabId) {
     }
 }
 
+/// For a tab that keeps the debugger after its run has left.
+pub async fn stop_emulating_focus(session: &Session, tab: TabId) {
+    if session.state(|state| state.tab(tab).is_some_and(|tab| std::mem::take(&mut tab.has_emulated_focus))) {
+        // This fails only if the debugger has gone, and the emulation with it.
+        debugger::command(tab, "Emulation.setFocusEmulationEnabled", json!({ "enabled": false })).await.ok();
+    }
+}
+
 pub fn on_detached(session: &Session, tab: TabId, by_user: bool) {
     session.state(|state| {
         if let Some(tab) = state.tab(tab) {
             // Without the debugger, no event would say when an open dialog closes.
-            (tab.debugger_attached, tab.dialog) = (false, None);
+            (tab.debugger_attached, tab.is_intercepted, tab.dialog) = (false, false, None);
             state.debugger_declined |= by_user;
         }
     });
@@ -70,7 +94,11 @@ fn is_attached(session: &Session, tab: TabId) -> bool {
 }
 
 fn set_attached(session: &Session, tab: TabId, attached: bool) {
-    session.state(|state| state.tab(tab).map(|tab| tab.debugger_attached = attached));
+    session.state(|state| {
+        state
+            .tab(tab)
+            .map(|tab| (tab.debugger_attached, tab.is_intercepted) = (attached, attached && tab.is_intercepted))
+    });
 }
 
 /// Sends trusted input. Returns `false` if it sent none, and the content script must simulate it instead.
@@ -83,6 +111,7 @@ pub async fn send_input(session: &Session, tab: TabId, inputs: &[Input]) -> Resu
             // Any other failure may have come after the page got the input, which must not be sent twice.
             Some(Err(error)) if error.is_debugger_detached() => {
                 set_attached(session, tab, false);
+                holding::update_rules(session).await.map_err(browser_error("hold the page's requests"))?;
             }
             _ => return Ok(true),
         }

@@ -3,10 +3,10 @@
 use super::session::Session;
 use super::state::TabState;
 use super::tab_info::origin_of;
-use super::{cdp, content_script, dialogs, site_blocking};
+use super::{action, cdp, content_script, dialogs, holding, site_blocking};
 use crate::log;
 use crate::time::now_ms;
-use host::{ActionKind, Request, TabEvent};
+use host::{ActionKind, Request, TabEvent, TabOwner};
 use protocol::act::{DIALOG_URL, STOP_MESSAGE};
 use protocol::ids::FrameId;
 use wasm_bindgen_futures::spawn_local;
@@ -28,7 +28,7 @@ pub fn ensure_listening(session: &Session) {
 }
 
 fn listen(session: &Session) -> Result<Vec<Listener>, Error> {
-    let [stop, opening, download, navigation, request, detach] = std::array::from_fn(|_| session.clone());
+    let [stop, opening, download, navigation, request, detach, creation] = std::array::from_fn(|_| session.clone());
     let mut listeners = vec![
         tabs::on_message(move |tab, text| {
             if text == STOP_MESSAGE && stop.state(|state| state.tab(tab).is_some()) {
@@ -36,15 +36,39 @@ fn listen(session: &Session) -> Result<Vec<Listener>, Error> {
             }
         })?,
         frames::on_opened(move |opened| on_tab_opened(&opening, &opened))?,
+        tabs::on_created(move || spawn_local(spare_users_tabs(creation.clone())))?,
         downloads::on_created(move |details| on_download(&download, &details))?,
     ];
     listeners.extend(frames::on_navigation(move |stage, details| on_navigation(&navigation, stage, details))?);
     listeners.extend(requests::on_request(move |stage, details| on_request(&request, stage, details))?);
     listeners.extend(dialogs::listen(session)?);
     if debugger::exists() {
-        listeners.push(debugger::on_detach(move |tab, by_user| cdp::on_detached(&detach, tab, by_user))?);
+        listeners.push(debugger::on_detach(move |tab, by_user| {
+            cdp::on_detached(&detach, tab, by_user);
+            spawn_local(update_write_rules(detach.clone()));
+        })?);
     }
     Ok(listeners)
+}
+
+async fn update_write_rules(session: Session) {
+    if let Err(error) = holding::update_rules(&session).await {
+        log::error("could not block the writes that it cannot hold", error);
+    }
+}
+
+/// A new tab counts as a popup of the run's until it is known to be the user's.
+async fn spare_users_tabs(session: Session) {
+    let Some(first) = session.state(|state| state.blocking.as_ref().and(state.tabs.first()).map(|tab| tab.id)) else {
+        return;
+    };
+    if let Err(error) = site_blocking::update(&session, first).await {
+        log::error("could not tell a new tab from the run's", error);
+    }
+    if session.state(|state| state.listeners.is_empty()) {
+        site_blocking::remove(&session).await;
+    }
+    update_write_rules(session).await;
 }
 
 fn on_tab_opened(session: &Session, opened: &Opened) {
@@ -56,24 +80,32 @@ fn on_tab_opened(session: &Session, opened: &Opened) {
         Some(active_tab)
     });
     let Some(active_tab) = source else { return };
+    // At once, as its page may be about to make requests. A failure is met again below.
+    holding::begin(session, tab).ok();
     let session = session.clone();
     spawn_local(async move {
         // The browser has activated the new tab, so the user's is activated again. It does no harm if that has closed.
         if let Some(active_tab) = active_tab {
             tabs::activate(active_tab).await.ok();
         }
-        if let (_, Err(error)) = futures::join!(cdp::attach(&session, tab), site_blocking::update(&session, tab)) {
-            log::error("could not block the forbidden sites in a new tab", error);
+        let is_released = session.state(|state| state.listeners.is_empty());
+        if !is_released && let Err(error) = action::take_over(&session, tab, true).await {
+            log::error("could not take over a new tab", error);
         }
         // The run may have released its tabs in the meantime.
         if session.state(|state| state.listeners.is_empty()) {
-            site_blocking::remove(&session).await;
+            futures::join!(site_blocking::remove(&session), holding::hand_over(&session, TabOwner::User));
         }
     });
 }
 
 fn on_navigation(session: &Session, stage: Stage, Navigation { tab_id, frame_id, url, .. }: Navigation) {
     let kind = session.state(|state| {
+        if let Some(hold) =
+            state.holding.tabs.get_mut(&tab_id).filter(|_| (stage, frame_id) == (Stage::Committed, FrameId::TOP))
+        {
+            hold.has_refusal = false;
+        }
         let tab = state.tab(tab_id)?;
         if stage == Stage::Committed {
             tab.failed_pairings.clear();
@@ -87,7 +119,7 @@ fn on_navigation(session: &Session, stage: Stage, Navigation { tab_id, frame_id,
                 Stage::Begun => tab.navigating = Some((url.clone(), now_ms())),
                 Stage::Committed => {
                     (tab.navigating, tab.navigated, tab.has_banner) = (None, true, false);
-                    tab.document_count += 1;
+                    (tab.origin, tab.document_count) = (origin_of(&url), tab.document_count + 1);
                     // Firefox sends no event when a dialog goes with its page.
                     tab.dialog.take_if(|dialog| dialog.held.is_some());
                 }
@@ -104,11 +136,16 @@ fn on_navigation(session: &Session, stage: Stage, Navigation { tab_id, frame_id,
         spawn_local(async move {
             let attach = async { kind == ActionKind::Operate && cdp::attach(&session, tab_id).await };
             futures::join!(content_script::watch_new_document(&session, tab_id, frame_id), attach);
+            update_write_rules(session).await;
         });
     }
 }
 
 fn on_request(session: &Session, stage: requests::Stage, details: requests::Request) {
+    if stage == requests::Stage::Ended {
+        holding::note_blocked(session, &details);
+        holding::forget_body(session, &details);
+    }
     session.state(|state| {
         let is_blocked = details.kind == "main_frame" && details.error.is_some() && state.filter.forbids(&details.url);
         let initiator = details.initiator.as_deref().and_then(origin_of);

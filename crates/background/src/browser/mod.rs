@@ -8,6 +8,7 @@ mod dialogs;
 mod events;
 mod frame_owners;
 mod frames;
+mod holding;
 mod inspector;
 mod operator;
 mod saved_tabs;
@@ -17,13 +18,14 @@ mod site_blocking;
 mod state;
 mod tab_info;
 
+pub use holding::on_debugger_event;
 pub use site_blocking::remove_stale_block_rules;
 
 use crate::time::timeout;
 use crate::transfers::WebTransfers;
 use async_trait::async_trait;
 use futures::future::join_all;
-use host::{Browser, FrameInfo, Operator, PageError, TabInfo};
+use host::{Browser, FrameInfo, Operator, PageError, RequestGate, TabInfo, TabOwner};
 use protocol::act::RunIndicator;
 use protocol::ids::{ConversationId, DocumentId, FrameId, NodeId, TabId};
 use protocol::journal::Notice;
@@ -59,18 +61,17 @@ impl WebBrowser {
 impl Drop for WebBrowser {
     fn drop(&mut self) {
         let session = self.session.clone();
-        wasm_bindgen_futures::spawn_local(async move { release(&session).await });
+        wasm_bindgen_futures::spawn_local(async move { release(&session, TabOwner::User).await });
     }
 }
 
 /// Removes the run's listeners, banners, hooks, debugger and site blocks.
-async fn release(session: &Session) {
+async fn release(session: &Session, owner: TabOwner) {
     let tabs = session.state(State::release);
-    let releases = tabs.iter().map(|(tab, frames)| async move {
-        let cleaned = frames.iter().map(|frame| content_script::set_presence(*tab, *frame, RunIndicator::Removed));
-        futures::join!(join_all(cleaned), cdp::detach(session, *tab))
-    });
-    futures::join!(timeout(RELEASE_TIMEOUT_MS, join_all(releases)), site_blocking::remove(session));
+    let frames = tabs.iter().flat_map(|(tab, frames)| frames.iter().map(move |frame| (*tab, *frame)));
+    let cleaned = join_all(frames.map(|(tab, frame)| content_script::set_presence(tab, frame, RunIndicator::Removed)));
+    let left = futures::future::join(cleaned, holding::hand_over(session, owner));
+    futures::join!(timeout(RELEASE_TIMEOUT_MS, left), site_blocking::remove(session));
 }
 
 #[async_trait(?Send)]
@@ -119,8 +120,20 @@ impl Browser for WebBrowser {
         self.session.state(|state| state.filter = filter);
     }
 
+    fn set_request_gate(&self, gate: Rc<dyn RequestGate>) {
+        self.session.state(|state| state.gate = Some(gate));
+    }
+
+    fn request_gate(&self) -> Option<Rc<dyn RequestGate>> {
+        self.session.state(|state| state.gate.clone())
+    }
+
     async fn release(&self) {
-        release(&self.session).await;
+        release(&self.session, TabOwner::User).await;
+    }
+
+    async fn release_after_run(&self) {
+        release(&self.session, TabOwner::EndedRun).await;
     }
 
     fn take_notices(&self) -> Vec<Notice> {

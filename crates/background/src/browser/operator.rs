@@ -2,7 +2,7 @@
 
 use super::session::Session;
 use super::tab_info::{browser_error, describe, get_tab};
-use super::{action, cdp, content_script, dialogs, events, inspector, screenshot, site_blocking};
+use super::{action, cdp, content_script, dialogs, events, inspector, screenshot};
 use crate::time::now_ms;
 use async_trait::async_trait;
 use gloo_timers::future::TimeoutFuture;
@@ -90,8 +90,7 @@ impl Operator for Session {
         let tab =
             tabs::open_beside("about:blank", &get_tab(opener).await?).await.map_err(browser_error("open a tab"))?.id;
         self.state(|state| state.adopt(tab, Some(opener)));
-        cdp::attach(self, tab).await;
-        site_blocking::update(self, tab).await.map_err(browser_error("block the barred sites"))?;
+        action::take_over(self, tab, true).await?;
         inspector::register_hooks(self, url.as_str()).await;
         tabs::load_replacing(tab, url.as_str()).await.map_err(browser_error("load that address"))?;
         Ok(tab)

@@ -71,7 +71,15 @@ impl Session {
             }
             None => Ok(Some(waiter)),
         })?;
-        match timeout(PAGE_TIMEOUT_MS, select(pin!(work), dialog_opened)).await {
+        let (work, gate) = (pin!(work), self.state(|state| state.gate.clone()));
+        let mut either = select(work, dialog_opened);
+        let mut outcome = timeout(PAGE_TIMEOUT_MS, &mut either).await;
+        // A page may wait for a request that is held for the user.
+        while let Some(gate) = gate.clone().filter(|gate| outcome.is_none() && gate.is_waiting()) {
+            gate.until_decided().await;
+            outcome = timeout(PAGE_TIMEOUT_MS, &mut either).await;
+        }
+        match outcome {
             Some(Either::Left((result, _))) => Ok(result),
             Some(Either::Right((Ok(()), _))) => Err(PageError::DialogOpen),
             Some(Either::Right((Err(oneshot::Canceled), _))) => Err(PageError::TabClosed),

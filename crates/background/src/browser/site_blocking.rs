@@ -5,18 +5,32 @@ use super::block_scope::host_of;
 use super::frames;
 use super::session::Session;
 use super::state::ActiveBlocking;
+use super::tab_info::origin_of;
 use crate::log;
 use protocol::ids::TabId;
-use serde_json::json;
+use serde_json::{Value, json};
 use webext::{Error, origin_header, requests, rules, tabs};
 
-const RULES_PER_RUN: u64 = 8;
+/// The ids of a run's rules in Chrome. Each set has half.
+const RULES_PER_RUN: u64 = 64;
+/// Above the rules that let an expected write through.
+const PRIORITY: u32 = 3;
 
-/// The ids of this run's rules in Chrome. They derive from its first tab, so that runs do not share any.
-fn rule_ids(session: &Session) -> Vec<u64> {
+#[derive(Clone, Copy)]
+pub enum RuleSet {
+    Sites,
+    Writes,
+}
+
+/// Gives the rules ids that derive from the run's first tab, so that runs do not share any.
+pub async fn replace_rules(session: &Session, set: RuleSet, mut new: Vec<Value>) -> Result<(), Error> {
     let home = session.state(|state| state.tabs.first().map_or(0, |tab| tab.id.0.unsigned_abs()));
     let first = u64::from(home) % (origin_header::FIRST_RULE_ID / RULES_PER_RUN - 1) * RULES_PER_RUN + 1;
-    (first..first + RULES_PER_RUN).collect()
+    let ids: Vec<_> = (first + set as u64 * RULES_PER_RUN / 2..).take(RULES_PER_RUN as usize / 2).collect();
+    // Only rules that allow come so late.
+    new.truncate(ids.len());
+    new.iter_mut().zip(&ids).for_each(|(rule, id)| rule["id"] = json!(id));
+    rules::replace(&ids, &new).await
 }
 
 /// Brings the blocking up to date, before an action in `tab`.
@@ -29,20 +43,26 @@ pub async fn update(session: &Session, tab: TabId) -> Result<(), Error> {
     });
     // A tab whose frames cannot be listed has none that could open a popup.
     scope.hosts.extend(frames.into_iter().flatten().filter_map(|frame| host_of(&frame.origin?.0)));
-    scope.other_tabs = all?.into_iter().map(|tab| tab.id).filter(|id| !scope.tabs.contains(id)).collect();
+    let others: Vec<_> = all?.into_iter().filter(|tab| !scope.tabs.contains(&tab.id)).collect();
+    scope.other_tabs = others.iter().map(|tab| tab.id).collect();
+    session.state(|state| state.user_sites = others.iter().filter_map(|tab| origin_of(&tab.url)).collect());
     if current.as_ref() == Some(&scope) {
         return Ok(());
     }
-    let listener = if rules::exist() {
-        let ids = rule_ids(session);
-        let rule = |(id, condition)| json!({ "id": id, "action": { "type": "block" }, "condition": condition });
-        rules::replace(&ids, &ids.iter().zip(scope.conditions()).map(rule).collect::<Vec<_>>()).await?;
-        None
+    let listeners = if rules::exist() {
+        let rule = |condition| json!({ "action": { "type": "block" }, "priority": PRIORITY, "condition": condition });
+        replace_rules(session, RuleSet::Sites, scope.conditions().into_iter().map(rule).collect()).await?;
+        Vec::new()
     } else {
-        let scope = scope.clone();
-        Some(requests::block(move |request| scope.blocks(&request))?)
+        // Firefox answers an extension's listeners in batches, so a request that met one could be kept waiting by a
+        // held one. The user's tabs meet none but for their top frames.
+        let listen = |tab| {
+            let scope = scope.clone();
+            requests::block(tab, move |request| scope.blocks(&request))
+        };
+        scope.tabs.iter().copied().map(Some).chain([None]).map(listen).collect::<Result<_, _>>()?
     };
-    session.state(|state| state.blocking = Some(ActiveBlocking { scope, _listener: listener }));
+    session.state(|state| state.blocking = Some(ActiveBlocking { scope, _listeners: listeners }));
     Ok(())
 }
 
@@ -50,7 +70,7 @@ pub async fn remove(session: &Session) {
     session.state(|state| state.blocking = None);
     // Always done, as a run may have been stopped between adding its rules and recording that in its state.
     if rules::exist()
-        && let Err(error) = rules::replace(&rule_ids(session), &[]).await
+        && let Err(error) = replace_rules(session, RuleSet::Sites, Vec::new()).await
     {
         log::error("could not remove a run's site blocks", error);
     }

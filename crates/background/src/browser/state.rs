@@ -1,13 +1,16 @@
 //! What one run knows about its tabs.
 
 use super::block_scope::BlockScope;
+use super::holding::HoldingState;
 use futures::channel::oneshot;
-use host::{ActionKind, Dialog, ReadableSites, Request, RequestLog, RunTab, TabEvent};
+use host::{ActionKind, Dialog, ReadableSites, Request, RequestGate, RequestLog, RunTab, TabEvent};
+use protocol::act::LATE_REQUEST_MS;
 use protocol::ids::{DocumentId, FrameId, NodeId, Origin, TabId};
 use protocol::journal::Notice;
 use protocol::page::NodeAddress;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 use webext::Listener;
 
 /// Older events are dropped, so that a page whose requests fail without end cannot fill the memory.
@@ -31,6 +34,10 @@ pub struct State {
     pub saved_tabs: SavedTabs,
     pub filter: host::SiteFilter,
     pub blocking: Option<ActiveBlocking>,
+    pub gate: Option<Rc<dyn RequestGate>>,
+    pub holding: HoldingState,
+    /// The sites that the user's own tabs showed when the latest action began.
+    pub user_sites: BTreeSet<Origin>,
     pub dev: DevState,
     notices: Vec<Notice>,
     /// The codes of this run's notices. Each is given once.
@@ -45,6 +52,14 @@ pub struct TabState {
     /// How the run has used this tab since it was last released.
     pub kind: Option<ActionKind>,
     pub debugger_attached: bool,
+    pub has_emulated_focus: bool,
+    /// The debugger pauses its requests.
+    pub is_intercepted: bool,
+    /// The site that its top frame shows.
+    pub origin: Option<Origin>,
+    /// When an action that operates it was last under way.
+    pub operated_ms: u64,
+    pub is_being_operated: bool,
     pub has_banner: bool,
     /// The frames that have our banner, hooks or observers, which are removed on release.
     pub frames_to_clean: BTreeSet<FrameId>,
@@ -91,8 +106,8 @@ pub struct SavedTabs {
 /// The site blocking that the browser is enforcing now.
 pub struct ActiveBlocking {
     pub scope: BlockScope,
-    /// Firefox blocks for as long as this lives. Chrome has rules instead.
-    pub _listener: Option<Listener>,
+    /// Firefox blocks for as long as these live. Chrome has rules instead.
+    pub _listeners: Vec<Listener>,
 }
 
 /// What Dev mode collects, and where it has put its hooks.
@@ -165,6 +180,11 @@ impl State {
 }
 
 impl TabState {
+    /// Whether a request that it makes now may follow from an action.
+    pub fn has_just_acted(&self, now_ms: u64) -> bool {
+        now_ms.saturating_sub(self.operated_ms) < LATE_REQUEST_MS
+    }
+
     /// Whether what happens in this tab now is attributed to the run, rather than to the user.
     pub fn is_acted_on(&self, now_ms: u64) -> bool {
         self.kind == Some(ActionKind::Operate) && now_ms.saturating_sub(self.last_used_ms) < ATTRIBUTION_WINDOW_MS

@@ -22,6 +22,7 @@ pub mod scroll;
 pub mod set_value;
 pub mod submission;
 pub mod upload;
+mod user_input;
 pub mod watch;
 
 use crate::overlay;
@@ -33,7 +34,10 @@ pub fn set_presence(presence: RunIndicator) -> Result<(), ContentError> {
     match presence {
         RunIndicator::Banner { text, stop } => overlay::show_banner(&text, &stop),
         RunIndicator::Hidden => overlay::hide(),
-        RunIndicator::Removed => clean_up(),
+        RunIndicator::Removed => {
+            clean_up();
+            user_input::report_next();
+        }
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use super::tab::{Content, Frame, Tab, Task};
 use crate::dom::forms::PageRequest;
 use crate::dom::{Document, tree};
 use crate::page::{Effect, Page};
-use host::{Dialog, Download, Request, TabEvent};
+use host::{Dialog, Download, Request, RequestKind, TabEvent};
 use protocol::ids::{DocumentId, FrameId};
 use protocol::input::Point;
 use serde_json::json;
@@ -17,6 +17,8 @@ use url::{Position, Url};
 
 /// In place of an error code, for a page that the site filter kept out.
 const FILTERED: &str = "filtered";
+/// In place of an error code, for a request that the gate did not let through.
+const REFUSED: &str = "refused";
 const MAX_REDIRECTS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -133,6 +135,7 @@ impl FakeBrowser {
         if let Some(run) = tab.run() {
             run.adopt(popup.id, Some(tab.id));
             popup.run.replace(Rc::downgrade(&run));
+            self.guard(&popup, &run);
         }
         tab.report(TabEvent::TabOpened(popup.id));
         self.navigate(&popup, FrameId::TOP, request);
@@ -175,7 +178,8 @@ impl FakeBrowser {
             }
             let purpose = if frame == FrameId::TOP { Purpose::TopDocument } else { Purpose::Resource };
             match this.request(&tab, frame, request, purpose).await {
-                Err(url) => this.commit(&tab, frame, Content::Failed(url)),
+                Err(None) => tab.activity.borrow_mut().navigated = true,
+                Err(Some(url)) => this.commit(&tab, frame, Content::Failed(url)),
                 Ok(loaded) if loaded.status == 204 => tab.activity.borrow_mut().navigated = true,
                 Ok(loaded) => match loaded.markup() {
                     Some(html) => this.show(&tab, frame, loaded.url, &loaded.media_type, &html).await,
@@ -200,6 +204,7 @@ impl FakeBrowser {
         if frame == FrameId::TOP {
             shown.url().into_iter().for_each(|url| tab.history.borrow_mut().push(url));
             tab.dialog.take();
+            tab.guard.borrow_mut().take_if(|guard| guard.owner != host::TabOwner::Run);
             let mut activity = tab.activity.borrow_mut();
             (activity.navigated, activity.documents) = (true, activity.documents + 1);
         }
@@ -256,14 +261,15 @@ impl FakeBrowser {
         tab.report(TabEvent::Download(Download { name, url: loaded.url.into() }));
     }
 
-    /// Makes a request for a frame, and tells the tab's run how it went. Fails with the address that gave no answer.
+    /// Makes a request for a frame, and tells the tab's run how it went. Fails with the address that gave no answer,
+    /// or with `None` if the gate refused it.
     async fn request(
         &self,
         tab: &Tab,
         frame: FrameId,
         mut request: PageRequest,
         purpose: Purpose,
-    ) -> Result<Loaded, Url> {
+    ) -> Result<Loaded, Option<Url>> {
         let (is_page, initiator) = (purpose == Purpose::TopDocument, tab.address_of(frame).1);
         let describe = |request: &PageRequest| Request {
             method: request.method.clone(),
@@ -273,11 +279,12 @@ impl FakeBrowser {
         };
         let listed = Listed(tab, self.new_id());
         tab.requests.borrow_mut().insert(listed.1, (describe(&request), true));
-        let outcome = self.follow_redirects(tab, &mut request, purpose).await;
+        let outcome = self.follow_redirects(tab, frame, &mut request, purpose).await;
 
         let is_recent = tab.requests.borrow().get(&listed.1).is_some_and(|(_, is_recent)| *is_recent);
         tab.activity.borrow_mut().ended += u32::from(is_recent);
         match &outcome {
+            Err(REFUSED) => return Err(None),
             Err(FILTERED) => tab.report(TabEvent::Blocked(describe(&request))),
             Err(reason) => tab.report(TabEvent::NetworkError(describe(&request), (*reason).to_owned())),
             Ok(loaded) if loaded.status >= 400 => tab.report(TabEvent::HttpError(describe(&request), loaded.status)),
@@ -286,13 +293,14 @@ impl FakeBrowser {
             }
             Ok(_) => {}
         }
-        outcome.map_err(|_| request.url)
+        outcome.map_err(|_| Some(request.url))
     }
 
     /// Leaves the last request in `request`. Fails with Chrome's name for the reason.
     async fn follow_redirects(
         &self,
         tab: &Tab,
+        frame: FrameId,
         request: &mut PageRequest,
         purpose: Purpose,
     ) -> Result<Loaded, &'static str> {
@@ -302,6 +310,10 @@ impl FakeBrowser {
                 Purpose::TopDocument if filter.forbids(request.url.as_str()) => return Err(FILTERED),
                 _ if filter.blocks(request.url.as_str()) => return Err("net::ERR_BLOCKED_BY_CLIENT"),
                 _ => {}
+            }
+            let kind = if purpose == Purpose::ScriptRequest { RequestKind::Script } else { RequestKind::Document };
+            if !self.may_send(tab, frame, request, kind).await {
+                return Err(REFUSED);
             }
             let response = self.network.send(request, Cookies::Include).await.ok_or("net::ERR_CONNECTION_REFUSED")?;
             let status = response.status();

@@ -1,5 +1,6 @@
 //! A browser in memory: one window of tabs, whose pages come from a [`llm::Transport`].
 
+mod holding;
 mod loading;
 mod network;
 mod run;

@@ -6,8 +6,8 @@ use crate::dom::forms::PageRequest;
 use async_trait::async_trait;
 use base64::prelude::*;
 use host::{
-    ActionKind, Activity, Browser, Clock, Destination, Dialog, FrameInfo, Operator, PageError, RunTab, ScreenshotSpec,
-    SiteFilter, TabEvent, TabInfo, Transfers,
+    ActionKind, Activity, Browser, Clock, Destination, Dialog, FrameInfo, Operator, PageError, RequestGate, RunTab,
+    ScreenshotSpec, SiteFilter, TabEvent, TabInfo, TabOwner, Transfers,
 };
 use protocol::ids::{DocumentId, FrameId, NodeId, TabId};
 use protocol::input::{Input, Point};
@@ -41,6 +41,15 @@ impl RunBrowser {
     /// The tab whose page was last asked anything.
     pub fn last_tab(&self) -> Option<TabId> {
         self.last_tab.get()
+    }
+
+    fn hand_tabs_to(&self, owner: TabOwner) {
+        for tab in self.browser.tabs.borrow().values() {
+            if tab.run().is_some_and(|run| Rc::ptr_eq(&run, &self.state)) {
+                tab.run.replace(Weak::new());
+                tab.guard.borrow_mut().iter_mut().for_each(|guard| guard.owner = owner);
+            }
+        }
     }
 
     fn unblocked_tab(&self, tab: TabId) -> Result<Rc<Tab>, PageError> {
@@ -100,12 +109,20 @@ impl Browser for RunBrowser {
         self.state.filter.replace(filter);
     }
 
+    fn set_request_gate(&self, gate: Rc<dyn RequestGate>) {
+        self.state.gate.replace(Some(gate));
+    }
+
+    fn request_gate(&self) -> Option<Rc<dyn RequestGate>> {
+        self.state.gate.borrow().clone()
+    }
+
     async fn release(&self) {
-        for tab in self.browser.tabs.borrow().values() {
-            if tab.run().is_some_and(|run| Rc::ptr_eq(&run, &self.state)) {
-                tab.run.replace(Weak::new());
-            }
-        }
+        self.hand_tabs_to(TabOwner::User);
+    }
+
+    async fn release_after_run(&self) {
+        self.hand_tabs_to(TabOwner::EndedRun);
     }
 
     fn take_notices(&self) -> Vec<Notice> {
@@ -126,6 +143,9 @@ impl Operator for RunBrowser {
     async fn begin(&self, tab: TabId, kind: ActionKind) -> Result<(), PageError> {
         let tab = self.browser.tab(tab)?;
         tab.run.replace(Rc::downgrade(&self.state));
+        if kind == ActionKind::Operate {
+            self.browser.guard(&tab, &self.state);
+        }
         tab.activity.take();
         tab.requests.borrow_mut().values_mut().for_each(|(_, is_recent)| *is_recent = kind == ActionKind::Wait);
         Ok(())
@@ -190,6 +210,7 @@ impl Operator for RunBrowser {
         let tab = self.browser.create_tab();
         self.state.adopt(tab.id, Some(opener));
         tab.run.replace(Rc::downgrade(&self.state));
+        self.browser.guard(&tab, &self.state);
         self.browser.navigate(&tab, FrameId::TOP, PageRequest::get(url.clone()));
         Ok(tab.id)
     }

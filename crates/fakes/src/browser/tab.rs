@@ -1,7 +1,8 @@
 //! A tab: its frames, its history, and what a run that works in it gets to see.
 
+use super::holding::Guard;
 use crate::page::Page;
-use host::{Activity, Dialog, FrameInfo, PageError, Request, SiteFilter, TabEvent, TabInfo};
+use host::{Activity, Dialog, FrameInfo, PageError, Request, RequestGate, SiteFilter, TabEvent, TabInfo};
 use protocol::ids::{FrameId, NodeId, Origin, TabId};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -21,6 +22,8 @@ pub struct Tab {
     pub requests: RefCell<BTreeMap<u32, (Request, bool)>>,
     /// The run that acts in it.
     pub run: RefCell<Weak<RunState>>,
+    /// The gate that its requests go to, which it may keep for a while after the run has left.
+    pub guard: RefCell<Option<Guard>>,
 }
 
 #[derive(Default)]
@@ -86,6 +89,7 @@ pub struct RunState {
     pub tabs: RefCell<Vec<(TabId, Option<TabId>)>>,
     pub filter: RefCell<SiteFilter>,
     pub events: RefCell<Vec<TabEvent>>,
+    pub gate: RefCell<Option<Rc<dyn RequestGate>>>,
 }
 
 impl RunState {
@@ -117,7 +121,7 @@ impl Frame {
 
 impl Tab {
     pub fn new(id: TabId) -> Self {
-        let (history, dialog, activity, requests, run) = Default::default();
+        let (history, dialog, activity, requests, run, guard) = Default::default();
         Self {
             id,
             frames: RefCell::new([(FrameId::TOP, Frame::default())].into()),
@@ -126,6 +130,7 @@ impl Tab {
             activity,
             requests,
             run,
+            guard,
         }
     }
 

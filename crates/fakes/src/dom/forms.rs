@@ -1,15 +1,12 @@
 //! What a form sends.
 
-use super::fields::{self, FIELDS};
+use super::fields;
 use super::tree::{self, attribute, input_type, select};
 use super::{Document, SelectedFile};
 use dom_query::NodeRef;
-use protocol::act::SubmissionPreview;
-use protocol::capture::MASK;
 use url::Url;
 
 pub const SUBMIT_BUTTONS: &str = "button:not([type=button], [type=reset]), input:is([type=submit], [type=image])";
-const BUTTONS: &str = "button, [role=button], input:is([type=button], [type=submit])";
 const BOUNDARY: &str = "----FormBoundary7MA4YWxkTrZu0gW";
 
 /// A request that a page makes.
@@ -89,44 +86,4 @@ fn multipart(entries: Vec<Entry>) -> Vec<u8> {
     }
     body.extend(format!("--{BOUNDARY}--\r\n").bytes());
     body
-}
-
-/// The buttons that pressing the element, or Enter in it, stands for, and the values that would go with that.
-pub fn preview_submission(document: &Document, element: NodeRef) -> SubmissionPreview {
-    let shown = |root, selector| select(root, selector).into_iter().filter(|node| tree::is_rendered(*node));
-    let is_field = element.is(FIELDS);
-    let form = tree::form_of(element);
-    let mut around = tree::ancestry(element).skip(1).take_while(|outer| !outer.is("body, ul, table"));
-    let group =
-        form.or_else(|| around.find(|outer| shown(*outer, if is_field { BUTTONS } else { FIELDS }).count() > 0));
-    let buttons: Vec<_> = match group.filter(|_| is_field) {
-        Some(group) if form.is_some() => select(group, SUBMIT_BUTTONS).into_iter().take(1).collect(),
-        Some(group) => shown(group, BUTTONS).collect(),
-        None => shown(element, BUTTONS).collect(),
-    };
-    let name =
-        |button| first_filled([attribute(button, "aria-label"), tree::inner_text(button), attribute(button, "value")]);
-    let fields = group.into_iter().flat_map(|group| shown(group, FIELDS));
-    SubmissionPreview {
-        buttons: buttons.into_iter().map(name).collect(),
-        values: fields.filter_map(|field| named_value(document, field)).collect(),
-    }
-}
-
-fn named_value(document: &Document, field: NodeRef) -> Option<(String, String)> {
-    let value = if fields::is_toggle(field) {
-        fields::is_checked(document, field).then(|| "✓".to_owned())?
-    } else if field.has_name("select") {
-        fields::selected_options(document, field).into_iter().map(fields::option_label).collect::<Vec<_>>().join(", ")
-    } else {
-        Some(fields::value(document, field)).filter(|value| !value.trim().is_empty())?
-    };
-    let label = tree::label_of(field).and_then(|label| label.first_child()).map(|first| first.text().trim().to_owned());
-    let name =
-        first_filled(label.into_iter().chain(["aria-label", "placeholder", "name"].map(|it| attribute(field, it))));
-    Some((name, if fields::is_secret(document, field) { MASK.into() } else { value }))
-}
-
-fn first_filled(texts: impl IntoIterator<Item = String>) -> String {
-    texts.into_iter().find(|text| !text.is_empty()).unwrap_or_default()
 }

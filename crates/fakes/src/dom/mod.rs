@@ -5,6 +5,7 @@ mod document;
 pub mod fields;
 pub mod forms;
 mod layout;
+pub mod preview;
 pub mod tree;
 
 pub use document::{Document, SelectedFile};

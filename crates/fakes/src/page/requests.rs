@@ -1,7 +1,7 @@
 //! Answers what the agent asks of a content script.
 
 use super::{Effect, Page};
-use crate::dom::{SelectedFile, capture, fields, forms, tree};
+use crate::dom::{SelectedFile, capture, fields, preview, tree};
 use base64::prelude::*;
 use dom_query::NodeRef;
 use protocol::act::{
@@ -53,7 +53,7 @@ impl Page {
             Request::GetBounds(it) => reply(it, |it| Ok(self.outline(it))),
             Request::GetViewport(it) => reply(it, |_| Ok(self.measure())),
             Request::PreviewSubmission(it) => {
-                reply(it, |it| Ok(forms::preview_submission(document, document.connected(it.0)?)))
+                reply(it, |it| Ok(preview::preview_submission(document, document.connected(it.0)?)))
             }
             Request::MarkSecret(it) => reply(it, |it| {
                 document.edit_field(fields::field_of(document.connected(it.0)?), |state| state.concealed = true);

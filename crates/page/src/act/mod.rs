@@ -19,7 +19,7 @@ pub use pointer::{Click, DragEnd};
 pub use report::{BLOCKED_REASON, describe_dialog, describe_tab, tab_number};
 pub use scrolling::describe_position;
 pub use settle::WaitLimits;
-pub use submission::{Gesture, irreversible_submission};
+pub use submission::preview_step;
 pub use target::{Control, HitElement, Locator};
 pub use typing::Keyboard;
 pub use visit::{VisitResult, visit};

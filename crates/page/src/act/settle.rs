@@ -148,7 +148,7 @@ impl Action<'_> {
     }
 
     async fn wait(&mut self) -> Result<SettleOutcome, PageError> {
-        let (start, mut detector) = (self.operator.now_ms(), SettleDetector::default());
+        let (mut start, mut detector) = (self.operator.now_ms(), SettleDetector::default());
         let (mut now, mut navigating) = (0, self.wait_limits.expects_load);
         loop {
             // The browser is asked after the page, as it learns of a request a moment after the page has made it.
@@ -159,6 +159,12 @@ impl Action<'_> {
             } else {
                 self.poll_activity().await?
             };
+            // The time that the user takes over a held request is not the page's.
+            if let Some(gate) = self.browser.request_gate().filter(|gate| gate.is_waiting()) {
+                gate.until_decided().await;
+                (start, now, detector) = (self.operator.now_ms(), 0, SettleDetector::default());
+                continue;
+            }
             let activity = self.operator.activity(self.tab()).await?;
             if self.operator.dialog(self.tab()).is_some() {
                 return Ok(SettleOutcome::DialogOpen);

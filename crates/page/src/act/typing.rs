@@ -1,10 +1,10 @@
 //! Presses keys and types text, wherever the focus is, as long as that is on a site that the gate saw.
 
 use super::keys::{self, Chord};
-use super::submission::Gesture;
 use super::target::{Control, HitElement};
 use super::{Action, delivered};
 use crate::error::ActionError;
+use gate::{Gesture, Impact};
 use protocol::act::{Focus, PointerPurpose};
 use protocol::ids::{FrameId, NodeId, Origin};
 use protocol::input::{Input, Key};
@@ -93,7 +93,10 @@ impl Action<'_> {
             _ => return Ok(()),
         };
         let (_, now) = HitElement::resolve(self.page, None).await?;
-        if now.address != *judged && super::irreversible_submission(self.page, &now, &gesture).await?.is_some() {
+        if now.address == *judged {
+            return Ok(());
+        }
+        if Impact::of_step(&super::preview_step(self.page, &now, &gesture).await?).consequence().is_some() {
             let text = "Stopped before Enter or Space: where the focus now is, that cannot be undone. Press it in a call of its own.";
             return Err(ActionError::Failed(text.to_owned()));
         }

@@ -192,6 +192,8 @@ impl Transcript {
     fn add_card(&mut self, seq: Seq, card: &Card) -> Option<Seq> {
         self.add(seq, Item::Card { card: card.clone(), outcome: None });
         let Card::Approval { steps, .. } = card else { return None };
+        // A held request may follow from an earlier step than the one under way.
+        steps.first().filter(|first| first.request.as_ref().is_none_or(|request| !request.is_held))?;
         let key = *self.open_steps.values().max()?;
         self.change_step(key, |step| step.target = steps.first().and_then(|first| first.target.clone()))
     }

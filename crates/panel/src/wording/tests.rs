@@ -38,11 +38,11 @@ fn page_text_in_a_line_is_short_and_cannot_reorder_it() {
 fn an_approval_names_its_strongest_effect_and_every_site() {
     let origins = [Origin("https://a.test".into()), Origin("http://b.test:81".into())];
     assert_eq!(
-        approval::title(&[Effect::Read, Effect::Act], &origins, ToolDisplay::Step),
+        approval::title(&[Effect::Read, Effect::Act], &origins, &[], ToolDisplay::Step),
         "Let Outrigger act on a.test, http://b.test:81?"
     );
-    assert_eq!(approval::title(&[Effect::Read], &origins[..1], ToolDisplay::Step), "Let Outrigger read a.test?");
-    assert_eq!(approval::title(&[Effect::Remember], &[], ToolDisplay::Schedule), "Run this later?");
+    assert_eq!(approval::title(&[Effect::Read], &origins[..1], &[], ToolDisplay::Step), "Let Outrigger read a.test?");
+    assert_eq!(approval::title(&[Effect::Remember], &[], &[], ToolDisplay::Schedule), "Run this later?");
 }
 
 #[test]

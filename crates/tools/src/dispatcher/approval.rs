@@ -1,15 +1,16 @@
 //! Takes a call through the gate, and puts to the user what the gate will not decide.
 
+use super::foresight::Foresight;
 use super::{Caller, Dispatcher, MAX_CALLS, coerced_arguments};
 use crate::declaration::{AnyTool, Batching, Declaration};
 use crate::error::ToolError;
 use crate::outcome::CallFailure;
+use crate::requests::TakenStep;
 use crate::target::CallTarget;
-use gate::{Authority, Verdict, consequence, secrets};
-use host::PageError;
+use gate::{Authority, Impact, Request, Verdict, secrets};
+use host::{PageError, origin_of};
 use journal::{CallStage, Ending};
-use page::act::{self, Gesture};
-use protocol::cards::{Card, Decision, Effect, ProposedCall};
+use protocol::cards::{Card, Consequence, Decision, Effect, ProposedCall};
 use protocol::ids::{CallId, DocumentId};
 use protocol::model::ToolCall;
 use protocol::port::CardAnswer;
@@ -28,6 +29,9 @@ pub(super) struct JudgedCall {
     pub target: CallTarget,
     /// Those that the tool declares, and those that were recognised in its target and arguments.
     pub effects: Vec<Effect>,
+    /// For a call that may set off requests.
+    pub step: Option<TakenStep>,
+    impact: Impact,
     verdict: Verdict,
     proposal: ProposedCall,
 }
@@ -42,8 +46,21 @@ pub(super) struct Approved {
 impl JudgedCall {
     /// For a tool that touches nothing outside the conversation, which leaves the gate nothing to judge.
     pub fn without_effects(tool: Rc<dyn AnyTool>, arguments: Value) -> Self {
-        let (target, effects, proposal) = Default::default();
-        Self { tool, arguments, target, effects, verdict: Verdict::Allow, proposal }
+        let (target, effects, step, impact, proposal) = Default::default();
+        Self { tool, arguments, target, effects, step, impact, verdict: Verdict::Allow, proposal }
+    }
+
+    /// The call is to run. The yes to it is also a yes to the requests that it makes, up to what the user was shown.
+    fn admitted(self, caller: &dyn Caller) -> Self {
+        let is_approved_whole = caller.is_preapproved(&[Effect::Irreversible].into(), &self.target.origins);
+        let sends = self.effects.iter().any(|effect| matches!(effect, Effect::Upload | Effect::Script));
+        let allowed = match () {
+            () if is_approved_whole => self.impact.max(Impact::Irreversible(Consequence::Unspecified)),
+            () if sends => self.impact.max(Impact::Change),
+            () => self.impact,
+        };
+        self.step.iter().for_each(|step| step.allowed.set(step.allowed.get().max(allowed)));
+        self
     }
 
     pub fn element(&self) -> Option<TargetRecord> {
@@ -58,6 +75,9 @@ impl JudgedCall {
         if let Some(target) = proposal.target.as_mut().filter(|target| target.number.is_some()) {
             (target.context, target.needs_context) = Default::default();
         }
+        // A hidden field may hold the time, and a dialog's words may count down.
+        proposal.request.iter_mut().for_each(|request| request.fields.clear());
+        proposal.values.retain(|(label, _)| !label.is_empty() || self.target.element.is_none());
         let document = self.target.element.as_ref().map(|element| element.address.document.clone());
         Some(Approved { effects: effects.clone(), document, proposal })
     }
@@ -88,10 +108,14 @@ impl Dispatcher {
             let approved = self.approved.remove(&call.id).zip(judged.approval_needed());
             match &judged.verdict {
                 _ if self.has_new_user_message() => return Err(CallFailure::STEERED),
-                Verdict::Allow => return Ok(judged),
+                Verdict::Allow => return Ok(judged.admitted(caller)),
                 Verdict::Refuse(reason) => return Err(CallFailure::Denied(reason.clone())),
-                Verdict::Ask(effects) if caller.is_preapproved(effects, &judged.target.origins) => return Ok(judged),
-                Verdict::Ask(_) if approved.is_some_and(|(then, now)| then.covers(&now)) => return Ok(judged),
+                Verdict::Ask(effects) if caller.is_preapproved(effects, &judged.target.origins) => {
+                    return Ok(judged.admitted(caller));
+                }
+                Verdict::Ask(_) if approved.is_some_and(|(then, now)| then.covers(&now)) => {
+                    return Ok(judged.admitted(caller));
+                }
                 Verdict::Ask(_) => self.request_approval(judged, caller).await?,
             }
         }
@@ -156,16 +180,20 @@ impl Dispatcher {
 
     async fn judge(&mut self, id: &CallId, tool: Rc<dyn AnyTool>, arguments: Value) -> Result<JudgedCall, CallFailure> {
         self.apply_permissions().await?;
-        let (target, submitted) = self.resolve(&*tool, &arguments).await?;
+        let (mut target, Foresight { step, impact }) = self.resolve(id, &*tool, &arguments).await?;
         let records = &self.journal.services.records;
         let standing = records.grants().await.map_err(Ending::from)?;
         let settings = records.settings().await.map_err(Ending::from)?;
 
         let mut effects = target.effects.clone().unwrap_or_else(|| tool.declaration().effects.to_vec());
-        if submitted.is_some() && target.repeats {
+        if impact.consequence().is_some() && target.repeats {
             return Err(ToolError::Failed("That cannot be undone, so press it once in a call.".to_owned()).into());
         }
-        effects.extend(submitted.is_some().then_some(Effect::Irreversible));
+        effects.extend(impact.effect());
+        let request = step.foreseen.first().filter(|_| impact != Impact::Harmless);
+        if target.origins.is_empty() {
+            target.origins.extend(request.map(|request| origin_of(&request.url)));
+        }
         if let Some((text, field)) = target.typed() {
             let is_used = secrets::uses_secret(text, &field.origin, &settings.secrets).map_err(CallFailure::Denied)?;
             effects.extend(is_used.then_some(Effect::Secret));
@@ -174,38 +202,38 @@ impl Dispatcher {
         let call = gate::Call { effects: &effects, origins: &target.origins, destination, text };
         let (mode, permissions) = (self.offer.mode, &self.journal.state().permissions);
         let verdict = gate::judge(call, Authority { mode, permissions, standing: &standing, settings: &settings });
+        let values = if impact == Impact::Harmless { Vec::new() } else { step.step.values() };
         let proposal = ProposedCall {
-            id: id.clone(),
-            arguments: arguments.clone(),
             origins: target.origins.clone(),
-            target: target.element.as_ref().map(|element| element.record.clone()),
-            text: destination.map(|url| url.to_string()).or_else(|| target.text.clone()),
-            values: [target.details.clone(), submitted.unwrap_or_default()].concat(),
+            values: [target.details.clone(), values].concat(),
+            consequence: impact.consequence(),
+            request: request.map(Request::details),
+            ..step.call.clone()
         };
-        Ok(JudgedCall { tool, arguments, target, effects, verdict, proposal })
+        let acts = effects.iter().any(|effect| matches!(effect, Effect::Act | Effect::Navigate));
+        let step = (acts || !target.plans.is_empty()).then_some(step);
+        Ok(JudgedCall { tool, arguments, target, effects, step, impact, verdict, proposal })
     }
 
-    /// Also gives what the form holds, if the call would pay, delete, send or publish.
     async fn resolve(
         &mut self,
+        id: &CallId,
         tool: &dyn AnyTool,
         arguments: &Value,
-    ) -> Result<(CallTarget, Option<Vec<(String, String)>>), ToolError> {
+    ) -> Result<(CallTarget, Foresight), ToolError> {
         let mut attempts = 1..MAX_RESOLVE_ATTEMPTS;
         loop {
             let target = tool.resolve(&mut self.workspace, arguments).await?;
-            let submitted = match (&target.gesture, &target.element) {
-                // The click that raised the dialog may have had its card already.
-                (Gesture::Confirm(message), _)
-                    if consequence::is_confirmed_by(message) && !self.last_action_was_irreversible =>
-                {
-                    Ok(Some(vec![(String::new(), message.clone())]))
-                }
-                (gesture, Some(element)) => act::irreversible_submission(self.page(), element, gesture).await,
-                (_, None) => Ok(None),
+            let call = ProposedCall {
+                id: id.clone(),
+                arguments: arguments.clone(),
+                target: target.element.as_ref().map(|element| element.record.clone()),
+                text: target.destination.as_ref().map(|url| url.to_string()).or_else(|| target.text.clone()),
+                ..ProposedCall::default()
             };
-            if submitted != Err(PageError::Stale) || attempts.next().is_none() {
-                return Ok((target, submitted?));
+            match self.foresee(tool.declaration().name, &target, call).await {
+                Err(PageError::Stale) if attempts.next().is_some() => {}
+                foresight => return Ok((target, foresight?)),
             }
         }
     }

@@ -3,6 +3,7 @@
 //! A caller owns its loop. It hands over one call at a time, gets an [`Outcome`], and has that recorded.
 
 mod approval;
+mod foresight;
 mod observing;
 
 use crate::context::{Shared, SkillLoader, Workspace};
@@ -12,13 +13,14 @@ use crate::offer::{Offer, Withheld};
 use crate::outcome::{ActionProblem, CallFailure, Outcome};
 use crate::output::ToolOutput;
 use crate::registry::Registry;
+use crate::requests::RequestGuard;
 use crate::schema::coerce;
 use crate::target::CallTarget;
 use approval::{Approved, JudgedCall};
 use async_trait::async_trait;
 use futures::future::{Either, select};
 use gate::secrets;
-use host::Browser;
+use host::{Browser, RequestGate};
 use journal::{Ending, Journal, RunControl, RunResult};
 use page::Page;
 use protocol::act::MarkSecret;
@@ -73,7 +75,7 @@ pub struct Dispatcher {
     /// The latest of the user's messages that the caller has taken into account.
     seen_message: Seq,
     approved: BTreeMap<CallId, Approved>,
-    last_action_was_irreversible: bool,
+    requests: Rc<RequestGuard>,
     /// The latest view from [`Self::observe`], until something may have changed the page.
     fresh_view: Option<String>,
     /// How many of the journal's events the typed text takes in.
@@ -82,7 +84,13 @@ pub struct Dispatcher {
 
 impl Dispatcher {
     /// It begins with the built-in tools, offered as [`Offer::WITHOUT_MODEL`].
-    pub fn new(journal: Rc<Journal>, control: Rc<RunControl>, page: Page, home: TabId) -> Self {
+    pub fn new(
+        journal: Rc<Journal>,
+        control: Rc<RunControl>,
+        requests: Rc<RequestGuard>,
+        page: Page,
+        home: TabId,
+    ) -> Self {
         let (browser, shared) =
             (page.browser(), Shared { journal: journal.clone(), scratchpad_tokens: 0, skills: None });
         Self {
@@ -95,7 +103,7 @@ impl Dispatcher {
             offer: Offer::WITHOUT_MODEL,
             seen_message: Seq(0),
             approved: BTreeMap::new(),
-            last_action_was_irreversible: false,
+            requests,
             fresh_view: None,
             events_scanned: 0,
         }
@@ -151,12 +159,25 @@ impl Dispatcher {
         self.approved.clear();
     }
 
+    /// Waits until the user has decided on the requests that the browser is holding. Returns whether any request was
+    /// denied that the caller has not been told of.
+    pub async fn wait_for_held_requests(&self) -> bool {
+        self.requests.clone().until_decided().await;
+        self.requests.peek_report().denied
+    }
+
+    /// For a model: what has become of the requests that pages made between calls.
+    pub fn take_request_report(&self) -> Option<String> {
+        self.requests.take_report().text()
+    }
+
     /// While the run is paused the page is the user's. Returns what [`Caller::after_pause`] does, if there was a pause.
     pub async fn wait_while_paused(&mut self, caller: &mut dyn Caller) -> RunResult<bool> {
         self.control.begin_requested_pause();
         if self.journal.state().paused.is_none() {
             return Ok(false);
         }
+        self.wait_for_held_requests().await;
         self.browser.release().await;
         self.journal.flush().await?;
         self.journal.until(|state| state.paused.is_none().then_some(())).await;
@@ -172,11 +193,18 @@ impl Dispatcher {
             Ok(judged) => (judged.element(), judged.target.origins.first().cloned(), self.execute(call, judged).await),
             Err(failure) => (None, None, Err(failure)),
         };
+        self.wait_for_held_requests().await;
+        self.requests.end_call();
         for download in self.page().take_downloads() {
             files::note_download(self.fetcher(), download);
         }
         let shows_whole_view = self.page().take_showed_whole_view();
-        Ok(Outcome { element, site, shows_whole_view, ..self.outcome_of(result).await? })
+        let mut outcome = Outcome { element, site, shows_whole_view, ..self.outcome_of(result).await? };
+        // A call that ends the run has no result that a model would read.
+        if outcome.follow_up.is_none() {
+            self.requests.take_report().add_to(&mut outcome);
+        }
+        Ok(outcome)
     }
 
     /// Also for a caller that has done a call's follow-up.
@@ -233,6 +261,7 @@ impl Dispatcher {
 
     /// Takes the call as far as the gate's yes.
     async fn admit(&mut self, call: &ToolCall, caller: &mut dyn Caller) -> Result<JudgedCall, CallFailure> {
+        let was_request_denied = self.wait_for_held_requests().await;
         if self.has_new_user_message() {
             return Err(CallFailure::STEERED);
         }
@@ -240,6 +269,10 @@ impl Dispatcher {
         let arguments = coerced_arguments(&*tool, &call.arguments)?;
         if tool.declaration().effects.is_empty() {
             return Ok(JudgedCall::without_effects(tool, arguments));
+        }
+        // The call was chosen in the belief that the step before it had worked.
+        if was_request_denied {
+            return Err(CallFailure::Denied("This call was not made.".to_owned()));
         }
         if !caller.has_room_for_result() {
             return Err(CallFailure::Skipped("the results before it fill your window. Call it again by itself"));
@@ -249,12 +282,15 @@ impl Dispatcher {
 
     async fn execute(&mut self, call: &ToolCall, judged: JudgedCall) -> Result<ToolOutput, CallFailure> {
         let element = judged.element();
-        let JudgedCall { tool, mut arguments, target, effects, .. } = judged;
+        let JudgedCall { tool, mut arguments, target, effects, step, .. } = judged;
         // Even a call with no effect may take long, as one that waits for the user does.
         self.fresh_view = None;
+        step.into_iter().for_each(|step| self.requests.begin_step(step));
+        if !target.plans.is_empty() {
+            self.requests.begin_reading(self.fetcher().page.tab());
+        }
         if tool.declaration().saves || effects.iter().any(|effect| *effect != Effect::Read) {
             let (id, origins) = (call.id.clone(), target.origins.clone());
-            self.last_action_was_irreversible = effects.contains(&Effect::Irreversible);
             self.journal.add(Body::Intent { id, effects: effects.clone(), origins, target: element });
         } else if !effects.is_empty() {
             return self.read(&*tool, &arguments, target).await;

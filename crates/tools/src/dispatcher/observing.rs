@@ -20,6 +20,7 @@ impl Dispatcher {
         self.browser.set_site_filter(filter.clone());
         let readable = ReadableSites { sites, all: !settings.ask_before_acting, filter };
         self.page().set_readable(readable.clone());
+        self.requests.set_rules(self.offer.mode, standing, settings);
         if let Some(inspector) = self.browser.inspector().filter(|_| self.offer.mode == Mode::Dev) {
             inspector.collect(self.fetcher().page.tab(), readable).await;
         }

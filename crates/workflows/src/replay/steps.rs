@@ -47,6 +47,10 @@ fn is_harmless(step: &Step) -> bool {
     step.effects.iter().all(|effect| *effect == Effect::Secret) && (step.optional || is_link || only_enters)
 }
 
+fn denial() -> Ending {
+    Notice::new("replay_denied", t!("replay-denied")).into()
+}
+
 fn describe_problem(problem: StepProblem, step: String) -> RowError {
     match problem {
         StepProblem::Missing => t!("replay-missing", step = step),
@@ -80,7 +84,10 @@ impl Replayer<'_> {
         let (tabs_before, mut repairs) = (self.tab_count().saturating_sub(1), 0);
         loop {
             let workflow = self.progress()?.workflow;
-            let Some(saved) = workflow.steps.get(index) else { return Ok(Ok(())) };
+            let Some(saved) = workflow.steps.get(index) else {
+                let was_denied = self.dispatcher.wait_for_held_requests().await;
+                return if was_denied { Err(denial()) } else { Ok(Ok(())) };
+            };
             let step = template::fill(saved, values);
             let next = workflow
                 .steps
@@ -303,7 +310,7 @@ impl Replayer<'_> {
         let outcome = Outcome { text: output.text.clone(), ..outcome };
         self.dispatcher.record(call.id, outcome.status, output);
         match outcome.status {
-            ToolStatus::Denied => Err(Notice::new("replay_denied", t!("replay-denied")).into()),
+            ToolStatus::Denied => Err(denial()),
             ToolStatus::Skipped => Err(Ending::new(EndStatus::Stopped)),
             ToolStatus::Ok | ToolStatus::Error | ToolStatus::Unknown => Ok(outcome),
         }

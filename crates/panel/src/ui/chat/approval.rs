@@ -5,7 +5,7 @@ use super::step;
 use crate::ui::widgets::{disclosure, guarded_button};
 use crate::wording::{self, approval::Choice};
 use leptos::prelude::*;
-use protocol::cards::{Effect, ProposedCall};
+use protocol::cards::{Effect, ProposedCall, RequestDetails};
 use protocol::ids::{CallId, Origin};
 use protocol::port::CardAnswer;
 use words::t;
@@ -29,7 +29,17 @@ pub fn body(
     let choices = wording::approval::choices(effects);
     let answers = move || match left_out.get() {
         none if none.is_empty() => {
-            choices.iter().enumerate().map(|(at, it)| answer(responder, at, it)).collect_view().into_any()
+            // Deny shares the last row.
+            let class = |at| {
+                if at == 0 {
+                    "button primary wide"
+                } else if at + 1 < choices.len() {
+                    "button wide"
+                } else {
+                    "button"
+                }
+            };
+            choices.iter().enumerate().map(|(at, it)| answer(responder, class(at), it)).collect_view().into_any()
         }
         some => guarded_button("button primary wide", t!("approval-ticked"), move || {
             responder.send(CardAnswer::AllBut(some.clone()))
@@ -38,26 +48,41 @@ pub fn body(
     view! {
         <p class="hint">{wording::approval::allows(effects, sources)}</p>
         {steps}
-        <div class="actions">{answers}{answer(responder, 1, &wording::approval::deny())}</div>
+        <div class="actions">{answers}{answer(responder, "button", &wording::approval::deny())}</div>
     }
     .into_any()
 }
 
-fn answer(responder: CardResponder, place: usize, choice: &Choice) -> AnyView {
-    let (class, decision) = (if place == 0 { "button primary wide" } else { "button" }, choice.decision);
+fn answer(responder: CardResponder, class: &'static str, choice: &Choice) -> AnyView {
+    let decision = choice.decision;
     guarded_button(class, choice.label.clone(), move || responder.send(CardAnswer::Approval(decision)))
 }
 
+fn is_held(step: &ProposedCall) -> bool {
+    step.request.as_ref().is_some_and(|request| request.is_held)
+}
+
+fn describe(tool: &str, step: &ProposedCall) -> String {
+    let call = || wording::describe_call(tool, &step.arguments, step.target.as_ref());
+    match is_held(step) {
+        true if step.arguments.is_null() => t!("approval-held"),
+        true => t!("approval-held-after", step = call()),
+        false => call(),
+    }
+}
+
 fn single_step(tool: &str, step: ProposedCall, shows_text: bool) -> AnyView {
-    let call = wording::describe_call(tool, &step.arguments, step.target.as_ref());
-    let call = view! { <span class="label">{t!("approval-next", step = call)}</span> }.into_any();
+    if is_held(&step) {
+        return (view! { <p class="line"><span class="label">{describe(tool, &step)}</span></p> }, details(&step))
+            .into_any();
+    }
+    let call = view! { <span class="label">{t!("approval-next", step = describe(tool, &step))}</span> }.into_any();
     let (details, tool) = (shows_text.then(|| details(&step)), tool.to_owned());
     (disclosure("line", call, move || step::arguments(&tool, &step.arguments)), details).into_any()
 }
 
 fn checkbox_step(tool: &str, step: ProposedCall, shows_text: bool, left_out: RwSignal<Vec<CallId>>) -> AnyView {
-    let (call, details) =
-        (wording::describe_call(tool, &step.arguments, step.target.as_ref()), shows_text.then(|| details(&step)));
+    let (call, details) = (describe(tool, &step), shows_text.then(|| details(&step)));
     let toggle = move |event| {
         left_out.update(|left_out| {
             left_out.retain(|id| *id != step.id);
@@ -70,14 +95,26 @@ fn checkbox_step(tool: &str, step: ProposedCall, shows_text: bool, left_out: RwS
 /// The text is never shortened, because data being leaked could hide at its end.
 fn details(step: &ProposedCall) -> AnyView {
     let context = step.target.as_ref().map(|target| target.context.clone()).filter(|context| !context.is_empty());
-    let values =
-        step.values.iter().cloned().map(|(name, value)| view! { <dt>{name}</dt><dd>{value}</dd> }).collect_view();
     view! {
         <div class="particulars">
             {context.map(|context| view! { <p class="hint">{context}</p> })}
             {step.text.clone().filter(|text| !text.trim().is_empty()).map(|text| view! { <pre tabindex="0">{text}</pre> })}
-            <dl>{values}</dl>
+            {pairs(&step.values)}
+            {step.request.clone().map(request)}
         </div>
     }
     .into_any()
+}
+
+/// A value with no name is the page's own question.
+fn pairs(values: &[(String, String)]) -> AnyView {
+    let (questions, named): (Vec<_>, Vec<_>) = values.iter().cloned().partition(|(name, _)| name.is_empty());
+    let questions = questions.into_iter().map(|(_, text)| view! { <p dir="auto">{text}</p> }).collect_view();
+    let named = named.into_iter().map(|(name, value)| view! { <dt>{name}</dt><dd>{value}</dd> }).collect_view();
+    view! { {questions}<dl tabindex="0">{named}</dl> }.into_any()
+}
+
+fn request(RequestDetails { method, address, fields, .. }: RequestDetails) -> AnyView {
+    let summary = view! { <span class="label">{t!("approval-request")}</span> }.into_any();
+    disclosure("line", summary, move || view! { <pre>{format!("{method} {address}")}</pre>{pairs(&fields)} }.into_any())
 }

@@ -44,7 +44,7 @@ pub fn open_card(panel: Panel) -> AnyView {
         Some(match content {
             Card::Approval { effects, origins, tool, steps, sources } => frame(
                 Icon::Shield,
-                wording::approval::title(&effects, &origins, panel.tools.with(|tools| tools.display(&tool))),
+                wording::approval::title(&effects, &origins, &steps, panel.tools.with(|tools| tools.display(&tool))),
                 approval::body(responder, &effects, &tool, steps, &sources),
             ),
             Card::Question { question, options } => frame(Icon::Question, question, answers(responder, options)),

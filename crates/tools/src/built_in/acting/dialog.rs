@@ -5,8 +5,9 @@ use crate::error::ToolError;
 use crate::output::{ToolOutput, perform};
 use crate::recording::{Recording, StepKind};
 use crate::target::CallTarget;
+use gate::{Gesture, Impact, Step};
 use host::{ActionKind, Dialog, DialogKind};
-use page::act::{Gesture, WaitLimits};
+use page::act::WaitLimits;
 use page::{Page, operator};
 use protocol::model::Tier;
 use schemars::JsonSchema;
@@ -39,9 +40,18 @@ impl Tool for HandleDialog {
             Some(origin) => vec![origin],
             None => CallTarget::current_tab(page).await?.origins,
         };
-        let confirms = args.accept && dialog.kind == DialogKind::Confirm;
-        let gesture = if confirms { Gesture::Confirm(dialog.message) } else { Gesture::None };
-        Ok(CallTarget { origins, text: args.text.clone(), gesture, ..CallTarget::default() })
+        let confirming = Step { gesture: Gesture::Confirm(dialog.message), ..Step::default() };
+        // Most prompts only ask for a name, but some have it typed to confirm a deletion.
+        let confirms = dialog.kind == DialogKind::Confirm
+            || (dialog.kind == DialogKind::Prompt && Impact::of_step(&confirming) != Impact::Harmless);
+        let gesture = if args.accept && confirms { confirming.gesture } else { Gesture::None };
+        Ok(CallTarget {
+            origins,
+            text: args.text.clone(),
+            gesture,
+            accepts_dialog: args.accept,
+            ..CallTarget::default()
+        })
     }
 
     async fn run(page: Self::Context<'_>, args: Self::Args, target: CallTarget) -> Result<ToolOutput, ToolError> {

@@ -5,6 +5,7 @@ use crate::error::ToolError;
 use crate::output::{ToolOutput, perform};
 use crate::recording::{Recording, StepKind, StepRule, StepTarget};
 use crate::target::CallTarget;
+use gate::Gesture;
 use host::ActionKind;
 use page::act::{self, DragEnd, Locator};
 use page::{Page, Ref, screenshot};
@@ -225,7 +226,10 @@ impl DragArgs {
         let to = drag_end(page, self.to.as_ref(), self.to_x.zip(self.to_y)).await?;
         match from {
             Some((from, target)) if to.is_some() || self.dx.or(self.dy).is_some() => {
-                Ok((from, to.map(|(to, _)| to), target))
+                // A drag that ends where it began is a click.
+                let onto = to.as_ref().and_then(|(_, to)| to.element.as_ref()).map(|it| it.record.name.clone());
+                let gesture = onto.map_or(Gesture::Press, Gesture::DropOn);
+                Ok((from, to.map(|(to, _)| to), CallTarget { gesture, ..target }))
             }
             _ => Err(ToolError::Failed("Give from, or from_x and from_y; and to, to_x and to_y, or dx and dy.".into())),
         }
@@ -241,8 +245,7 @@ impl Tool for DragDrop {
     type Context<'a> = &'a mut Page;
 
     async fn resolve(page: Self::Context<'_>, args: &Self::Args) -> Result<CallTarget, ToolError> {
-        // A drag that ends where it began is a click.
-        Ok(args.ends(page).await?.2.pressing())
+        Ok(args.ends(page).await?.2)
     }
 
     async fn run(page: Self::Context<'_>, args: Self::Args, target: CallTarget) -> Result<ToolOutput, ToolError> {

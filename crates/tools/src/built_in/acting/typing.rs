@@ -5,8 +5,9 @@ use crate::error::ToolError;
 use crate::output::{ToolOutput, perform};
 use crate::recording::{Recording, StepInput, StepKind, StepRule, StepTarget};
 use crate::target::CallTarget;
+use gate::Gesture;
 use host::{ActionKind, PageError};
-use page::act::{self, Gesture, Keyboard, Locator, keys};
+use page::act::{self, Keyboard, Locator, keys};
 use page::{Page, Ref, Target};
 use protocol::model::Tier;
 use schemars::JsonSchema;
@@ -35,7 +36,14 @@ impl Tool for SetField {
 
     async fn resolve(page: Self::Context<'_>, args: &Self::Args) -> Result<CallTarget, ToolError> {
         let target = CallTarget::locate(page, &Locator::Ref(args.r#ref.clone())).await?;
-        let mut target = target.typing(&args.value, args.submit == Some(true));
+        let mut target = CallTarget { replaces_text: true, ..target.typing(&args.value, args.submit == Some(true)) };
+        match target.element.as_ref().map(|element| element.record.role.as_str()) {
+            // A toggle button is set by pressing it.
+            Some("button" | "menuitemcheckbox" | "menuitemradio") => target.gesture = Gesture::Press,
+            Some("textbox" | "searchbox" | "spinbutton") => {}
+            _ if target.gesture == Gesture::None => target.gesture = Gesture::Choose(args.value.clone()),
+            _ => {}
+        }
         // "true" for a checkbox is not text that the site receives.
         let is_toggle = |element: &Target| matches!(element.record.role.as_str(), "checkbox" | "radio" | "switch");
         target

@@ -4,7 +4,7 @@ use crate::declaration::{Spec, Tool};
 use crate::error::ToolError;
 use crate::output::ToolOutput;
 use crate::target::CallTarget;
-use host::{SiteFilter, origin_of, quote};
+use host::{RequestBody, SiteFilter, origin_of, quote};
 use journal::Records;
 use page::act::{self, VisitResult};
 use protocol::cards::Effect;
@@ -85,11 +85,13 @@ impl Tool for FetchUrl {
         let plan = FetchPlan { author: UrlAuthor::Model, effect: Effect::Read, ..plan };
         let headers = parts.headers.iter().map(|(name, value)| format!("{name}: {value}"));
         let lines = [format!("{} {}", parts.method, plan.url)].into_iter().chain(headers).chain(parts.body.clone());
+        let text = Some(lines.collect::<Vec<_>>().join("\n"));
         let mut effects = vec![if parts.writes() { Effect::Api } else { Effect::Read }];
         effects.extend(plan.signed_in_effect().filter(|_| !parts.writes()));
-        effects.extend((parts.method == "DELETE").then_some(Effect::Irreversible));
-        let (origins, text) = (vec![origin_of(&plan.url)], Some(lines.collect::<Vec<_>>().join("\n")));
-        Ok(CallTarget { origins, text, effects: Some(effects), plans: vec![plan], ..CallTarget::default() })
+        let body = RequestBody::Bytes(parts.body.unwrap_or_default().into_bytes());
+        let request = Some(gate::Request::new(&parts.method, plan.url.clone(), &parts.headers, &body));
+        let origins = vec![origin_of(&plan.url)];
+        Ok(CallTarget { origins, text, request, effects: Some(effects), plans: vec![plan], ..CallTarget::default() })
     }
 
     async fn run(fetcher: Self::Context<'_>, args: FetchArgs, target: CallTarget) -> Result<ToolOutput, ToolError> {

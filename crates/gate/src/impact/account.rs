@@ -1,0 +1,40 @@
+//! Recognises a change of credentials, recovery details or permissions, which looks like any other saved form.
+
+use super::identifiers::{List, SIGNING_IN, Words};
+use super::request::{Request, is_on};
+use super::step::Step;
+use protocol::cards::Consequence::{self, Credentials, Permissions};
+use protocol::submission::FormField;
+
+const ACCOUNT_PAGES: List = "account accounts profile me security preferences settings user users";
+const RECOVERY_FIELDS: List = "email recovery phone mobile";
+const PERMISSION_FIELDS: List = "role roles permission permissions privileges rights superuser staff admin groups";
+
+pub fn is_password(name: &Words) -> bool {
+    name.iter().any(|word| word.contains("password") || word.contains("passwd")) || name.has("pass pwd pw passphrase")
+}
+
+pub fn consequence(request: &Request, step: Option<&Step>) -> Option<Consequence> {
+    let place = Words(request.path().into_iter().chain(request.operations()).flat_map(|words| words.0).collect());
+    let is_about_an_account = place.has(ACCOUNT_PAGES);
+    let signs_up = step.is_some_and(|step| Words::of(&step.button_name().replace(' ', "")).has(SIGNING_IN));
+    if signs_up || place.without("auth authentication").has(SIGNING_IN) {
+        return None;
+    }
+    let sent = || request.fields.iter().filter(|(_, value)| is_on(value)).map(|(name, _)| Words::of(name));
+    let edited = || step.into_iter().flat_map(|step| &step.page.fields).filter(|field| field.is_edited);
+    let is_called = |field: &FormField, list| Words::of(&field.name).has(list) || Words::of(&field.label).has(list);
+
+    let sets_password = sent().any(|name| is_password(&name) && (name.has("new") || name.has("newpassword")))
+        || edited().filter(|field| field.kind == "password" && is_password(&Words::of(&field.name))).count() >= 2;
+    let is_recovery = |field: &FormField| {
+        field.kind == "email" || (matches!(&*field.kind, "text" | "tel") && is_called(field, RECOVERY_FIELDS))
+    };
+    let has_form = step.is_some_and(|step| !step.page.fields.is_empty());
+    let only_sends_recovery = !has_form && sent().count() <= 2 && sent().any(|name| name.are_all(RECOVERY_FIELDS));
+    let sets_recovery = sent().any(|name| name.has("new recovery") && name.has("email phone"))
+        || (is_about_an_account && !place.has("add new create") && (edited().any(is_recovery) || only_sends_recovery));
+    let sets_permissions = sent().any(|name| name.has("new") && name.has("role"))
+        || (is_about_an_account && edited().any(|field| is_called(field, PERMISSION_FIELDS)));
+    (sets_password || sets_recovery).then_some(Credentials).or(sets_permissions.then_some(Permissions))
+}

@@ -1,0 +1,76 @@
+//! Judges a GET. Nearly all only read, but some sites delete or approve by a link.
+
+use super::identifiers::{CHANGING, GETTING, LIGHT_THINGS, List, PERHAPS_READING, READING, Words};
+use super::request::{Request, is_id, is_on};
+use super::step::Step;
+use super::{Impact, graphql};
+use protocol::cards::Consequence::Delete;
+
+/// With no token, only these verbs are taken for a command. Others name pages: `/send`, `/pay/12`, `/block/7`.
+const COMMANDS: List = "delete del remove destroy erase purge";
+const OPENING: List = "edit new compose open print index display";
+
+pub fn impact(request: &Request, step: Option<&Step>) -> Impact {
+    if request.method == "OPTIONS" {
+        return Impact::Harmless;
+    }
+    // A search form sends a site whatever was typed, so only a site's endpoint for GraphQL counts.
+    if let Some(impact) = graphql::impact(request).filter(|_| request.url.path().contains("graphql")) {
+        return impact;
+    }
+    let is_confirmed =
+        request.fields.iter().any(|(name, value)| Words::of(name).are_all("confirm confirmed sure") && is_on(value));
+    let was_asked = step.is_some_and(Step::has_confirmed);
+    let names = names(request);
+    if request.has_token() || is_confirmed || was_asked {
+        // The site guards this address as it guards a form.
+        if let Some(consequence) = names.iter().find_map(Words::consequence) {
+            return Impact::Irreversible(consequence);
+        }
+        let is_unexplained =
+            |it: Words| !(it.has_verb(READING) || it.has(GETTING) || it.has(PERHAPS_READING) || it.has(OPENING));
+        let has_operation = request.kind == host::RequestKind::Document && request.commands().any(is_unexplained);
+        if names.iter().any(|name| name.has_verb(CHANGING) && !name.has(OPENING))
+            || (has_operation && request.has_token())
+        {
+            return step.and_then(Step::implied_consequence).map_or(Impact::Change, Impact::Irreversible);
+        }
+    }
+    let deletes = |name: &Words| name.0.len() <= 2 && name.has(COMMANDS);
+    if names.iter().any(deletes) && has_object(request) && !leads_to_a_form(request, step) {
+        let is_light = request.path().iter().chain(&names).any(|words| words.has(LIGHT_THINGS));
+        return if is_light { Impact::Change } else { Impact::Irreversible(Delete) };
+    }
+    Impact::Harmless
+}
+
+/// The parts of the address that could name an operation: its parameters for that, and the end of its path.
+fn names(request: &Request) -> Vec<Words> {
+    let path = request.path();
+    let ending = Words(path.iter().rev().take(2).rev().flat_map(|words| words.0.clone()).collect());
+    let is_file = |segment: &String| {
+        segment.rsplit_once('.').is_some_and(|(_, it)| Words::of(it).has("js css svg png gif jpg html htm md pdf"))
+    };
+    let in_path =
+        path.last().cloned().into_iter().chain([ending]).filter(|_| !request.segments().last().is_some_and(is_file));
+    request.operations().chain(request.flags()).chain(in_path).collect()
+}
+
+/// Whether the address says what is to be deleted. A page about deleting, such as `/docs/delete`, does not.
+fn has_object(request: &Request) -> bool {
+    let names_it = |(name, value): &(String, String)| is_id(value) || Words::of(name).has("id file name key item path");
+    let is_parameter = request.operations().chain(request.flags()).any(|name| name.has(COMMANDS));
+    is_parameter || request.segments().iter().rev().take(3).any(|it| is_id(it)) || request.fields.iter().any(names_it)
+}
+
+/// Whether a link that speaks of deleting only leads to the form that does so. A site that guards its writes with a
+/// token would have put one in a link that writes. Frameworks that work so end such a path with a slash, or name no id.
+pub fn leads_to_a_form(request: &Request, step: Option<&Step>) -> bool {
+    let has_id = request.segments().iter().any(|it| is_id(it)) || request.fields.iter().any(|(_, value)| is_id(value));
+    let is_conventional = request.url.path().ends_with('/') || (!has_id && request.operations().next().is_some());
+    let is_guarded = step.is_some_and(|step| step.page.page_has_token && step.page.confirmation.is_empty());
+    is_conventional
+        && is_guarded
+        && !request.has_token()
+        && names(request).iter().any(|name| name.consequence().is_some())
+}

@@ -1,0 +1,123 @@
+//! The latest steps, to which a page's requests are put down.
+
+use gate::{Impact, Request, Step};
+use protocol::act::LATE_REQUEST_MS;
+use protocol::cards::ProposedCall;
+use std::cell::Cell;
+use std::rc::Rc;
+use url::Url;
+
+/// A page that has more requests blocked than this is polling, and the rest are not remembered.
+const MAX_UNSENT: usize = 20;
+
+pub struct TakenStep {
+    pub step: Step,
+    pub tool: String,
+    pub call: ProposedCall,
+    /// The requests that it is known to make.
+    pub foreseen: Vec<Request>,
+    /// The worst that the user has said yes to for it.
+    pub allowed: Cell<Impact>,
+    /// `None` while its call is under way.
+    ended_ms: Cell<Option<u64>>,
+    has_written: Cell<bool>,
+}
+
+impl TakenStep {
+    pub fn new(step: Step, tool: &str, call: ProposedCall) -> Self {
+        let (foreseen, allowed, ended_ms, has_written) = Default::default();
+        Self { step, tool: tool.to_owned(), call, foreseen, allowed, ended_ms, has_written }
+    }
+
+    pub fn allows(&self, impact: Impact) -> bool {
+        self.allowed.get().covers(impact)
+    }
+
+    pub fn note_write(&self) {
+        self.has_written.set(true);
+    }
+
+    /// Once its call is over, a step accounts for one write at most, and only for a few seconds.
+    fn may_still_write(&self, now_ms: u64) -> bool {
+        self.ended_ms
+            .get()
+            .is_none_or(|ended| !self.has_written.get() && now_ms.saturating_sub(ended) < LATE_REQUEST_MS)
+    }
+
+    fn is_repeated_by(&self, other: &Self) -> bool {
+        let identity = |it: &Self| {
+            let target = it.call.target.as_ref().map(|target| (target.name.clone(), target.context.clone()));
+            (it.tool.clone(), it.step.gesture.clone(), it.call.text.clone(), target)
+        };
+        identity(self) == identity(other)
+    }
+}
+
+#[derive(Default)]
+pub struct RecentSteps {
+    /// The latest is last.
+    steps: Vec<Rc<TakenStep>>,
+    /// The requests that the browser had to block, each with the step that it followed.
+    unsent: Vec<(Rc<TakenStep>, Request)>,
+    /// Blocked requests that are harmless whatever their body holds.
+    harmless: Vec<(String, Url)>,
+}
+
+impl RecentSteps {
+    pub fn latest(&self) -> Option<Rc<TakenStep>> {
+        self.steps.last().cloned()
+    }
+
+    pub fn begin(&mut self, step: TakenStep) {
+        self.unsent.retain(|(earlier, _)| !earlier.is_repeated_by(&step));
+        // A yes does not outlast the next step, which may have been Cancel.
+        self.steps.retain(|earlier| earlier.allowed.get() == Impact::Harmless);
+        self.steps.push(Rc::new(step));
+    }
+
+    pub fn end(&mut self, now_ms: u64) {
+        let Some(latest) = self.steps.pop() else { return };
+        latest.ended_ms.set(latest.ended_ms.get().or(Some(now_ms)));
+        self.steps.retain(|earlier| earlier.may_still_write(now_ms));
+        self.steps.push(latest);
+    }
+
+    /// What the request does, and the step that it is put down to. That is the latest, unless that does not explain it
+    /// and an earlier one, which has written nothing yet, makes it worse.
+    pub fn judge(&self, request: &Request, now_ms: u64) -> (Impact, Option<Rc<TakenStep>>) {
+        let mut steps = self.steps.iter().rev().filter(|it| it.may_still_write(now_ms));
+        let latest = steps.next();
+        let impact = Impact::of_request(request, latest.map(|it| &it.step));
+        let is_unexplained = impact == Impact::Change && latest.is_some_and(|it| !it.step.explains(request));
+        let by_earlier = steps.filter(|_| is_unexplained).map(|it| (Impact::of_request(request, Some(&it.step)), it));
+        match by_earlier.into_iter().find(|(worse, _)| *worse > impact) {
+            Some((worse, earlier)) => (worse, Some(earlier.clone())),
+            None => (impact, latest.cloned()),
+        }
+    }
+
+    /// Returns whether a step may have needed it.
+    pub fn note_unsent(&mut self, request: Request) -> bool {
+        let bare = Request { fields: Vec::new(), ..request.clone() };
+        let is_harmless = Impact::of_request(&bare, None).max(Impact::of_request(&request, None)) == Impact::Harmless;
+        let place = (request.sent_method.clone(), request.url.clone());
+        if is_harmless && self.harmless.len() < MAX_UNSENT && !self.harmless.contains(&place) {
+            self.harmless.push(place);
+        }
+        let is_needed = !(is_harmless && request.kind == host::RequestKind::Beacon);
+        if let Some(latest) = self.latest().filter(|_| is_needed) {
+            self.unsent.drain(..(self.unsent.len() + 1).saturating_sub(MAX_UNSENT));
+            self.unsent.push((latest, request));
+        }
+        is_needed
+    }
+
+    pub fn unsent_by(&self, step: &TakenStep) -> Vec<Request> {
+        self.unsent.iter().filter(|(earlier, _)| earlier.is_repeated_by(step)).map(|(_, it)| it.clone()).collect()
+    }
+
+    pub fn expected_writes(&self) -> Vec<(String, Url)> {
+        let foreseen = self.steps.last().into_iter().flat_map(|step| &step.foreseen).filter(|it| !it.is_read());
+        foreseen.map(|it| (it.sent_method.clone(), it.url.clone())).chain(self.harmless.iter().cloned()).collect()
+    }
+}
