@@ -3,6 +3,7 @@
 use crate::time::{now_ms, timeout};
 use futures::StreamExt;
 use futures::channel::mpsc;
+use futures::future::ready;
 use host::{HttpRequest, HttpResponse};
 use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -65,20 +66,22 @@ pub async fn fetch(request: &HttpRequest) -> Result<HttpResponse, String> {
     let (sender, mut redirects) = mpsc::unbounded();
     let on_redirect = move |status, location| _ = sender.unbounded_send((status, location));
     let _listeners = webext::requests::on_own_redirect(url, on_redirect).map_err(not_sent)?;
-    let (sender, mut addresses) = mpsc::unbounded();
-    let on_answer = move |address| _ = sender.unbounded_send(address);
+    let (sender, answers) = mpsc::unbounded();
+    let on_answer = move |answer| _ = sender.unbounded_send(answer);
     let _address_listeners = webext::server_address::on_own_answer(url, on_answer).map_err(not_sent)?;
     // A round trip to the browser, which handles calls in order, ensures that the listeners are in place.
     webext::runtime::stay_awake().await.map_err(not_sent)?;
 
     let response: Response = resolve(js_fetch(url, &options), "The server could not be reached.").await?;
-    let server_address = timeout(EVENT_TIMEOUT_MS, addresses.next()).await.flatten();
-    let server_address = server_address.ok_or("The browser does not say which server answered, so it is not read.")?;
-    let head = HttpResponse { server_address, ..HttpResponse::default() };
+    let is_redirect = response.type_() == ResponseType::Opaqueredirect;
+    let mut answers = answers.filter(|answer| ready(is_redirect || answer.redirect_url.is_none()));
+    let answer = timeout(EVENT_TIMEOUT_MS, answers.next()).await.flatten();
+    let answer = answer.ok_or("The browser does not say which server answered. Open it in a tab.")?;
+    let head = HttpResponse { server_address: answer.ip, ..HttpResponse::default() };
     if head.is_from_link_local() {
         return Ok(head);
     }
-    if response.type_() == ResponseType::Opaqueredirect {
+    if is_redirect {
         let redirect = timeout(EVENT_TIMEOUT_MS, redirects.next()).await.flatten();
         let (status, location) =
             redirect.ok_or("It redirects, and the browser does not say where. Open it in a tab.")?;
