@@ -14,7 +14,7 @@ async fn only_the_tabs_own_site_gets_cookies(t: &mut Test) -> Result<()> {
     let (own, theirs) = (serve_greeting(&t.site), serve_greeting(&other));
     t.site.serve("/hop", Response::redirect("/who"));
     t.site.serve("/away", Response::redirect(&theirs));
-    let tab = sign_in(t, &t.site, "<a href=/away>Away</a>").await?;
+    let tab = sign_in(t, &t.site, "<a href=/hop>Hop</a> <a href=/away>Away</a>").await?;
     let mut model = t.drive(&tab, Mode::Ask).await?;
     let text = model.ok("fetch_url", json!({ "url": "/hop" })).await?;
     assert!(text.contains("Hello Ada") && text.contains(&own), "{text}");

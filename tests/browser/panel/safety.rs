@@ -2,6 +2,7 @@
 
 use super::inspection::check_screen;
 use super::*;
+use tests::scenarios::approvals::approve_in_every_way;
 
 async fn a_payment_shows_its_values_and_like_steps_can_be_unticked(t: &mut Test) -> Result<()> {
     let row = |file| format!("<li>{file} <button onclick=\"fetch('/{file}', {{ method: 'POST' }})\">Delete</button>");
@@ -71,9 +72,68 @@ async fn lists_profile_and_secrets_are_saved_or_refused_at_their_field(t: &mut T
     Ok(())
 }
 
+async fn every_standing_approval_is_listed_and_revoked_with_its_site(t: &mut Test) -> Result<()> {
+    let saved = approve_in_every_way(t).await?;
+    let panel = t.panel().await?;
+    panel.press(&t!("settings")).await?;
+    panel.press(&t!("grants")).await?;
+    panel.wait_for_text(&t!("grant-job-secrets", name = "Tidy up", secrets = "password")).await?;
+    // Other tests in this browser may have left sites of their own.
+    let rows = panel.texts(".grants li").await?;
+    let row = rows.iter().find(|row| row.contains(&t.site.origin().0)).context("the site is not listed")?;
+    assert!(
+        row.contains(&t!("grant-act")) && row.contains(&t!("grant-workflow", name = &saved.workflow.name)),
+        "{row}"
+    );
+    check_screen(t, &panel, "approvals").await?;
+    let revoke = t!("grant-revoke-site", site = t.site.origin().0);
+    panel.press(&revoke).await?;
+    panel.wait_for(&format!("!{}", pressable(&revoke))).await.map(drop)
+}
+
+async fn an_import_loosens_nothing_until_the_user_says_so(t: &mut Test) -> Result<()> {
+    t.configure(|settings| settings.blocked_sites = vec!["bank.test".into()]).await?;
+    let (_, panel) = open_page_and_panel(t).await?;
+    panel.press(&t!("settings")).await?;
+    panel.press(&t!("transfer")).await?;
+    let loose = json!({ "models": [], "ask_before_acting": false, "blocked_sites": ["news.test"] }).to_string();
+    panel.pick_files("#import", &[file("settings.json", "application/json", &json!(loose).to_string())]).await?;
+    panel.wait_for_text(&t!("import-loosen")).await?;
+    let form =
+        "return [document.getElementById('ask_before_acting').checked, document.getElementById('blocked_sites').value]";
+    assert_eq!(panel.eval(form).await?, json!([true, "news.test\nbank.test"]));
+    panel.eval("document.querySelector('.report:has(.onward)').scrollIntoView()").await?;
+    check_screen(t, &panel, "import-looser").await?;
+    panel.press(&t!("import-loosen")).await?;
+    panel.wait_for("document.getElementById('blocked_sites').value === 'news.test'").await?;
+    assert_eq!(panel.eval(form).await?, json!([false, "news.test"]));
+    Ok(())
+}
+
+async fn a_made_up_address_is_shown_whole_before_it_goes_signed_in(t: &mut Test) -> Result<()> {
+    let (_, panel) = open_page_and_panel(t).await?;
+    t.model.script([call("fetch_url", json!({ "url": "/account/close?confirm=1" })), say("Left alone.")]);
+    panel.write("Read it").await?;
+    panel.wait_for_text(&t!("approval-signed-in-allows")).await?;
+    assert_eq!(panel.texts(".particulars pre").await?, [t.site.url("/account/close?confirm=1")]);
+    check_screen(t, &panel, "signed-in").await?;
+    panel.press(&t!("approval-deny")).await?;
+    panel.wait_for_text("Left alone.").await?;
+    assert!(t.site.requests().iter().all(|request| request.path != "/account/close"));
+    Ok(())
+}
+
 in_both!(a_payment_shows_its_values_and_like_steps_can_be_unticked);
-alike_in_both!(lists_profile_and_secrets_are_saved_or_refused_at_their_field);
+alike_in_both!(
+    lists_profile_and_secrets_are_saved_or_refused_at_their_field,
+    every_standing_approval_is_listed_and_revoked_with_its_site,
+    an_import_loosens_nothing_until_the_user_says_so,
+    a_made_up_address_is_shown_whole_before_it_goes_signed_in
+);
 translated!(
+    every_standing_approval_is_listed_and_revoked_with_its_site,
+    an_import_loosens_nothing_until_the_user_says_so,
+    a_made_up_address_is_shown_whole_before_it_goes_signed_in,
     a_payment_shows_its_values_and_like_steps_can_be_unticked,
     lists_profile_and_secrets_are_saved_or_refused_at_their_field
 );
