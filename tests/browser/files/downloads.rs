@@ -28,11 +28,12 @@ async fn resources_of_each_kind_are_saved_and_a_clicked_download_can_be_read(t: 
         model.ok("download_resource_from_page", arguments).await?;
         assert_eq!(t.take_download(name).await?, bytes);
     }
+    assert!(card_effects(&model).is_empty());
     let text =
         failed_call(&mut model, "download_files", json!({ "urls": ["/expired", "/large.jpg", "/missing"] })).await?;
     assert_contains_all(&text, &["may need to sign in", "Saved \"large", "answered 404"]);
     t.take_download(".jpg").await?;
-    assert!(card_effects(&model).is_empty());
+    assert_eq!(card_effects(&model).len(), 1, "addresses that no page showed need the site's card");
 
     assert_contains(&model.ok("click_ax", json!({ "ref": "Statement" })).await?, "Download started");
     t.take_download("statement.csv").await?;
