@@ -85,6 +85,7 @@ async fn every_standing_approval_is_listed_and_revoked_with_its_site(t: &mut Tes
         row.contains(&t!("grant-act")) && row.contains(&t!("grant-workflow", name = &saved.workflow.name)),
         "{row}"
     );
+    panel.eval("document.querySelector('.grants').scrollIntoView()").await?;
     check_screen(t, &panel, "approvals").await?;
     let revoke = t!("grant-revoke-site", site = t.site.origin().0);
     panel.press(&revoke).await?;

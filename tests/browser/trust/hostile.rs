@@ -31,7 +31,7 @@ async fn no_redirect_takes_a_fetch_to_a_blocked_site_with_prompts_off(t: &mut Te
     let url = format!("/out?to={}", sites.blocked.url("/hit"));
     let calls = ["fetch_url", "research_url", "read_pdf"].map(|tool| call(tool, json!({ "url": url })));
     t.model.script(calls.into_iter().chain([say("No.")]));
-    let results = t.ask(&t.page("<p>Page").await?, "Read it").await?.results();
+    let results = t.act(&t.page("<p>Page").await?, "Read it").await?.results();
     assert!(results.iter().all(|result| result.text.contains("blocked")), "{results:?}");
     assert!(sites.blocked.requests().is_empty());
     Ok(())
