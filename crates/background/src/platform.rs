@@ -69,7 +69,7 @@ impl Platform for WebPlatform {
     }
 
     async fn tab_status(&self, tab: TabId) -> Option<TabStatus> {
-        tabs::get(tab).await.ok().map(|tab| TabStatus { url: tab.url, active: tab.active })
+        tabs::get(tab).await.ok().map(|tab| TabStatus { url: tab.url, active: tab.active, is_private: tab.incognito })
     }
 
     async fn open_blank_tab(&self) -> Result<TabId, CommandError> {

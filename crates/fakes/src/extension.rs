@@ -27,6 +27,8 @@ pub struct FakeExtension {
     pub clock: FakeClock,
     /// Those of scheduled jobs, oldest first. A waiting card raises none.
     pub notifications: RefCell<Vec<Notification>>,
+    /// The tabs that count as being in a private window.
+    pub private_tabs: RefCell<Vec<TabId>>,
     transport: Rc<dyn llm::Transport>,
     session_storage: RefCell<BTreeMap<String, String>>,
     run_browsers: RefCell<BTreeMap<(ConversationId, TabId), Rc<RunBrowser>>>,
@@ -61,6 +63,7 @@ impl FakeExtension {
             store,
             clock,
             notifications,
+            private_tabs: RefCell::default(),
             transport,
             session_storage,
             run_browsers,
@@ -112,6 +115,11 @@ impl FakeExtension {
             app.on_port_closed(&*port);
             drop(updates);
         }));
+    }
+
+    /// All that is in session storage, as one text.
+    pub fn session_contents(&self) -> String {
+        format!("{:?}", self.session_storage.borrow())
     }
 
     /// What the background has logged as errors, and the browser's [faults](FakeBrowser::faults).
@@ -182,7 +190,8 @@ impl Platform for Worker {
 
     async fn tab_status(&self, tab: TabId) -> Option<TabStatus> {
         let browser = &self.extension.browser;
-        Some(TabStatus { url: browser.tab_info(tab).ok()?.url, active: browser.active_tab() == Some(tab) })
+        let is_private = self.extension.private_tabs.borrow().contains(&tab);
+        Some(TabStatus { url: browser.tab_info(tab).ok()?.url, active: browser.active_tab() == Some(tab), is_private })
     }
 
     async fn open_blank_tab(&self) -> Result<TabId, CommandError> {

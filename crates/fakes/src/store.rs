@@ -16,6 +16,15 @@ pub struct MemoryStore {
     blobs: RefCell<BTreeMap<BlobId, Blob>>,
 }
 
+impl MemoryStore {
+    /// All that a real database would have on the disk, as one text.
+    pub fn contents(&self) -> String {
+        let blobs = self.blobs.borrow();
+        let blobs: Vec<_> = blobs.iter().map(|(id, blob)| (id, String::from_utf8_lossy(&blob.bytes))).collect();
+        format!("{:?} {:?} {blobs:?}", self.events.borrow(), self.records.borrow())
+    }
+}
+
 #[async_trait(?Send)]
 impl Store for MemoryStore {
     async fn events(&self, conversation: &ConversationId, seqs: Range<Seq>) -> Result<Vec<String>, StoreError> {

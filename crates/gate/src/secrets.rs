@@ -1,10 +1,13 @@
 //! The placeholders that stand for secrets, and the sites on which each may be filled in.
 
+use protocol::capture::MASK;
 use protocol::ids::Origin;
 use protocol::settings::Secret;
 use serde_json::Value;
 
 const OPENING: &str = "{{secret:";
+/// The arguments in which tools take the text to type.
+pub const TYPED_ARGUMENTS: [&str; 2] = ["value", "text"];
 
 pub fn placeholder(name: &str) -> String {
     format!("{OPENING}{name}}}}}")
@@ -12,6 +15,9 @@ pub fn placeholder(name: &str) -> String {
 
 /// Whether `text` uses a secret. It may use only those that belong to `origin`.
 pub fn uses_secret(text: &str, origin: &Origin, secrets: &[Secret]) -> Result<bool, String> {
+    if text.trim() == MASK {
+        return Err("Refused: those dots stand for a hidden password. Ask the user to store it as a secret.".into());
+    }
     for name in names_in(text) {
         match secrets.iter().find(|secret| secret.name == name) {
             None => return Err("Refused: there is no such secret. Write its placeholder exactly.".into()),
@@ -29,12 +35,17 @@ pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(OPENING).skip(1).map(|rest| rest.split_once("}}").map_or("", |(name, _)| name))
 }
 
+/// The text that a call with these arguments types, if its tool is one that types.
+pub fn typed_text(arguments: &Value) -> Option<&str> {
+    TYPED_ARGUMENTS.iter().find_map(|name| arguments.get(name)?.as_str())
+}
+
 /// The arguments, with the secrets of `origin` in place of their placeholders in the text that is to be `typed`.
 pub fn fill_in_secrets(arguments: &Value, typed: &str, origin: &Origin, secrets: &[Secret]) -> Value {
     let own = secrets.iter().filter(|secret| secret.origin == *origin);
     let filled = own.fold(typed.to_owned(), |text, secret| text.replace(&placeholder(&secret.name), &secret.value));
     let mut arguments = arguments.clone();
-    for name in ["value", "text"] {
+    for name in TYPED_ARGUMENTS {
         if let Some(argument) = arguments.get_mut(name).filter(|argument| **argument == typed) {
             *argument = filled.as_str().into();
         }
@@ -57,6 +68,7 @@ mod tests {
         let (own, other) = (&secrets[0].origin, &Origin("https://bank.test:8443".into()));
         assert_eq!([typed, "plain"].map(|text| uses_secret(text, own, &secrets)), [Ok(true), Ok(false)]);
         assert!(uses_secret(typed, other, &secrets).is_err() && uses_secret("{{secret:shop}}", own, &secrets).is_err());
+        assert!(uses_secret(MASK, own, &secrets).is_err());
         let arguments = json!({ "ref": typed, "value": typed });
         assert_eq!(fill_in_secrets(&arguments, typed, own, &secrets), json!({ "ref": typed, "value": "hunter2!" }));
         assert_eq!(fill_in_secrets(&arguments, typed, other, &secrets), arguments);

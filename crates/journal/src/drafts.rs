@@ -2,7 +2,7 @@
 
 use crate::services::Services;
 use host::{Blob, command_error};
-use protocol::ids::BlobId;
+use protocol::ids::{BlobId, PRIVATE_PREFIX, TabId};
 use protocol::journal::Attachment;
 use protocol::port::{CommandError, MAX_FILE_MB};
 use words::t;
@@ -24,6 +24,15 @@ pub async fn store(services: &Services, token: &str, name: &str, file: Blob) -> 
     let id = BlobId(format!("{ID_PREFIX}{token}"));
     services.store.put_blob(&id, &file).await?;
     Ok(Attachment { id, name, media_type: file.media_type, size_bytes, ..Attachment::default() })
+}
+
+/// Begins the token of each draft for this tab, if it is in a private window.
+pub fn private_prefix(tab: TabId) -> String {
+    format!("{PRIVATE_PREFIX}{tab}-")
+}
+
+pub async fn delete_private(services: &Services, tab: TabId) -> Result<(), CommandError> {
+    Ok(services.store.delete_blobs(&format!("{ID_PREFIX}{}", private_prefix(tab))).await?)
 }
 
 /// A file that has joined a conversation stays.

@@ -1,12 +1,15 @@
 //! The stored conversations: searching, reading, renaming, copying and deleting them.
 
+use crate::field_values::{self, FieldValues};
 use crate::format;
 use crate::log::{MAX_TITLE_CHARS, stored_events};
+use crate::masks::Masks;
 use crate::services::Services;
 use host::{ALL_EVENTS, StoreError, command_error};
 use protocol::ids::{BlobId, ConversationId, Seq};
 use protocol::journal::{Body, Event};
 use protocol::port::{CommandError, ConversationSummary, EVENTS_PER_PAGE};
+use std::ops::Range;
 use words::t;
 
 /// The latest conversations that have every one of `words`, in their title, messages, answers or steps.
@@ -43,20 +46,44 @@ fn searchable(event: Event) -> Option<String> {
     }
 }
 
-/// A text may have become a secret since it was stored, so it is masked again.
-pub async fn read(services: &Services, id: &ConversationId, from: Seq) -> Result<Vec<Event>, StoreError> {
+/// For today's secrets, and for what the conversation's password and card fields have held.
+async fn masks_of(services: &Services, id: &ConversationId) -> Result<Masks, StoreError> {
     services.records.settings().await?;
-    let mut events = stored_events(services, id, from..Seq(from.0.saturating_add(EVENTS_PER_PAGE as u32))).await?;
-    let masks = services.records.masks();
-    events.iter_mut().for_each(|event| masks.hide_in_event(&mut event.body));
+    if let Some(stored) = FieldValues::load(&services.records, id).await? {
+        return Ok(stored.masks(&services.records));
+    }
+    let (mut values, events) = (FieldValues::new(id), stored_events(services, id, ALL_EVENTS).await?);
+    events.iter().for_each(|event| _ = values.learn_from(&event.body));
+    // Stored even if there are none, so that the next page needs no search.
+    if !events.is_empty() {
+        values.store_if_absent(&services.records, id).await?;
+    }
+    Ok(values.masks(&services.records))
+}
+
+/// The events as they may leave the conversation, for an export or a workflow: with no secret and no password.
+pub async fn scrubbed(services: &Services, id: &ConversationId, seqs: Range<Seq>) -> Result<Vec<Event>, StoreError> {
+    let mut events = stored_events(services, id, seqs).await?;
+    let masks = masks_of(services, id).await?;
+    events.iter_mut().for_each(|event| masks.scrub_event(&mut event.body));
     Ok(events)
+}
+
+/// A page of [`scrubbed`] events.
+pub async fn read(services: &Services, id: &ConversationId, from: Seq) -> Result<Vec<Event>, StoreError> {
+    scrubbed(services, id, from..Seq(from.0.saturating_add(EVENTS_PER_PAGE as u32))).await
 }
 
 /// About a screenful of its latest events.
 pub async fn peek(services: &Services, id: &ConversationId) -> Result<Vec<Event>, StoreError> {
     const EVENTS: u32 = 32;
-    let what = t!("stored-conversation");
-    services.store.latest_events(id, EVENTS).await?.iter().map(|json| format::EVENT.read(json, &what)).collect()
+    let (what, masks) = (t!("stored-conversation"), services.records.masks());
+    let read = |json: &String| {
+        let mut event: Event = format::EVENT.read(json, &what)?;
+        masks.hide_in_event(&mut event.body);
+        Ok(event)
+    };
+    services.store.latest_events(id, EVENTS).await?.iter().map(read).collect()
 }
 
 pub async fn rename(services: &Services, id: &ConversationId, title: &str) -> Result<(), CommandError> {
@@ -64,7 +91,7 @@ pub async fn rename(services: &Services, id: &ConversationId, title: &str) -> Re
     if !(1..=MAX_TITLE_CHARS).contains(&title.chars().count()) {
         return Err(command_error(t!("title-wrong", most = MAX_TITLE_CHARS)));
     }
-    services.records.masks().hide(&mut title);
+    masks_of(services, id).await?.hide(&mut title);
     Ok(services.records.rename_conversation(id, &title).await?)
 }
 
@@ -72,6 +99,7 @@ pub async fn rename(services: &Services, id: &ConversationId, title: &str) -> Re
 pub async fn delete(services: &Services, id: &ConversationId) -> Result<(), StoreError> {
     services.store.delete_blobs(&format!("{id}/")).await?;
     services.store.delete_events(id).await?;
+    services.store.delete_record(&field_values::key(id)).await?;
     services.records.forget_conversation(id).await
 }
 
@@ -87,10 +115,30 @@ pub async fn branch(
     if !matches!(task[..], [Event { body: Body::User { .. }, .. }, Event { body: Body::Start { .. }, .. }]) {
         return Err(command_error(t!("edit-no-task")));
     }
+    store_copy(services, from, events, to).await
+}
+
+/// Stores all of a conversation again as `to`, which shares nothing with the original.
+pub async fn copy(services: &Services, from: &ConversationId, to: &ConversationId) -> Result<(), CommandError> {
+    match stored_events(services, from, ALL_EVENTS).await? {
+        events if events.is_empty() => Err(command_error(t!("conversation-unknown"))),
+        events => store_copy(services, from, events, to).await,
+    }
+}
+
+async fn store_copy(
+    services: &Services,
+    from: &ConversationId,
+    events: Vec<Event>,
+    to: &ConversationId,
+) -> Result<(), CommandError> {
     services
         .records
         .list_conversation(ConversationSummary { id: to.clone(), ..ConversationSummary::default() })
         .await?;
+    if let Some(values) = FieldValues::load(&services.records, from).await? {
+        values.store(&services.records, to).await?;
+    }
     let mut written = Vec::new();
     for mut event in events {
         let may_be_unfetched = matches!(&event.body, Body::File(file) if file.address.is_some());

@@ -4,6 +4,7 @@ mod control;
 pub mod describe;
 pub mod drafts;
 mod ending;
+mod field_values;
 pub mod format;
 pub mod history;
 mod log;

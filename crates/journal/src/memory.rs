@@ -14,7 +14,7 @@ const MAX_NOTES: usize = 30;
 /// For all notes together, so that they leave room to work in the smallest window.
 const MAX_TOKENS: u32 = 500;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Memory {
     last_id: u32,
@@ -66,6 +66,13 @@ async fn clean_note(records: &Records, text: &str) -> Result<String, StoreError>
 
 pub async fn notes(records: &Records) -> Result<Vec<MemoryNote>, StoreError> {
     Ok(records.read::<Memory>(KEY).await?.notes)
+}
+
+/// Masks today's secrets in the notes.
+pub async fn mask_again(records: &Records) -> Result<(), StoreError> {
+    let masks = records.masks();
+    let edit = |memory: &mut Memory| memory.notes.iter_mut().for_each(|note| masks.hide(&mut note.text));
+    records.revise(KEY, edit).await.map(drop)
 }
 
 /// The text as [`save`] would store it now.

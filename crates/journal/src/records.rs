@@ -6,7 +6,7 @@ use crate::masks::Masks;
 use futures::lock::Mutex;
 use host::{Store, StoreError};
 use protocol::cards::Grants;
-use protocol::ids::ConversationId;
+use protocol::ids::{ConversationId, is_private};
 use protocol::model::{ModelSettings, Quirks};
 use protocol::port::ConversationSummary;
 use protocol::recording::Recording;
@@ -38,14 +38,16 @@ pub struct Records {
     /// A run under a standing approval reads one of these at every call. Writing its record empties it.
     workflows: RefCell<Option<Rc<Vec<SavedWorkflow>>>>,
     jobs: RefCell<Option<Rc<Vec<Job>>>>,
+    /// Those of the settings.
+    masks: RefCell<Masks>,
     /// Held from reading a record to writing it back, as runs in several tabs may do at once.
     editing: Mutex<()>,
 }
 
 impl Records {
     pub fn new(store: Rc<dyn Store>) -> Self {
-        let (settings, grants, workflows, jobs) = Default::default();
-        Self { store, settings, grants, workflows, jobs, editing: Mutex::new(()) }
+        let (settings, grants, workflows, jobs, masks) = Default::default();
+        Self { store, settings, grants, workflows, jobs, masks, editing: Mutex::new(()) }
     }
 
     pub async fn settings(&self) -> Result<Settings, StoreError> {
@@ -55,7 +57,9 @@ impl Records {
         }
         let stored = self.store.record("settings").await?;
         let stored = stored.map(|json| format::SETTINGS.read(&json, &t!("stored-settings"))).transpose()?;
-        Ok(self.settings.borrow_mut().get_or_insert(stored.unwrap_or_default()).clone())
+        let settings = self.settings.borrow_mut().get_or_insert(stored.unwrap_or_default()).clone();
+        self.masks.replace(Masks::of(&settings));
+        Ok(settings)
     }
 
     pub async fn has_settings(&self) -> Result<bool, StoreError> {
@@ -64,7 +68,7 @@ impl Records {
 
     /// For the secrets and keys in the settings, once those have been read.
     pub fn masks(&self) -> Masks {
-        self.settings.borrow().as_ref().map(Masks::of).unwrap_or_default()
+        self.masks.borrow().clone()
     }
 
     pub async fn save_settings(&self, settings: &Settings) -> Result<(), StoreError> {
@@ -74,6 +78,7 @@ impl Records {
         }
         self.store.put_record("settings", &format::write(settings)?).await?;
         self.settings.replace(Some(settings.clone()));
+        self.masks.replace(Masks::of(settings));
         Ok(())
     }
 
@@ -108,7 +113,11 @@ impl Records {
         self.read("conversations").await
     }
 
+    /// One from a private window is never listed.
     pub async fn list_conversation(&self, mut summary: ConversationSummary) -> Result<(), StoreError> {
+        if is_private(&summary.id.0) {
+            return Ok(());
+        }
         let edit = |all: &mut Vec<ConversationSummary>| {
             if let Some(named) = all.extract_if(.., |listed| listed.id == summary.id).next().filter(|it| it.renamed) {
                 (summary.title, summary.renamed) = (named.title, true);
@@ -129,7 +138,7 @@ impl Records {
 
     pub async fn forget_conversation(&self, id: &ConversationId) -> Result<(), StoreError> {
         self.store.delete_record(&format!("numbering/{id}")).await?;
-        self.edit("conversations", |all: &mut Vec<ConversationSummary>| all.retain(|listed| listed.id != *id))
+        self.revise("conversations", |all: &mut Vec<ConversationSummary>| all.retain(|listed| listed.id != *id))
             .await
             .map(drop)
     }
@@ -163,6 +172,19 @@ impl Records {
         self.edit(WORKFLOWS, edit).await.map(drop)
     }
 
+    /// Masks today's secrets in the workflows and in the conversations' titles. A workflow types what it did before, so
+    /// it stays approved.
+    pub async fn mask_again(&self) -> Result<(), StoreError> {
+        let masks = self.masks();
+        let in_workflows = |all: &mut Vec<SavedWorkflow>| {
+            let versions = all.iter_mut().flat_map(|saved| saved.repaired.iter_mut().chain([&mut saved.workflow]));
+            versions.for_each(|workflow| masks.hide_in_workflow(workflow));
+        };
+        self.revise(WORKFLOWS, in_workflows).await?;
+        let in_titles = |all: &mut Vec<ConversationSummary>| all.iter_mut().for_each(|it| masks.hide(&mut it.title));
+        self.revise("conversations", in_titles).await.map(drop)
+    }
+
     pub async fn recordings(&self) -> Result<Vec<Recording>, StoreError> {
         self.read("recordings").await
     }
@@ -186,8 +208,31 @@ impl Records {
         format::RECORD.read::<Record<T>>(&json, &t!("stored-record", key = key)).map(|record| record.value)
     }
 
+    /// Replaces a record, after any edit that is under way.
+    pub(crate) async fn put(&self, key: &str, value: &impl Serialize) -> Result<(), StoreError> {
+        let _editing = self.editing.lock().await;
+        self.write(key, value).await
+    }
+
     async fn write(&self, key: &str, value: &impl Serialize) -> Result<(), StoreError> {
+        self.workflows.borrow_mut().take_if(|_| key == WORKFLOWS);
+        self.jobs.borrow_mut().take_if(|_| key == JOBS);
         self.store.put_record(key, &format::write(&Record { version: format::RECORD.version(), value })?).await
+    }
+
+    /// As [`Self::edit`], but nothing is written unless the record changes. Returns whether it did.
+    pub async fn revise<T>(&self, key: &str, edit: impl FnOnce(&mut T)) -> Result<bool, StoreError>
+    where
+        T: Serialize + DeserializeOwned + Default + Clone + PartialEq,
+    {
+        let _editing = self.editing.lock().await;
+        let before: T = self.read(key).await?;
+        let mut value = before.clone();
+        edit(&mut value);
+        if value != before {
+            self.write(key, &value).await?;
+        }
+        Ok(value != before)
     }
 
     pub async fn edit<T>(&self, key: &str, edit: impl FnOnce(&mut T)) -> Result<T, StoreError>
@@ -197,8 +242,6 @@ impl Records {
         let _editing = self.editing.lock().await;
         let mut value = self.read(key).await?;
         edit(&mut value);
-        self.workflows.borrow_mut().take_if(|_| key == WORKFLOWS);
-        self.jobs.borrow_mut().take_if(|_| key == JOBS);
         self.write(key, &value).await?;
         Ok(value)
     }

@@ -4,6 +4,7 @@ pub mod commands;
 pub mod export;
 pub mod form;
 pub mod markdown;
+pub mod passwords;
 pub mod patches;
 pub mod runs;
 pub mod tools;

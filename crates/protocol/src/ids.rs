@@ -47,6 +47,14 @@ ids! {
     Origin(String);
 }
 
+/// Begins the id of a conversation or a draft in a private window.
+pub const PRIVATE_PREFIX: &str = "private-";
+
+/// Whether an id, or a record's key, is that of something from a private window, which never reaches the disk.
+pub fn is_private(id: &str) -> bool {
+    id.split('/').any(|part| part.starts_with(PRIVATE_PREFIX))
+}
+
 impl FrameId {
     pub const TOP: Self = Self(0);
 }

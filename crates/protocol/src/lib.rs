@@ -15,6 +15,7 @@ pub mod input;
 pub mod journal;
 pub mod model;
 pub mod page;
+pub mod passwords;
 pub mod port;
 pub mod recording;
 pub mod resources;

@@ -64,8 +64,9 @@ commands! {
     /// Gives the tab a copy of its conversation that ends just before the task `before`. The original stays stored.
     Branch { tab: TabId, conversation: ConversationId, before: Seq } -> ();
     GetNotes { conversation: ConversationId } -> Notes;
-    /// Keeps a file for a message that is not yet sent, at most until the browser closes.
-    PutFile { name: String, file: FileContents } -> Attachment;
+    /// Keeps a file for a message that is not yet sent, at most until the browser closes. If it is for a `tab` in a private
+    /// window, it is kept in memory, until that tab closes.
+    PutFile { name: String, file: FileContents, tab: Option<TabId> } -> Attachment;
     DropFile { id: BlobId } -> ();
     /// Takes a screenshot of the tab, as a file for the next message.
     TakeScreenshot { tab: TabId, whole_page: bool } -> Attachment;

@@ -18,4 +18,7 @@ pub struct TargetRecord {
     /// The name alone does not identify it: other controls share the name, or it belongs to one row of several.
     #[serde(skip_serializing_if = "is_default")]
     pub needs_context: bool,
+    /// A field for a password or a card's number or code.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_secret: bool,
 }

@@ -53,7 +53,8 @@ impl Chat {
     /// For the next message.
     pub async fn attach(&mut self, files: Vec<PutFile>) -> Result<()> {
         for file in files {
-            let edit = ConversationEdit::Attach(vec![self.port.request(file).await?]);
+            let edit =
+                ConversationEdit::Attach(vec![self.port.request(PutFile { tab: Some(self.tab), ..file }).await?]);
             self.port.request(EditConversation { tab: self.tab, edit }).await?;
         }
         Ok(())

@@ -24,8 +24,8 @@ fn wrong(field: &str, text: String) -> CommandError {
 /// Secrets are masked, as in a journal.
 pub async fn job_spec(services: &Services, JobSpec { work, timing }: JobSpec) -> Result<JobSpec, CommandError> {
     let settings = services.records.settings().await?;
-    let masked = |field: &str, mut text: String| {
-        services.records.masks().hide(&mut text);
+    let masked = |field: &str, label: &str, mut text: String| {
+        services.records.masks().hide_under(label, &mut text);
         let fits = text.chars().count() <= MAX_CHARS;
         fits.then_some(text).ok_or_else(|| wrong(field, t!("job-too-long", most = MAX_CHARS)))
     };
@@ -34,7 +34,7 @@ pub async fn job_spec(services: &Services, JobSpec { work, timing }: JobSpec) ->
             return Err(wrong("prompt", t!("job-no-prompt")));
         }
         JobTask::Prompt(prompt) => JobTask::Prompt(Prompt {
-            text: masked("prompt", prompt.text.trim().to_owned())?,
+            text: masked("prompt", "", prompt.text.trim().to_owned())?,
             start: start(&prompt.start, &settings)?.map(String::from).unwrap_or_default(),
             ..prompt
         }),
@@ -42,7 +42,7 @@ pub async fn job_spec(services: &Services, JobSpec { work, timing }: JobSpec) ->
             let saved = services.records.workflows().await?.into_iter().find(|saved| saved.id == id);
             let known = saved.ok_or_else(|| wrong("work", t!("job-no-workflow")))?.workflow.parameters;
             let values = values.into_iter().map(|(name, value)| match known.iter().any(|it| it.name == name) {
-                true => Ok((name, masked("work", value)?)),
+                true => masked("work", &name, value).map(|value| (name, value)),
                 false => Err(wrong("work", t!("job-no-parameter", name = name))),
             });
             JobTask::Workflow { id, values: values.collect::<Result<_, _>>()? }

@@ -6,7 +6,7 @@ use journal::{JOBS, Services};
 use protocol::cards::StandingApproval;
 use protocol::ids::Origin;
 use protocol::port::CommandError;
-use protocol::schedule::{Job, JobSpec, JobSpending, Timing};
+use protocol::schedule::{Job, JobSpec, JobSpending, JobTask, Timing};
 use std::collections::BTreeSet;
 use words::t;
 
@@ -25,8 +25,8 @@ pub async fn save(services: &Services, id: Option<&str>, order: JobSpec) -> Resu
 /// Adds a job that a model wrote after reading `sources`. A conversation has one job that continues it, at most.
 pub async fn propose(services: &Services, order: JobSpec, sources: BTreeSet<Origin>) -> Result<Job, CommandError> {
     let continued = match &order.work {
-        protocol::schedule::JobTask::Prompt(prompt) => prompt.continues.as_ref(),
-        protocol::schedule::JobTask::Workflow { .. } => None,
+        JobTask::Prompt(prompt) => prompt.continues.as_ref(),
+        JobTask::Workflow { .. } => None,
     };
     let earlier = list(services).await?.into_iter().find(|job| continued.is_some() && job.continues() == continued);
     let saved = put(services, earlier.as_ref().map(|job| job.id.as_str()), order, Some(sources)).await?;
@@ -114,6 +114,26 @@ pub async fn pause(services: &Services, id: &str, paused: bool) -> Result<(), Co
 /// Its conversations stay, and a run that is under way goes on without the job's standing approval.
 pub async fn delete(services: &Services, id: &str) -> Result<(), CommandError> {
     Ok(services.records.edit(JOBS, |jobs: &mut Vec<Job>| jobs.retain(|job| job.id != id)).await.map(drop)?)
+}
+
+/// Masks today's secrets in the jobs. One that could type a value on its site unasked can still type it as a secret.
+pub async fn mask_again(services: &Services) -> Result<bool, StoreError> {
+    let (secrets, masks) = (services.records.settings().await?.secrets, services.records.masks());
+    let mask = |job: &mut Job| match &mut job.order.work {
+        JobTask::Workflow { values, .. } => values.iter_mut().for_each(|(name, value)| masks.hide_under(name, value)),
+        JobTask::Prompt(prompt) => {
+            let before = prompt.text.clone();
+            masks.hide(&mut prompt.text);
+            let Some(StandingApproval { sites, secrets: allowed }) = &mut job.allowance else { return };
+            for secret in secrets.iter().filter(|secret| sites.contains(&secret.origin)) {
+                let mask = gate::secrets::placeholder(&secret.name);
+                if prompt.text.contains(&mask) && !before.contains(&mask) && !allowed.contains(&secret.name) {
+                    allowed.push(secret.name.clone());
+                }
+            }
+        }
+    };
+    services.records.revise(JOBS, |jobs: &mut Vec<Job>| jobs.iter_mut().for_each(mask)).await
 }
 
 /// Gives the outcome only once the change is stored.

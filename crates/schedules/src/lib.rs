@@ -7,6 +7,6 @@ mod spending;
 mod turns;
 
 pub use calendar::due;
-pub use jobs::{MAX_JOBS, approve, delete, list, pause, propose, revoke_on, save};
+pub use jobs::{MAX_JOBS, approve, delete, list, mask_again, pause, propose, revoke_on, save};
 pub use spending::has_reached_cap;
 pub use turns::{end_status, next_wake, record_end, record_spending, record_start, take_due, take_now};

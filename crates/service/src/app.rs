@@ -4,6 +4,7 @@ use crate::conversations::Conversations;
 use crate::models::ModelClient;
 use crate::panels::Panels;
 use crate::platform::{Platform, Port};
+use crate::private_store::PrivateStore;
 use crate::scheduler::{NOTIFICATION_PREFIX, RunningJobs, Scheduler};
 use crate::user::PanelUser;
 use agent::Conversation;
@@ -29,6 +30,7 @@ impl App {
         clock: Rc<dyn Clock>,
         client: llm::Client,
     ) -> Rc<Self> {
+        let store: Rc<dyn Store> = Rc::new(PrivateStore::new(store, platform.clone()));
         let records = Rc::new(Records::new(store.clone()));
         let models = Rc::new(ModelClient::new(client, platform.clone()));
         let panels = Rc::new(Panels::new(platform.clone()));
@@ -59,6 +61,7 @@ impl App {
 
     /// Goes on with the runs that were under way when the service last stopped, and with the jobs that are due.
     pub async fn resume(&self) {
+        crate::secrets::mask_what_is_stored(&self.services, &self.panels, &*self.platform).await;
         if let Err(error) = self.conversations.recover().await {
             self.platform.log_error("could not resume its runs", &error.text);
         }

@@ -5,8 +5,8 @@ use crate::platform::{Platform, RestoredBrowser};
 use agent::{Conversation, Running};
 use futures::lock::{Mutex, MutexGuard};
 use host::{Models, command_error};
-use journal::Services;
-use protocol::ids::{ConversationId, TabId};
+use journal::{Services, drafts, history};
+use protocol::ids::{ConversationId, PRIVATE_PREFIX, TabId, is_private};
 use protocol::port::CommandError;
 use serde::{Deserialize, Serialize};
 use std::cell::{OnceCell, RefCell};
@@ -93,18 +93,33 @@ impl Conversations {
             return Err(command_error(t!("too-many-runs", count = MAX_CONCURRENT_RUNS)));
         }
         let bindings = guard.get_or_insert_default();
-        let binding = bindings
-            .entry(tab)
-            .or_insert_with(|| Binding { conversation: ConversationId(self.platform.new_id()), may_be_running: true });
-        binding.may_be_running = true;
-        let id = binding.conversation.clone();
+        let id = match bindings.get(&tab) {
+            Some(binding) => binding.conversation.clone(),
+            None => self.new_id(tab).await,
+        };
+        bindings.insert(tab, Binding { conversation: id.clone(), may_be_running: true });
         self.save(bindings).await?;
         self.open(tab, id).await
+    }
+
+    pub async fn is_private_tab(&self, tab: TabId) -> bool {
+        self.platform.tab_status(tab).await.is_some_and(|status| status.is_private)
+    }
+
+    /// For a new conversation in this tab. The id tells the store whether it may be written to the disk.
+    pub async fn new_id(&self, tab: TabId) -> ConversationId {
+        let prefix = if self.is_private_tab(tab).await { PRIVATE_PREFIX } else { "" };
+        ConversationId(format!("{prefix}{}", self.platform.new_id()))
     }
 
     /// The tab of a conversation that this worker has opened. See also [`Self::bound_tab`].
     pub fn tab_of(&self, id: &ConversationId) -> Option<TabId> {
         self.open.borrow().iter().find(|(_, conversation)| conversation.id() == id).map(|(tab, _)| *tab)
+    }
+
+    /// Masks today's secrets in the conversations that are open. The others are masked when they are read.
+    pub fn mask_again(&self) {
+        self.open.borrow().values().for_each(|conversation| conversation.journal().mask_again());
     }
 
     pub fn stop_where(&self, should_stop: impl Fn(&ConversationId) -> bool) {
@@ -116,8 +131,12 @@ impl Conversations {
     }
 
     /// Moves a stored conversation to `tab`, and updates the panels. If the browser cut its run short, the run is
-    /// ended, and the user can continue it.
-    pub async fn reopen(&self, tab: TabId, id: ConversationId) -> Result<(), CommandError> {
+    /// ended, and the user can continue it. A tab in a private window gets a private copy, and the original stays as it is.
+    pub async fn reopen(&self, tab: TabId, mut id: ConversationId) -> Result<(), CommandError> {
+        if !is_private(&id.0) && self.is_private_tab(tab).await {
+            let original = std::mem::replace(&mut id, self.new_id(tab).await);
+            history::copy(&self.services, &original, &id).await?;
+        }
         let former_tab = self.tab_of(&id).filter(|former_tab| *former_tab != tab);
         let conversation = self.rebind(tab, id).await?;
         if let Some(former_tab) = former_tab {
@@ -141,9 +160,18 @@ impl Conversations {
         let bindings = guard.get_or_insert_default();
         bindings.retain(|_, binding| binding.conversation != id);
         self.open.borrow_mut().retain(|_, open| *open.id() != id);
-        bindings.insert(tab, Binding { conversation: id, may_be_running: false });
+        let former = bindings.insert(tab, Binding { conversation: id, may_be_running: false });
         self.open.borrow_mut().insert(tab, conversation.clone());
-        self.save(bindings).await.map(|()| conversation)
+        self.save(bindings).await?;
+        self.forget_if_private(former).await.map(|()| conversation)
+    }
+
+    /// A private conversation is not in History, so nothing could bring it back once it has left its tab.
+    async fn forget_if_private(&self, former: Option<Binding>) -> Result<(), CommandError> {
+        match former.filter(|binding| is_private(&binding.conversation.0)) {
+            Some(binding) => Ok(history::delete(&self.services, &binding.conversation).await?),
+            None => Ok(()),
+        }
     }
 
     /// Runs `running` to its end in the background, keeping the worker alive meanwhile.
@@ -167,7 +195,8 @@ impl Conversations {
         conversation.until_begun().await;
     }
 
-    /// Ends the tab's run with `end_run`, and detaches the tab from its conversation, which stays stored.
+    /// Ends the tab's run with `end_run`, and detaches the tab from its conversation, which stays stored
+    /// unless it is private.
     pub async fn unbind(self: &Rc<Self>, tab: TabId, end_run: impl FnOnce(&Conversation)) -> Result<(), CommandError> {
         let open = self.open.borrow().get(&tab).cloned();
         if let Some(conversation) = &open {
@@ -181,14 +210,16 @@ impl Conversations {
         }
         let bindings = guard.get_or_insert_default();
         self.open.borrow_mut().remove(&tab);
-        if bindings.remove(&tab).is_some() { self.save(bindings).await } else { Ok(()) }
+        let Some(former) = bindings.remove(&tab) else { return Ok(()) };
+        self.save(bindings).await?;
+        self.forget_if_private(Some(former)).await
     }
 
     /// The tab's conversation, or else a temporary empty one.
     pub async fn of_tab_or_blank(self: &Rc<Self>, tab: TabId) -> Result<Rc<Conversation>, CommandError> {
         match self.of_tab(self.home_tab(tab)).await? {
             Some(conversation) => Ok(conversation),
-            None => self.load(tab, ConversationId(self.platform.new_id())).await,
+            None => self.load(tab, self.new_id(tab).await).await,
         }
     }
 
@@ -206,7 +237,8 @@ impl Conversations {
     /// Unbinds a tab that has closed. Returns whether that ended a run.
     pub async fn close_tab(self: &Rc<Self>, tab: TabId, end_run: fn(&Conversation)) -> Result<bool, CommandError> {
         let was_running = self.open.borrow().get(&tab).is_some_and(|conversation| conversation.is_running());
-        self.unbind(tab, end_run).await.map(|()| was_running)
+        self.unbind(tab, end_run).await?;
+        drafts::delete_private(&self.services, tab).await.map(|()| was_running)
     }
 
     async fn store_running_flag(&self, tab: TabId) -> Result<(), CommandError> {

@@ -8,7 +8,9 @@ mod conversations;
 mod models;
 mod panels;
 mod platform;
+mod private_store;
 mod scheduler;
+mod secrets;
 mod user;
 
 pub use app::App;

@@ -84,6 +84,8 @@ pub struct TabStatus {
     pub url: String,
     /// It is in front in its window.
     pub active: bool,
+    /// It is in a private window.
+    pub is_private: bool,
 }
 
 /// A connection to a panel.

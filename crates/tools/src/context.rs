@@ -190,6 +190,13 @@ impl<'a> Scheduling<'a> {
         self.0.state().mode
     }
 
+    /// Whether the text has what a password or card field has held, which no job may keep.
+    pub fn has_field_value(self, text: &str) -> bool {
+        let mut masked = text.to_owned();
+        self.0.masks().hide(&mut masked);
+        masked.contains(protocol::capture::MASK)
+    }
+
     /// What the model has read, and so could have written into a job's prompt.
     pub fn sources(self) -> BTreeSet<Origin> {
         self.0.state().permissions.sources().clone()

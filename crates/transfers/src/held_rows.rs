@@ -36,7 +36,10 @@ impl HeldRows {
     pub fn add(&mut self, fetcher: &mut Fetcher, mut table: Table) -> bool {
         fetcher.journal.learn_secrets(&fetcher.page.take_secrets());
         let masks = fetcher.journal.masks();
-        table.rows.iter_mut().flatten().chain(&mut table.header).for_each(|cell| masks.hide(cell));
+        table.header.iter_mut().for_each(|cell| masks.hide(cell));
+        for (column, cell) in table.rows.iter_mut().flat_map(|row| row.iter_mut().enumerate()) {
+            masks.hide_under(table.header.get(column).map_or("", String::as_str), cell);
+        }
         let is_new = !self.tables.contains(&table);
         self.tables.extend(is_new.then_some(table));
         is_new

@@ -55,6 +55,8 @@ pub struct Control {
 pub(crate) struct StateFlags {
     /// A password or card field that has a value, which is never shown.
     pub filled: bool,
+    /// A password or card field, filled or not.
+    pub takes_secret: bool,
     pub checked: bool,
     pub readonly: bool,
     pub invalid: bool,
@@ -301,6 +303,7 @@ fn state_flags(node: Node) -> StateFlags {
     let is_native = is_native_field(node);
     StateFlags {
         filled: node.has(Flags::SECRET),
+        takes_secret: node.has(Flags::TAKES_SECRET),
         checked: !node.has(Flags::MIXED) && (node.has(Flags::CHECKED) || (!is_native && on(Attribute::AriaChecked))),
         readonly: (is_native && node.attribute(Attribute::ReadOnly).is_some()) || on(Attribute::AriaReadOnly),
         invalid: node.has(Flags::INVALID) || is_set(node, Attribute::AriaInvalid),

@@ -268,6 +268,7 @@ impl View<'_> {
             context: snapshot.context(line, name),
             frame_path: snapshot.documents.get(document)?.path.clone(),
             needs_context: false,
+            is_secret: control.and_then(|index| snapshot.controls.get(index)).is_some_and(|it| it.flags.takes_secret),
         };
         Some((document, node, record))
     }

@@ -15,6 +15,8 @@ pub struct ShownTab {
     pub title: String,
     #[serde(default)]
     pub url: String,
+    #[serde(default)]
+    pub incognito: bool,
 }
 
 #[derive(Deserialize)]

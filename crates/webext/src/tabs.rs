@@ -57,9 +57,18 @@ pub async fn open_beside(url: &str, neighbour: &Tab) -> Result<Tab, Error> {
     }
 }
 
-/// Opens a tab in the background, or in a minimised window if the browser is running without one.
+/// Opens a tab in the background, or in a minimised window if the browser is running without one. It is never private.
 pub async fn open_in_background(url: &str) -> Result<TabId, Error> {
-    if let Ok(tab) = call::<Tab>("tabs.create", (json!({ "url": url, "active": false }),)).await {
+    let mut place = json!({ "url": url, "active": false });
+    let open = all().await?;
+    let ordinary = open.iter().find(|tab| !tab.incognito);
+    // The browser would choose the window that was last used.
+    if let Some(tab) = ordinary.filter(|_| open.iter().any(|tab| tab.incognito)) {
+        place["windowId"] = tab.window_id.into();
+    }
+    if ordinary.is_some()
+        && let Ok(tab) = call::<Tab>("tabs.create", (place,)).await
+    {
         return Ok(tab.id);
     }
     let window = call_raw("windows.create", &[to_js(&json!({ "url": url, "state": "minimized" }))?]).await?;

@@ -6,6 +6,7 @@ mod record;
 mod repairer;
 mod replay;
 mod rows;
+mod secrets;
 mod start;
 mod step_facts;
 mod template;

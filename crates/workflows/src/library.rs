@@ -2,7 +2,7 @@
 
 use crate::file;
 use host::{ALL_EVENTS, StoreError, command_error};
-use journal::{Records, Services, stored_events};
+use journal::{Records, Services, history};
 use protocol::port::CommandError;
 use protocol::workflow::{PastTask, SavedWorkflow, Workflow, WorkflowChange};
 use words::t;
@@ -20,9 +20,8 @@ pub(crate) async fn saved(records: &Records, id: &str) -> Result<SavedWorkflow, 
 
 /// The workflow that would repeat a finished task.
 pub(crate) async fn of_task(services: &Services, task: &PastTask) -> Result<Workflow, CommandError> {
-    services.records.settings().await?;
-    let mut workflow =
-        crate::record::workflow(&stored_events(services, &task.conversation, ALL_EVENTS).await?, task.event)?;
+    let events = history::scrubbed(services, &task.conversation, ALL_EVENTS).await?;
+    let mut workflow = crate::record::workflow(&events, task.event, &services.records.settings().await?.secrets)?;
     services.records.masks().hide_in_workflow(&mut workflow);
     file::check(&workflow).map(|()| workflow)
 }

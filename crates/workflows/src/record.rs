@@ -1,12 +1,15 @@
 //! Makes a workflow of a finished task's events.
 
+use crate::secrets::placeholder_for;
 use crate::template::{self, placeholder};
 use gate::secrets;
 use host::{address, command_error};
+use protocol::capture::MASK;
 use protocol::cards::{Decision, Effect};
 use protocol::ids::Seq;
 use protocol::journal::{Body, EndStatus, Event, ToolStatus};
 use protocol::port::CommandError;
+use protocol::settings::Secret;
 use protocol::workflow::{Parameter, ParameterValues, Step, StepTrace, WORKFLOW_VERSION, Workflow};
 use serde_json::{Map, Value, json};
 use tools::{Recording, Registry, StepInput, StepKind, StepRule, StepTarget, coerce};
@@ -43,6 +46,17 @@ impl Call {
             || (!own.needs_context && (&own.role, &own.name) == (&other.role, &other.name))
     }
 
+    fn replace_masked_password(&mut self, stored: &[Secret]) {
+        let Some(StepInput::Text(input)) = self.rule.input else { return };
+        let Some(Value::String(text)) = self.arguments.get_mut(input) else { return };
+        if text.contains(MASK) {
+            let label = self.trace.target.as_ref().map_or("", |target| &target.name);
+            let enter = &text[text.trim_end_matches('\n').len()..];
+            *text = placeholder_for(label, self.trace.site.as_ref(), stored) + enter;
+            self.effects.extend((!self.effects.contains(&Effect::Secret)).then_some(Effect::Secret));
+        }
+    }
+
     /// The path that it led to, if that is another.
     fn moved_to(&self) -> Option<String> {
         let path = |address: &str| url::Url::parse(address).ok().map(|url| url.path().to_owned());
@@ -70,7 +84,8 @@ fn task(events: &[Event], event: Option<Seq>) -> &[Event] {
     &events[first..starts.find(|at| *at > first).unwrap_or(events.len())]
 }
 
-pub fn workflow(events: &[Event], event: Option<Seq>) -> Result<Workflow, CommandError> {
+/// A password that is masked in the events becomes a placeholder, for a secret that none of those `stored` conflicts with.
+pub fn workflow(events: &[Event], event: Option<Seq>, stored: &[Secret]) -> Result<Workflow, CommandError> {
     let task = task(events, event);
     let ended =
         task.iter().rev().find_map(|it| if let Body::End { status, .. } = it.body { Some(status) } else { None });
@@ -82,7 +97,8 @@ pub fn workflow(events: &[Event], event: Option<Seq>) -> Result<Workflow, Comman
         Body::Repaired { workflow } => Some((**workflow).clone()),
         _ => None,
     });
-    if let Some(workflow) = replayed {
+    if let Some(mut workflow) = replayed {
+        crate::secrets::replace_masked(&mut workflow, stored);
         return Ok(workflow);
     }
     let (start, calls) = calls(task);
@@ -94,6 +110,7 @@ pub fn workflow(events: &[Event], event: Option<Seq>) -> Result<Workflow, Comman
     let start = start.filter(|_| !calls.is_empty()).ok_or_else(|| command_error(t!("workflow-no-steps")))?;
     let attached = events.iter().filter_map(|it| if let Body::File(file) = &it.body { Some(file) } else { None });
     let files: Vec<_> = attached.map(|file| (file.name.as_str(), file.from.is_none())).collect();
+    calls.iter_mut().for_each(|call| call.replace_masked_password(stored));
     let (mut parameters, mut steps) = (Vec::new(), Vec::new());
     calls.iter().for_each(|call| steps.push(step(call, &files, &mut parameters)));
     mark_sign_ins(&calls, &mut steps);
@@ -236,10 +253,6 @@ fn step(call: &Call, files: &[(&str, bool)], parameters: &mut Vec<Parameter>) ->
     let mut as_parameter = |value: &str| {
         let wanted = template::name_for(label);
         let candidates = (1..).map(|number| if number == 1 { wanted.clone() } else { format!("{wanted}_{number}") });
-        // A password that was never stored is not known any more, and must not become a value kept in the clear.
-        if value.contains(protocol::capture::MASK) {
-            return secrets::placeholder(&wanted);
-        }
         let default = value.to_owned();
         let name = candidates
             .take(parameters.len() + 1)

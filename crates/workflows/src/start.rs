@@ -2,7 +2,7 @@
 
 use crate::rows::{self, PROBLEM_FIELD};
 use crate::step_facts::sites;
-use crate::{library, template};
+use crate::{library, secrets, template};
 use host::{Browser, command_error};
 use journal::{Journal, Services, drafts};
 use protocol::cards::StandingApproval;
@@ -51,6 +51,12 @@ impl PreparedReplay {
             }
             None => (None, Vec::new()),
         };
+        let mut fixed = values.clone();
+        fixed.retain(|name, _| rows.as_ref().is_none_or(|rows| !rows.columns.contains_key(name)));
+        secrets::check_stored(&workflow, &fixed, &services.records.settings().await?.secrets)?;
+        if let Some(file) = &request.rows {
+            drafts::delete(services, &file.id).await?;
+        }
         Ok(Self { replay: Replay { id, workflow, is_standing, values, rows }, notes })
     }
 
@@ -120,6 +126,5 @@ async fn read_rows(
     let fixed = workflow.parameters.iter().filter(|it| !rows.columns.contains_key(&it.name));
     let fixed = fixed.map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
     notes.extend((!fixed.is_empty()).then(|| t!("rows-fixed", parameters = fixed)));
-    drafts::delete(services, &file.id).await?;
     Ok((rows, notes))
 }

@@ -1,6 +1,7 @@
 //! Parameters in a workflow's texts: putting them in place of recorded values, and filling them in again.
 
 use crate::step_facts::rule_of;
+use protocol::capture::MASK;
 use protocol::target::TargetRecord;
 use protocol::workflow::{ElementLocator, Expectation, ParameterValues, Step};
 use serde_json::Value;
@@ -97,7 +98,7 @@ pub fn locator_for(record: &TargetRecord, values: &ParameterValues) -> ElementLo
     ElementLocator { role: record.role.clone(), name, near, context, frames: record.frame_path.clone() }
 }
 
-/// With `*` for whatever came from a value, and `#` for whatever else has a digit.
+/// With `*` for whatever came from a value or was masked, and `#` for whatever else has a digit.
 pub fn expectation(path: Option<&str>, appeared: &str, values: &ParameterValues) -> Expectation {
     let words =
         |text: &str| text.to_lowercase().split(|it: char| !it.is_alphanumeric()).map(str::to_owned).collect::<Vec<_>>();
@@ -105,7 +106,7 @@ pub fn expectation(path: Option<&str>, appeared: &str, values: &ParameterValues)
     let is_typed =
         |word: &String| typed.iter().any(|typed| word == typed || (!typed.is_ascii() && word.contains(typed)));
     let general = |part: &str| match part.contains(|it: char| it.is_ascii_digit()) {
-        _ if words(part).iter().any(is_typed) => "*".to_owned(),
+        _ if words(part).iter().any(is_typed) || part.contains(MASK) || part.contains("{{secret:") => "*".to_owned(),
         true => "#".to_owned(),
         false => part.to_owned(),
     };

@@ -10,6 +10,7 @@ pub mod first_run;
 mod history;
 pub mod inspection;
 mod keyboard;
+mod passwords;
 mod preferences;
 mod runs;
 mod safety;

@@ -93,6 +93,43 @@ async fn a_fresh_install_contacts_only_the_model_and_the_page(t: &mut Test) -> R
     Ok(())
 }
 
+async fn a_private_window_leaves_nothing_in_the_database(t: &mut Test) -> Result<()> {
+    let (id, url) = (t.session.eval_in_extension("return browser.runtime.id").await?, t.site.page("/", "<p>A sextant"));
+    let allow = format!(
+        "const {{ ExtensionPermissions }} = ChromeUtils.importESModule('resource://gre/modules/ExtensionPermissions.sys.mjs');
+         const granted = {{ permissions: ['internal:privateBrowsingAllowed'], origins: [] }};
+         await ExtensionPermissions.add({id}, granted, WebExtensionPolicy.getByID({id}).extension);"
+    );
+    t.session.eval_in_firefox_window(&allow).await?;
+    let window = t.session.api("windows.create", json!([{ "url": url, "incognito": true }])).await?;
+    let tab = &window["tabs"][0]["id"];
+    let has_loaded = async || {
+        let tab = t.session.api("tabs.get", json!([tab])).await?;
+        Ok((tab["url"] == url && tab["status"] == "complete").then_some(()))
+    };
+    wait::until("the private tab to load", has_loaded).await?;
+    let mut chat = t.session.chat(serde_json::from_value(tab.clone())?).await?;
+    t.model.script([say("A gift.")]);
+    chat.send("What is this surprise?", Mode::Ask).await?;
+    RunLog::finish(&mut chat, Decision::Deny).await?.succeeded()?;
+    assert!(t.model.requests()[0].text().contains("A sextant"));
+
+    let read = "const result = request => new Promise(resolve => request.onsuccess = () => resolve(request.result));
+        const database = await result(indexedDB.open('outrigger'));
+        const all = name => result(database.transaction(name).objectStore(name).getAll());
+        return JSON.stringify([await all('events'), await all('records'), await all('blobs')]);";
+    let stored = t.session.eval_in_extension(read).await?.to_string();
+    assert!(stored.contains("step_limit") && !stored.contains("surprise") && !stored.contains("private-"), "{stored}");
+    t.session.api("windows.remove", json!([window["id"]])).await?;
+    let is_gone = async || {
+        let session = t.session.api("storage.session.get", json!([null])).await?;
+        Ok((!session.to_string().contains("surprise")).then_some(()))
+    };
+    wait::until("the conversation to be forgotten", is_gone).await
+}
+
+// Chrome lets an extension into private windows only by reloading it, which would end the test's connection.
+in_firefox!(fresh: a_private_window_leaves_nothing_in_the_database);
 in_both!(
     a_password_stays_hidden_after_it_is_shown,
     a_secret_reaches_its_site_and_nothing_else,

@@ -78,6 +78,33 @@ fn check(browser: Browser) -> Result<()> {
 }
 
 #[test]
+fn a_password_is_neither_printed_nor_saved() -> Result<()> {
+    let runtime = tests::runtime()?;
+    let _entered = runtime.enter();
+    let (site, model, dir) = (Site::start()?, MockModel::start()?, tempfile::tempdir()?);
+    let [file, settings] = ["in.json", "settings.json"].map(|it| dir.path().join(it).to_string_lossy().into_owned());
+    let url = site.page("/", "<form method=post action=/in><input type=password name=pw aria-label=Password></form>");
+    let run = |more: &[&str]| run_task(Browser::Chrome, &[&["--url", &url, "--approve", "all"], more].concat());
+    let typing = json!({ "ref": "Password", "value": "quay-side-91", "submit": true });
+    model.script([call("set_field", typing), done("In.")]);
+    let server = model.base_url();
+    let (code, output) =
+        run(&["--base-url", &server, "--mode", "act", "--json", "--save-workflow", &file, "Use quay-side-91"]);
+    let journal: String = output.lines().filter(|line| line.starts_with('{')).collect();
+    assert!(code == Some(0) && journal.contains("Use ••••") && !journal.contains("quay"), "{output}");
+    assert!(!std::fs::read_to_string(&file)?.contains("quay"));
+
+    let (code, output) = run(&["--workflow", &file]);
+    assert!(code == Some(2) && output.contains("add one named password"), "{output}");
+    let secret = json!({ "name": "password", "origin": site.origin(), "value": "tide-7-pool" });
+    std::fs::write(&settings, json!({ "secrets": [secret] }).to_string())?;
+    let (code, output) = run(&["--workflow", &file, "--settings", &settings]);
+    assert_eq!((code, site.posts().len()), (Some(0), 2), "{output}");
+    assert_eq!(site.posts()[1].field("pw").unwrap(), "tide-7-pool");
+    Ok(())
+}
+
+#[test]
 fn chrome() -> Result<()> {
     check(Browser::Chrome)
 }

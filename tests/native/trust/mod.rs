@@ -3,9 +3,11 @@
 mod hostile;
 mod link_local;
 mod privacy;
+mod private_windows;
 mod prompts;
 mod revoking;
 mod runs;
+mod secrets;
 mod writes;
 
 use crate::harness::prelude::*;

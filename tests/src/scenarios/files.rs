@@ -43,6 +43,7 @@ pub async fn drive_with_files<T: Harness>(
     files: &[(&str, &str, &[u8])],
 ) -> Result<ManualModel> {
     let put = |(name, media_type, bytes): &(&str, &str, &[u8])| PutFile {
+        tab: None,
         name: (*name).into(),
         file: file_contents(media_type, bytes),
     };

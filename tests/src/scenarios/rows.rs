@@ -30,7 +30,7 @@ pub async fn start_rows<T: Harness>(
     name: &str,
     bytes: impl AsRef<[u8]>,
 ) -> Result<Chat> {
-    let rows = PutFile { name: name.into(), file: file_contents("", bytes) };
+    let rows = PutFile { name: name.into(), file: file_contents("", bytes), tab: None };
     club::start(t, tab, WorkflowSource::Saved(saved.id.clone()), &[], Some(rows)).await
 }
 

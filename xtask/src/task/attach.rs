@@ -15,5 +15,5 @@ pub fn read(path: &Path) -> Result<PutFile> {
     let base64 = BASE64_STANDARD.encode(std::fs::read(path).map_err(|error| bad(error.to_string()))?);
     let media_type = mime_guess::from_path(path).first_or_octet_stream().to_string();
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(PutFile { name, file: FileContents { media_type, base64 } })
+    Ok(PutFile { name, file: FileContents { media_type, base64 }, tab: None })
 }

@@ -55,7 +55,7 @@ pub struct Options {
     extension: Option<PathBuf>,
     #[command(flatten)]
     profile: Profile,
-    /// Print the journal's events, one a line, instead of the answer
+    /// Print the journal's events at the end, one a line, instead of the answer
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -169,7 +169,8 @@ impl Task<'_> {
         }
         let status = follow(&mut chat, options).await;
         journal.clone_from(&chat.events);
-        let status = status?;
+        let printed = if options.json { output::print_journal(&mut chat).await } else { Ok(()) };
+        let status = status.and_then(|status| printed.map(|()| status))?;
         if status == EndStatus::Finished && share.0 == 0 {
             options.workflow.save(&mut chat).await?;
         }

@@ -2,7 +2,10 @@
 
 use anyhow::{Context, Result};
 use protocol::cards::Card;
+use protocol::ids::Seq;
 use protocol::journal::{Body, EndStatus, Event, PauseReason, ToolStatus};
+use protocol::port::ReadEvents;
+use runner::Chat;
 use std::io::{IsTerminal, Write};
 
 const MAX_PROGRESS_CHARS: usize = 160;
@@ -10,6 +13,7 @@ const MAX_PROGRESS_CHARS: usize = 160;
 #[derive(Clone, Copy)]
 pub enum Output {
     Answer,
+    /// The events follow at the end, by [`print_journal`].
     Events,
 }
 
@@ -18,15 +22,27 @@ impl Output {
         if let Some(line) = progress(&event.body) {
             eprintln!("{}", printable(&line));
         }
-        let mut stdout = std::io::stdout();
-        let line = match (self, &event.body) {
-            (Self::Events, _) => serde_json::to_string(event)?,
-            (Self::Answer, Body::End { answer, .. }) if !answer.is_empty() => answer.clone(),
-            (Self::Answer, _) => return Ok(()),
-        };
-        writeln!(stdout, "{}", if stdout.is_terminal() { printable(&line) } else { line })
-            .context("cannot write to stdout")
+        match (self, &event.body) {
+            (Self::Answer, Body::End { answer, .. }) if !answer.is_empty() => print_line(answer.clone()),
+            _ => Ok(()),
+        }
     }
+}
+
+/// Prints the journal as it is exported. Only once the run is over is it known which of its texts were passwords.
+pub async fn print_journal(chat: &mut Chat) -> Result<()> {
+    let (conversation, mut from) = (chat.conversation()?, Seq(1));
+    loop {
+        let page = chat.port.request(ReadEvents { conversation: conversation.clone(), from }).await?;
+        let Some(last) = page.last() else { return Ok(()) };
+        from = Seq(last.seq.0 + 1);
+        page.iter().try_for_each(|event| print_line(serde_json::to_string(event)?))?;
+    }
+}
+
+fn print_line(line: String) -> Result<()> {
+    let mut stdout = std::io::stdout();
+    writeln!(stdout, "{}", if stdout.is_terminal() { printable(&line) } else { line }).context("cannot write to stdout")
 }
 
 /// Text from pages and models must not send control codes to the terminal.

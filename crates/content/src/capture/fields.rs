@@ -35,7 +35,9 @@ impl Walker<'_> {
             kind => {
                 let is_button = matches!(kind, "submit" | "button" | "reset" | "image");
                 let value = field.value();
-                let secret = !is_button && (secrets::check_field(field) || secrets::mask(&value) != value);
+                let takes_secret = !is_button && secrets::check_field(field);
+                let secret = takes_secret || (!is_button && secrets::mask(&value) != value);
+                flags.set(Flags::TAKES_SECRET, takes_secret);
                 flags.set(Flags::SECRET, secret && !value.is_empty());
                 flags.set(Flags::FOCUSED, !is_button && self.focused.as_ref() == Some(field));
                 if !secret && !value.is_empty() {

@@ -153,6 +153,7 @@ impl<'a> Walk<'a> {
             "input" | "textarea" => {
                 let is_button = matches!(&*input_type(element), "submit" | "button" | "reset" | "image");
                 flags.set(Flags::FOCUSED, !is_button && document.focused().id == element.id);
+                flags.set(Flags::TAKES_SECRET, fields::is_secret(document, element));
                 match fields::value(document, element) {
                     value if value.is_empty() => {}
                     value if fields::is_secret(document, element) => {

@@ -12,6 +12,7 @@ mod markdown;
 mod microphone;
 mod problems;
 mod recording;
+mod secret_offer;
 mod settings;
 mod state;
 mod temporary_install;

@@ -60,6 +60,7 @@ pub struct Panel {
     /// A run ended with its tab. Unlike a problem, this outlasts the move to the next tab.
     pub run_lost_tab: RwSignal<bool>,
     pub command_output: RwSignal<Option<CommandOutput>>,
+    pub secret_offer: super::secret_offer::SecretOffer,
     pub schedules: super::library::schedules::SchedulesState,
     pub recordings: RwSignal<Vec<protocol::recording::Recording>>,
     /// Fires when the user sends a message.
@@ -84,6 +85,7 @@ impl Panel {
             problem: RwSignal::default(),
             run_lost_tab: RwSignal::default(),
             command_output: RwSignal::default(),
+            secret_offer: Default::default(),
             schedules: Default::default(),
             recordings: RwSignal::default(),
             message_sent: Trigger::new(),
@@ -168,6 +170,7 @@ impl Panel {
         if is_another {
             // Until the snapshot comes, Stop must not reach the run of the tab that was left.
             self.conversation.clear();
+            self.secret_offer.withdraw();
             self.problem.set(None);
             self.command_output.set(None);
             spawn_local(self.drafts.restore(id));

@@ -123,6 +123,8 @@ impl Flags {
     pub const CHECKED: Self = Self(1 << 12);
     pub const MIXED: Self = Self(1 << 13);
     pub const DISABLED: Self = Self(1 << 14);
+    /// A field for a password or a card, whether or not it is filled.
+    pub const TAKES_SECRET: Self = Self(1 << 31);
     /// A field with a value that is withheld.
     pub const SECRET: Self = Self(1 << 15);
     pub const FOCUSED: Self = Self(1 << 16);

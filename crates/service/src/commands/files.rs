@@ -20,8 +20,12 @@ pub async fn data_url(app: &App, id: &BlobId) -> Result<String, CommandError> {
     Ok(format!("data:{};base64,{}", file.media_type, BASE64_STANDARD.encode(file.bytes)))
 }
 
-pub async fn store_draft(app: &App, name: &str, file: Blob) -> Result<Attachment, CommandError> {
-    journal::drafts::store(&app.services, &app.platform.new_id(), name, file).await
+pub async fn store_draft(app: &App, tab: Option<TabId>, name: &str, file: Blob) -> Result<Attachment, CommandError> {
+    let prefix = match tab {
+        Some(tab) if app.conversations.is_private_tab(tab).await => journal::drafts::private_prefix(tab),
+        _ => String::new(),
+    };
+    journal::drafts::store(&app.services, &(prefix + &app.platform.new_id()), name, file).await
 }
 
 pub async fn screenshot(
@@ -29,14 +33,14 @@ pub async fn screenshot(
     TakeScreenshot { tab, whole_page }: TakeScreenshot,
 ) -> Result<Attachment, CommandError> {
     let image = app.conversations.of_tab_or_blank(tab).await?.screenshot(whole_page).await?;
-    store_draft(app, &format!("{}.png", t!("file-screenshot")), image).await
+    store_draft(app, Some(tab), &format!("{}.png", t!("file-screenshot")), image).await
 }
 
 /// Selected text comes from a page, so it is attached to the message as a file and never counts as the user's own
 /// words.
 pub async fn attach_selection(app: &App, tab: TabId, text: String) -> Result<(), CommandError> {
     let file = Blob { media_type: "text/plain".into(), bytes: text.into_bytes() };
-    app.panels.queue_selection(tab, store_draft(app, &t!("file-selection"), file).await?);
+    app.panels.queue_selection(tab, store_draft(app, Some(tab), &t!("file-selection"), file).await?);
     Ok(())
 }
 

@@ -14,7 +14,7 @@ pub async fn branch(app: &App, Branch { tab, conversation, before }: Branch) -> 
     if before == Seq(1) {
         return clear_tab(app, tab).await;
     }
-    let copy = ConversationId(app.platform.new_id());
+    let copy = app.conversations.new_id(tab).await;
     journal::history::branch(&app.services, &conversation, before, &copy).await?;
     app.conversations.reopen(tab, copy).await
 }

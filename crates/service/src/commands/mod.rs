@@ -64,7 +64,8 @@ async fn dispatch(
         Command::Branch(request) => reply(request, async |branch| history::branch(app, branch).await).await,
         Command::GetNotes(request) => reply(request, async |get| Ok(find(get.conversation).await?.notes())).await,
         Command::PutFile(request) => {
-            reply(request, async |put| files::store_draft(app, &put.name, files::decode(put.file)?).await).await
+            reply(request, async |put| files::store_draft(app, put.tab, &put.name, files::decode(put.file)?).await)
+                .await
         }
         Command::DropFile(request) => {
             reply(request, async |file| journal::drafts::delete(services, &file.id).await).await

@@ -2,13 +2,15 @@
 
 use super::{approvals, files};
 use crate::app::App;
+use crate::secrets;
 use agent::{settings_file, settings_safety};
 use host::{SiteFilter, command_error};
 use protocol::port::{CommandError, FileContents, ImportedSettings, Update};
 use protocol::settings::{Language, Settings};
 
 pub async fn save(app: &App, settings: Settings) -> Result<Settings, CommandError> {
-    let settings = agent::settings::normalize(settings)?;
+    let mut settings = agent::settings::normalize(settings)?;
+    secrets::hide_in_favourites(&mut settings);
     let earlier = app.services.records.settings().await.ok().map(|earlier| SiteFilter::of(&earlier));
     app.services.records.save_settings(&settings).await?;
     // Lifting a block must not bring back what was approved before it, so the earlier lists count too.
@@ -21,6 +23,8 @@ pub async fn save(app: &App, settings: Settings) -> Result<Settings, CommandErro
         apply_language(app, &settings).await;
     }
     app.panels.broadcast(&Update::Settings { settings: settings.clone() });
+    secrets::mask_what_is_stored(&app.services, &app.panels, &*app.platform).await;
+    app.conversations.mask_again();
     revoked.map(|()| settings)
 }
 

@@ -95,7 +95,7 @@ async fn store(panel: Panel, tab: TabId, file: &Blob) -> Result<(), String> {
     if panel.drafts.get(Some(tab)).files.len() >= MAX_FILES_PER_MESSAGE {
         return Err(t!("too-many-files", count = MAX_FILES_PER_MESSAGE));
     }
-    let put = PutFile { name: file.name().unwrap_or_default(), file: files::read(file).await? };
+    let put = PutFile { name: file.name().unwrap_or_default(), file: files::read(file).await?, tab: Some(tab) };
     let kept = panel.request(put).await.map_err(|error| error.text)?;
     panel.drafts.edit(Some(tab), |draft| draft.files.push(kept));
     Ok(())

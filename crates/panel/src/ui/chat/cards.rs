@@ -2,9 +2,9 @@
 
 use super::{approval, composer, items};
 use crate::transcript::CardOutcome;
-use crate::ui::dom;
 use crate::ui::state::Panel;
 use crate::ui::widgets::{Icon, TextBox, button, icon, icon_button};
+use crate::ui::{dom, secret_offer};
 use crate::wording;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -47,7 +47,9 @@ pub fn open_card(panel: Panel) -> AnyView {
                 wording::approval::title(&effects, &origins, &steps, panel.tools.with(|tools| tools.display(&tool))),
                 approval::body(responder, &effects, &tool, steps, &sources),
             ),
-            Card::Question { question, options } => frame(Icon::Question, question, answers(responder, options)),
+            Card::Question { question, options } => {
+                frame(Icon::Question, question.clone(), answers(responder, question, options))
+            }
             Card::Plan { plan } => frame(Icon::List, t!("plan-title"), plan_editor(responder, plan)),
         })
     };
@@ -64,12 +66,15 @@ fn frame(shape: Icon, title: String, body: impl IntoView + 'static) -> AnyView {
     .into_any()
 }
 
-fn answers(responder: CardResponder, options: Vec<String>) -> AnyView {
-    let typed = RwSignal::new(String::new());
+fn answers(responder: CardResponder, question: String, options: Vec<String>) -> AnyView {
+    let (typed, question) = (RwSignal::new(String::new()), StoredValue::new(question));
+    on_cleanup(move || responder.panel.secret_offer.withdraw());
     let send = move |text: String| {
-        if !text.trim().is_empty() {
-            responder.send(CardAnswer::Question(text.trim().to_owned()));
-        }
+        let question = question.get_value();
+        spawn_local(async move {
+            let text = secret_offer::review(responder.panel, text.trim().to_owned(), &question, None).await;
+            text.into_iter().filter(|it| !it.is_empty()).for_each(|it| responder.send(CardAnswer::Question(it)));
+        });
     };
     let placeholder = if options.is_empty() { t!("question-answer") } else { t!("question-other") };
     let text_box = TextBox {
@@ -77,7 +82,9 @@ fn answers(responder: CardResponder, options: Vec<String>) -> AnyView {
         on_enter: Some(Callback::new(move |()| send(typed.get()))),
         ..TextBox::editing("answer", t!("question-answer"), typed)
     };
-    let option = |option: String| button("button option", option.clone(), move || send(option.clone()));
+    let option = |option: String| {
+        button("button option", option.clone(), move || responder.send(CardAnswer::Question(option.trim().to_owned())))
+    };
     view! {
         {options.into_iter().map(option).collect_view()}
         <div class="answer-box">

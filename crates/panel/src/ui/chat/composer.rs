@@ -62,7 +62,10 @@ pub fn composer(panel: Panel) -> AnyView {
         label: t!("message").into(),
         placeholder: Signal::derive(move || placeholder(panel)),
         text: text.into(),
-        on_input: Callback::new(move |typed| panel.drafts.edit(panel.tab_id(), |draft| draft.text = typed)),
+        on_input: Callback::new(move |typed| {
+            panel.secret_offer.withdraw();
+            panel.drafts.edit(panel.tab_id(), |draft| draft.text = typed);
+        }),
         on_enter: None,
         option: Signal::derive(move || completions.highlighted_id()),
     };

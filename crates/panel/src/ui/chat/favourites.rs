@@ -1,9 +1,11 @@
 //! Prompts that the user saved.
 
 use super::composer;
+use crate::ui::secret_offer;
 use crate::ui::state::Panel;
 use crate::ui::widgets::{Icon, button, icon_button, toggle_button};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use protocol::settings::Favourite;
 use words::t;
 
@@ -18,10 +20,13 @@ pub fn star(panel: Panel, text: String) -> AnyView {
 }
 
 fn add(panel: Panel, text: String) {
-    let favourite = Favourite { text, mode: composer::mode(panel) };
-    panel.spawn_settings_change(move |settings| {
-        settings.favourites.retain(|it| it.text != favourite.text);
-        settings.favourites.push(favourite);
+    let mode = composer::mode(panel);
+    spawn_local(async move {
+        let Some(text) = secret_offer::review(panel, text, "", None).await else { return };
+        panel.spawn_settings_change(move |settings| {
+            settings.favourites.retain(|it| it.text != text);
+            settings.favourites.push(Favourite { text, mode });
+        });
     });
 }
 

@@ -20,10 +20,10 @@ mod toolbar;
 mod tour;
 mod welcome;
 
-use super::dom;
 use super::problems::problems;
 use super::state::{LibraryTab, Panel, Screen};
 use super::widgets::{Icon, icon_button};
+use super::{dom, secret_offer};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use words::t;
@@ -41,6 +41,7 @@ pub fn screen(panel: Panel) -> AnyView {
         <footer class="dock">
             {problems(panel)}
             {command_output::command_output(panel)}
+            {secret_offer::card(panel, Screen::Chat, composer::focus)}
             {patches::patches(panel)}
             {status::progress(panel)}
             {status::badges(panel)}

@@ -93,6 +93,7 @@ pub fn badges(panel: Panel) -> AnyView {
     };
     view! {
         <div role="status">
+            <Show when=move || panel.tab.get().is_some_and(|tab| tab.incognito)><p class="badge quiet">{t!("private-window")}</p></Show>
             <Show when=allows_api><p class="badge">{t!("api-allowed")}</p></Show>
             <Show when=move || panel.setting(|settings| !settings.ask_before_acting)>
                 <p class="badge danger">{t!("permissions-skipped")}{button("link", t!("permissions-restore"), restore)}</p>

@@ -2,9 +2,10 @@
 
 use super::composer;
 use crate::commands::{self, Action};
-use crate::ui::history;
 use crate::ui::state::{CommandOutput, LibraryTab, Panel, Screen};
+use crate::ui::{history, secret_offer};
 use leptos::prelude::*;
+use protocol::cards::Card;
 use protocol::ids::{ConversationId, Seq, TabId};
 use protocol::journal::Mode;
 use protocol::port::{
@@ -56,6 +57,7 @@ async fn execute(panel: Panel, tab: TabId, action: Action) -> Option<()> {
         Action::Progress => CommandOutput::Ledger(notes(panel).await?.ledger),
         Action::ShowNotes => CommandOutput::Scratchpad(notes(panel).await?.scratchpad),
         Action::AppendNote(note) => {
+            let note = secret_offer::review(panel, note, "", None).await?;
             edit_conversation(ConversationEdit::AppendNote(note)).await?;
             CommandOutput::Scratchpad(notes(panel).await?.scratchpad)
         }
@@ -67,6 +69,7 @@ async fn execute(panel: Panel, tab: TabId, action: Action) -> Option<()> {
             return Some(());
         }
         Action::Remember(text) => {
+            let text = secret_offer::review(panel, text, "", None).await?;
             let note = panel.request_or_report(protocol::port::SaveMemory { id: None, text }).await?;
             CommandOutput::Message(t!("memory-added", id = note.id.to_string(), text = note.text))
         }
@@ -127,6 +130,11 @@ async fn send_message(panel: Panel, tab: TabId, chosen: Option<Mode>, text: Stri
     if panel.lacks_model() {
         return panel.report(Err(t!("model-first"))).then_some(());
     }
+    let question = match panel.conversation.open_card.get() {
+        Some((_, Card::Question { question, .. })) => question,
+        _ => String::new(),
+    };
+    let text = secret_offer::review(panel, text, &question, None).await?;
     panel.message_sent.notify();
     if let Some((conversation, before)) = edited_task(panel) {
         panel.request_or_report(Branch { tab, conversation, before }).await?;

@@ -107,8 +107,8 @@ fn run_controls(entry: Entry) -> AnyView {
         let (which, values) = (WorkflowSource::Saved(entry.id()), values.get_value());
         spawn_local(async move {
             let Ok(file) = files::read(&chosen).await.map_err(|text| panel.problem.set(Some(text))) else { return };
-            if let Some(rows) = panel.request_or_report(PutFile { name: chosen.name().unwrap_or_default(), file }).await
-            {
+            let put = PutFile { name: chosen.name().unwrap_or_default(), file, tab: panel.tab_id() };
+            if let Some(rows) = panel.request_or_report(put).await {
                 run(panel, which, values, Some(rows)).await;
             }
         });

@@ -137,6 +137,10 @@ async fn store(
 }
 
 fn job_spec(scheduling: Scheduling<'_>, args: &TaskArgs, start: &str, continues: bool) -> Result<JobSpec, ToolError> {
+    if scheduling.has_field_value(&args.prompt) {
+        let text = "A job cannot keep a password. Leave it out, or ask the user to store it as a secret.";
+        return Err(ToolError::Failed(text.into()));
+    }
     let prompt = Prompt {
         text: args.prompt.clone(),
         mode: scheduling.mode(),

@@ -3,8 +3,9 @@
 use super::fields::Form;
 use super::timing::TimingFields;
 use super::{Page, Workflows, show_page};
-use crate::ui::state::Panel;
+use crate::ui::state::{LibraryTab, Panel, Screen};
 use crate::ui::widgets::button;
+use crate::ui::{dom, secret_offer};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::journal::Mode;
@@ -49,10 +50,12 @@ pub(super) fn editor(panel: Panel, id: Option<String>, order: JobSpec, workflows
         }
     };
 
+    // The offer is about the prompt as it was.
+    Effect::watch(move || text.track(), move |(), _, _| panel.secret_offer.withdraw(), false);
     let title = if id.is_some() { t!("job-editing") } else { t!("job-new") };
     let warning = id.is_some().then(|| view! { <p class="hint">{t!("job-edit-voids")}</p> });
     let save = move || {
-        let work = match workflow.get() {
+        let mut work = match workflow.get() {
             Some(id) => {
                 let mut values = values.get_value();
                 values.retain(|name, _| parameters.with(|all| all.iter().any(|it| it.name == *name)));
@@ -63,9 +66,14 @@ pub(super) fn editor(panel: Panel, id: Option<String>, order: JobSpec, workflows
                 JobTask::Prompt(Prompt { text: text.get(), mode: mode.get(), start: start.get(), continues })
             }
         };
-        let request = SaveJob { id: id.clone(), order: JobSpec { work, timing: when.timing() } };
+        let (id, timing) = (id.clone(), when.timing());
         spawn_local(async move {
-            match form.submit(request).await {
+            if let JobTask::Prompt(Prompt { text: written, start, .. }) = &mut work {
+                let reviewed = secret_offer::review(panel, written.clone(), "", Some(start.clone())).await;
+                let Some(reviewed) = reviewed else { return };
+                *written = reviewed;
+            }
+            match form.submit(SaveJob { id, order: JobSpec { work, timing } }).await {
                 Some(job) if job.prompt().is_some() && job.allowance.is_none() => show_page(panel, Page::Approve(job)),
                 Some(job) => match job.order.work {
                     JobTask::Workflow { id, .. }
@@ -83,6 +91,7 @@ pub(super) fn editor(panel: Panel, id: Option<String>, order: JobSpec, workflows
         <div class="fields job-form">
             <h2>{title}</h2>
             {kinds}{work}{when.draw(form)}{warning}
+            {secret_offer::card(panel, Screen::Library(LibraryTab::Schedules), || dom::focus("#job-prompt"))}
             <div class="actions">
                 {button("button", t!("job-cancel"), move || show_page(panel, Page::List))}
                 {button("button primary", t!("settings-save"), save)}
