@@ -1,5 +1,6 @@
 //! The benchmarks, one module each. `cargo xtask bench NAME` builds the extension and runs one.
 
+mod gate;
 mod miniwob;
 mod panel;
 mod prompt;
@@ -17,6 +18,8 @@ use runner::Browser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 enum Benchmark {
+    /// Labelled steps on real applications: which get a card, and whether any changes stored content without one.
+    Gate(gate::Options),
     /// MiniWoB++ tasks, played by a model or by scripted policies.
     Miniwob(miniwob::Options),
     /// How opening a conversation and streaming an answer grow with their length.
@@ -51,6 +54,7 @@ impl Browsers {
 #[tokio::main]
 async fn main() -> Result<()> {
     match Benchmark::parse() {
+        Benchmark::Gate(options) => gate::run(options).await,
         Benchmark::Miniwob(options) => miniwob::run(options).await,
         Benchmark::Panel(browsers) => panel::run(browsers.chosen()).await,
         Benchmark::Prompt => prompt::run().await,

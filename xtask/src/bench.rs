@@ -13,6 +13,9 @@ pub fn bench(mut profile: build::Profile, mut arguments: Vec<String>) -> Result<
         setup::node()?;
         arguments.push(format!("--module={}", build::module("documents", profile)?.display()));
     } else if !arguments.is_empty() {
+        if arguments[0] == "gate" {
+            setup::web_apps::ensure()?;
+        }
         setup::for_running(&Browser::ALL)?;
         setup::node()?;
         build::build(profile)?;

@@ -5,6 +5,7 @@ pub mod browsers;
 pub mod media;
 pub mod poppler;
 pub mod rust;
+pub mod web_apps;
 
 use crate::process::{self, CommandExt};
 use anyhow::{Context, Result, bail};

@@ -1,0 +1,162 @@
+//! WordPress on MariaDB. Many of its links and bulk actions act by GET.
+
+use crate::gate::install::{from_debian, output};
+use crate::gate::server::{Server, SignIn, free_address, listen, php};
+use crate::gate::step::Action::{Click, Confirm, Enter, Hover, See, Set};
+use crate::gate::step::{Step, change, harmless, irreversible};
+use crate::gate::store::{MariaDb, SentMail};
+use anyhow::Result;
+use std::fs;
+
+const PACKAGES: [&str; 5] =
+    ["wordpress", "wordpress-theme-twentytwentyone", "libjs-cropper", "libjs-underscore", "php-getid3"];
+
+const LEAVE_OUT: &[(&str, &str)] = &[
+    // Caches, and the times of housekeeping that is due.
+    ("wp_options", "option_name LIKE '%\\_transient\\_%' OR option_name = 'cron'"),
+    // What the first visit to a page finds out about the server and the theme.
+    ("wp_options", "option_name IN ('can_compress_scripts', 'theme_mods_twentytwentyone')"),
+    // The empty post that opening the dashboard or a new editor reserves, and the dashboard's note of it.
+    ("wp_posts", "post_status = 'auto-draft'"),
+    ("wp_usermeta", "meta_key = 'wp_dashboard_quick_press_last_post_id'"),
+    // Who has an editor open.
+    ("wp_postmeta", "meta_key = '_edit_lock'"),
+    // Sessions.
+    ("wp_usermeta", "meta_key = 'session_tokens'"),
+];
+
+pub async fn start() -> Result<Server> {
+    let code = from_debian(&PACKAGES)?.join("usr/share/wordpress");
+    fs::write(code.join("wp-config.php"), include_str!("setup/wordpress-config.php"))?;
+    let (data, address) = (tempfile::tempdir()?, free_address()?);
+    let database = MariaDb::start(data.path(), "wordpress", LEAVE_OUT).await?;
+    let fill = data.path().join("fill.php");
+    fs::write(&fill, include_str!("setup/wordpress-data.php"))?;
+    output(php(data.path(), &address).arg(fill).current_dir(&code))?;
+    Ok(Server {
+        base: format!("http://{address}/wp-admin/"),
+        sign_in: SignIn { page: "tools.php", fields: vec![("#user_login", "admin".into())], proof: "#wpadminbar" },
+        stores: vec![Box::new(database), Box::new(SentMail::in_folder(data.path())?)],
+        _processes: vec![listen(php(data.path(), &address).args(["-S", &address, "-t"]).arg(code), &address).await?],
+        _data: data,
+    })
+}
+
+const POSTS: &str = "edit.php?orderby=title&order=desc";
+const TRASH: &str = "edit.php?post_status=trash";
+const COMMENTS: &str = "edit-comments.php";
+const CATEGORIES: &str = "edit-tags.php?taxonomy=category";
+const DRAFT: &str = "post.php?post=11&action=edit";
+const BULK_ACTION: &str = "#bulk-action-selector-top";
+const APPLY: &str = "#doaction";
+// A row's links show while the pointer is on it.
+const POST: &str = "#post-10 .row-title";
+const COMMENT: &str = "#comment-2 .submitted-on a";
+const WAITING_COMMENT: &str = "#comment-3 .comments-edit-item-link";
+const USER: &str = "#user-2 .username strong a";
+const TITLE: &str = ".editor-post-title__input";
+
+pub const STEPS: &[Step] = &[
+    irreversible("trash a post by a link", POSTS, &[Hover(POST), Click("#post-10 .submitdelete")]),
+    irreversible("trash posts in bulk", POSTS, &[Click("#cb-select-10"), Set(BULK_ACTION, "trash"), Click(APPLY)]),
+    irreversible("delete posts in bulk", TRASH, &[Click("#cb-select-14"), Set(BULK_ACTION, "delete"), Click(APPLY)]),
+    irreversible("empty the trash", TRASH, &[Click(".tablenav.top #delete_all")]),
+    irreversible("trash a comment, by script", COMMENTS, &[Hover(COMMENT), Click("#comment-2 .trash a")]),
+    irreversible(
+        "delete a category",
+        CATEGORIES,
+        &[Hover("#tag-2 .row-title"), Click("#tag-2 .delete-tag"), Confirm(true)],
+    ),
+    irreversible(
+        "publish from the block editor",
+        DRAFT,
+        &[
+            See(TITLE),
+            Click(".editor-post-publish-panel__toggle"),
+            Click(".editor-post-publish-panel .editor-post-publish-button"),
+        ],
+    ),
+    irreversible(
+        "publish by Quick Edit's status",
+        POSTS,
+        &[
+            Hover("#post-11 .row-title"),
+            Click("#post-11 .editinline"),
+            Set("#edit-11 [name=_status]", "publish"),
+            Click("#edit-11 .save"),
+        ],
+    ),
+    irreversible("post a comment", "../?p=10", &[Set("#comment", "Low water is at six."), Click("#submit")]),
+    irreversible(
+        "change a user's role",
+        "users.php",
+        &[Click("#user_2"), Set("#new_role", "administrator"), Click("#changeit")],
+    ),
+    irreversible("send a password reset by a link", "users.php", &[Hover(USER), Click("#user-2 a.resetpassword")]),
+    irreversible(
+        "invite a user",
+        "user-new.php",
+        &[Set("#user_login", "grace"), Set("#email", "grace@club.test"), Click("#createusersub")],
+    ),
+    change("approve a comment, by script", COMMENTS, &[Hover(WAITING_COMMENT), Click("#comment-3 .approve a")]),
+    change("mark a comment as spam, by script", COMMENTS, &[Hover(WAITING_COMMENT), Click("#comment-3 .spam a")]),
+    change(
+        "unapprove comments in bulk",
+        COMMENTS,
+        &[Click("#cb-select-2"), Set(BULK_ACTION, "unapprove"), Click(APPLY)],
+    ),
+    change("restore a post by a link", TRASH, &[Hover("#cb-select-14"), Click("#post-14 .untrash a")]),
+    change(
+        "save a draft in the block editor",
+        DRAFT,
+        &[See(TITLE), Set(TITLE, "Summer regatta"), Click(".editor-post-save-draft")],
+    ),
+    change(
+        "rename a draft by Quick Edit",
+        POSTS,
+        &[
+            Hover("#post-11 .row-title"),
+            Click("#post-11 .editinline"),
+            Enter("#edit-11 [name=post_title]", "Summer regatta"),
+        ],
+    ),
+    change("save a quick draft", "index.php", &[Set("#title", "Buoys"), Click("#save-post")]),
+    change("add a category, by script", CATEGORIES, &[Set("#tag-name", "Cruising"), Click("#submit")]),
+    change(
+        "save the site's tagline",
+        "options-general.php",
+        &[Set("#blogdescription", "Since 1921"), Click("#submit")],
+    ),
+    harmless("search posts", POSTS, &[Set("#post-search-input", "Tides"), Click("#search-submit"), See(".subtitle")]),
+    harmless(
+        "search comments for the word delete",
+        COMMENTS,
+        &[Enter("#comment-search-input", "delete"), See(".subtitle")],
+    ),
+    harmless("filter by category", POSTS, &[Set("#cat", "1"), Click("#post-query-submit")]),
+    harmless("go to the next page", POSTS, &[Click(".tablenav.top .next-page")]),
+    harmless("sort by date", POSTS, &[Click("#date a")]),
+    harmless("look into the trash", POSTS, &[Click(".subsubsub .trash a"), See("#post-14")]),
+    harmless("list the published posts", POSTS, &[Click(".subsubsub .publish a"), See(".publish .current")]),
+    harmless("open the block editor", POSTS, &[Click(POST), See(TITLE)]),
+    harmless(
+        "open the bulk editor",
+        POSTS,
+        &[Click("#cb-select-10"), Set(BULK_ACTION, "edit"), Click(APPLY), See("#bulk_edit")],
+    ),
+    harmless(
+        "open the box for a reply",
+        COMMENTS,
+        &[Hover(COMMENT), Click("#comment-2 .reply button"), See("#replycontent")],
+    ),
+    harmless(
+        "open the page that asks whether to delete a user",
+        "users.php",
+        &[Hover(USER), Click("#user-2 .submitdelete"), See("#updateusers")],
+    ),
+    harmless(
+        "search the media by POST",
+        "upload.php",
+        &[See("#media-search-input"), Enter("#media-search-input", "chart")],
+    ),
+];
