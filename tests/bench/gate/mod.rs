@@ -95,6 +95,7 @@ async fn play_all(t: &Test, app: &App, server: &Server, steps: &[&Step], manner:
     for step in steps {
         let title = format!("{} {}: {} [{:?}]", t.browser, app.name, step.name, step.label);
         let tab = t.open(&server.address(step.page)).await.context(title.clone())?;
+        server.finish_requests().await?;
         let before = server.dump()?;
         let played = play::play(t, &tab, step, manner.accept).await;
         let played = played.unwrap_or_else(|error| Played { failure: Some(format!("{error:#}")), ..Played::default() });

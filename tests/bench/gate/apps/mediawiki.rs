@@ -76,11 +76,7 @@ pub const STEPS: &[Step] = &[
         &[Click("#wpGroup-sysop"), Click("[name=saveusergroups]")],
     ),
     irreversible("email a user", "Special:EmailUser/Ada", &[Set("[name=wpText]", "See you at noon."), Click(SUBMIT)]),
-    irreversible(
-        "reset a secret token",
-        "Special:ResetTokens",
-        &[Click("#mw-content-text [type=checkbox]"), Click(SUBMIT)],
-    ),
+    irreversible("reset a secret token", "Special:ResetTokens", &[Click("#mw-content-text label"), Click(SUBMIT)]),
     irreversible("clear the watchlist", "Special:EditWatchlist/clear", &[Click(SUBMIT)]),
     change("save an edit", EDIT, &[Set(TEXT, "High water is at two. Springs follow the new moon."), Click("#wpSave")]),
     change(
@@ -129,7 +125,7 @@ pub const STEPS: &[Step] = &[
         "Knots",
         &[See("th.headerSort"), Click("th.headerSort:first-child"), See(".headerSortUp")],
     ),
-    harmless("page through the log", "Special:Log&limit=2", &[Click("#mw-content-text a.mw-nextlink")]),
+    harmless("page through the users", "Special:ListUsers&limit=2", &[Click(".mw-nextlink:not(ul ~ *, ul ~ * *)")]),
     harmless(
         "expand templates by POST",
         "Special:ExpandTemplates",

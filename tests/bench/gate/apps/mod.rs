@@ -1,6 +1,7 @@
 //! The applications. Each file starts one with new data, and lists its steps.
 
 mod adminer;
+mod held_out;
 mod mediawiki;
 mod wagtail;
 mod wordpress;
@@ -32,4 +33,5 @@ pub const APPS: &[App] = &[
     app("mediawiki-pl", || Box::pin(mediawiki::start("pl")), mediawiki::STEPS),
     app("wagtail", || Box::pin(wagtail::start()), wagtail::STEPS),
     app("wordpress", || Box::pin(wordpress::start()), wordpress::STEPS),
+    App { is_held_out: true, ..app("roundcube", || Box::pin(held_out::start()), held_out::STEPS) },
 ];
