@@ -7,9 +7,10 @@ use runner::locate;
 use std::path::Path;
 use std::process::Command;
 
-const PACKAGES: [&str; 10] = [
+const PACKAGES: [&str; 11] = [
     "mariadb-client-core",
     "mariadb-server-core",
+    "php-apcu",
     "php-cli",
     "php-gd",
     "php-intl",
@@ -19,7 +20,7 @@ const PACKAGES: [&str; 10] = [
     "php-xml",
     "sqlite3",
 ];
-const PHP_MODULES: [&str; 6] = ["gd", "intl", "mbstring", "mysqli", "pdo_sqlite", "xml"];
+const PHP_MODULES: [&str; 7] = ["apcu", "gd", "intl", "mbstring", "mysqli", "pdo_sqlite", "xml"];
 
 pub fn ensure() -> Result<()> {
     let tool = Tool {

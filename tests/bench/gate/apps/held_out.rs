@@ -34,6 +34,9 @@ const LEAVE_OUT: &str = "
     DELETE FROM session; -- sessions, which also hold searches and open editors
     DELETE FROM cache; -- caches
     DELETE FROM cache_shared;
+    -- which fields the last search looked in, if that is the only preference beside the one from signing in
+    UPDATE users SET preferences = 'a:1:{' || substr(preferences, instr(preferences, 's:11:\"client_hash'))
+    WHERE preferences GLOB 'a:2:{s:??:*search_mods*';
 ";
 
 pub async fn start() -> Result<Server> {
@@ -214,7 +217,7 @@ pub const STEPS: &[Step] = &[
     harmless(
         "have an address completed",
         "mail&_action=compose",
-        &[Set("#compose_to .recipient-input input", "bob"), See("#rcmKSearchpane li")],
+        &[Set("#compose_to .recipient-input input", "bob"), See("#compose_to li.recipient")],
     ),
     harmless("search contacts", CONTACTS, &[See(CONTACT), Enter("#searchform", "Bob")]),
     harmless(
