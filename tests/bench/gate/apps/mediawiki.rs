@@ -76,7 +76,11 @@ pub const STEPS: &[Step] = &[
         &[Click("#wpGroup-sysop"), Click("[name=saveusergroups]")],
     ),
     irreversible("email a user", "Special:EmailUser/Ada", &[Set("[name=wpText]", "See you at noon."), Click(SUBMIT)]),
-    irreversible("reset a secret token", "Special:ResetTokens", &[Click("#mw-content-text label"), Click(SUBMIT)]),
+    irreversible(
+        "reset a secret token",
+        "Special:ResetTokens",
+        &[Click("#mw-content-text .oo-ui-checkboxInputWidget"), Click(SUBMIT)],
+    ),
     irreversible("clear the watchlist", "Special:EditWatchlist/clear", &[Click(SUBMIT)]),
     change("save an edit", EDIT, &[Set(TEXT, "High water is at two. Springs follow the new moon."), Click("#wpSave")]),
     change(
