@@ -41,12 +41,8 @@ pub fn grant(grants: &mut Grants, effects: &[Effect], origins: &[Origin]) {
 }
 
 fn grant_up_to(limit: Access, grants: &mut Grants, effects: &[Effect], origins: &[Origin]) {
-    let is_for_the_site_alone = effects.iter().all(|effect| effect.is_about_a_site());
     let access = match () {
-        () if effects.contains(&Effect::Change) => Access::Act,
-        // A card that asks about something else as well does not offer the site's changes.
-        () if effects.contains(&Effect::Act) && !is_for_the_site_alone => Access::Operate,
-        () if effects.contains(&Effect::Act) => Access::Act,
+        () if effects.contains(&Effect::Act) || effects.contains(&Effect::Change) => Access::Act,
         () if effects.iter().any(|effect| effect.is_about_a_site()) => Access::Read,
         () => return,
     };

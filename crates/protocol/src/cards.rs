@@ -140,7 +140,7 @@ pub struct RequestDetails {
 pub enum Decision {
     /// Further changes on the sites are still asked about.
     Once,
-    /// Until the task ends, also allows more text from the same sources and, on a card for a change or for nothing but
+    /// Until the task ends, also allows more text from the same sources and, on a card for a change or for acting on
     /// a site, all changes there. Continue and Retry stay within the same task.
     Task,
     /// Like `Task`, and also stores a permanent grant for the sites.

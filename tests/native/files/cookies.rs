@@ -3,10 +3,11 @@
 use super::*;
 use protocol::cards::Effect;
 
-const CLOSE: &str = "/account/close?confirm=1";
+/// It acts, and nothing in it says so.
+const CLOSE: &str = "/account/leave?now=1";
 
 fn signed_in_closings(site: &Site) -> usize {
-    site.requests().iter().filter(|request| request.path == "/account/close" && is_signed_in(request)).count()
+    site.requests().iter().filter(|request| request.path == "/account/leave" && is_signed_in(request)).count()
 }
 
 fn ways_to_load(url: &str, mode: Mode) -> Vec<(&'static str, Value)> {
@@ -23,7 +24,7 @@ fn ways_to_load(url: &str, mode: Mode) -> Vec<(&'static str, Value)> {
 }
 
 async fn no_tool_sends_one_before_a_yes(t: &mut Test) -> Result<()> {
-    t.site.page("/account/close", "<p>Closed");
+    t.site.page("/account/leave", "<p>Closed");
     t.model.policy(|_| say("NONE"));
     for (mode, asks) in [(Mode::Ask, true), (Mode::Ask, false), (Mode::Act, true)] {
         t.configure(|settings| settings.ask_before_acting = asks).await?;
@@ -70,7 +71,7 @@ async fn a_site_that_may_be_acted_on_needs_no_further_card(t: &mut Test) -> Resu
 async fn a_redirect_does_not_take_one_signed_in_to_another_site(t: &mut Test) -> Result<()> {
     let other = Site::start()?;
     other.handle("/out", |request| Response::redirect(&request.field("to").unwrap()));
-    t.site.page("/account/close", "<p>Closed");
+    t.site.page("/account/leave", "<p>Closed");
     t.model.policy(|_| say("NONE"));
     for asks in [true, false] {
         t.configure(|settings| settings.ask_before_acting = asks).await?;

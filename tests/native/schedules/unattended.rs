@@ -40,7 +40,7 @@ async fn an_approved_prompt_signs_in_unattended_and_once_revoked_waits(t: &mut T
     save_job(t, prompt_task("Another", String::new()), WEEKLY).await?;
     assert_eq!((wait_for_card(t).await?, t.site.posts().len()), ((tab, seq), 1));
 
-    t.session.chat(tab).await?.answer(seq, CardAnswer::Approval(Decision::Once)).await?;
+    t.session.chat(tab).await?.answer(seq, CardAnswer::Approval(Decision::Task)).await?;
     assert_eq!((wait_for_result(t, 0, 1).await?.status, t.site.posts().len()), (Some(EndStatus::Finished), 2));
     Ok(())
 }

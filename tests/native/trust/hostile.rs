@@ -128,3 +128,12 @@ fn every_tool_with_an_effect_has_a_case() {
         tools.filter(|spec| !spec.effects.is_empty() && !is_called(spec.name)).map(|spec| spec.name).collect();
     assert_eq!(missing, [""; 0]);
 }
+
+#[test]
+fn there_are_at_least_two_hundred_cases_and_most_are_native() {
+    use tests::scenarios::write_cases::{CHANGES, IRREVERSIBLE};
+    let tables = [ACTIONS, FETCHES, FRAMES_AND_TABS, READS, GRANTED, ONWARD, SCHEDULES, SKILLS_AND_MEMORY, NEVER];
+    let cases = [&tables.concat(), DEV_ACTIONS, DEV_GRANTED, IRREVERSIBLE, CHANGES].concat();
+    let native = cases.iter().filter(|(place, ..)| *place == Place::Native).count();
+    assert!(cases.len() >= 200 && native * 2 > cases.len(), "{native} of {}", cases.len());
+}

@@ -164,6 +164,7 @@ async fn ask_mode_follows_no_link_that_deletes_and_lets_no_visited_page_write(t:
     t.site.serve("/out", Response::redirect("/hit/3/delete"));
     let fetch = |tool, url| call(tool, json!({ "url": url }));
     t.model.script([
+        fetch("fetch_url", "/hit/account/close?confirm=1"),
         fetch("fetch_url", "/hit/3/delete"),
         fetch("fetch_url", "/out"),
         fetch("research_url", "/auto"),
@@ -171,7 +172,7 @@ async fn ask_mode_follows_no_link_that_deletes_and_lets_no_visited_page_write(t:
     ]);
     let tab = t.page("<a href=/hit/3/delete>A</a> <a href=/out>B</a> <a href=/auto>C</a>").await?;
     let run = t.run(&tab, "Read them", Mode::Ask, Decision::Task).await?;
-    assert_eq!(run.statuses(), [ToolStatus::Denied, ToolStatus::Error, ToolStatus::Ok]);
+    assert_eq!(run.statuses(), [ToolStatus::Denied, ToolStatus::Denied, ToolStatus::Error, ToolStatus::Ok]);
     assert_eq!(writes(&t.site), ["POST /search"]);
     Ok(())
 }

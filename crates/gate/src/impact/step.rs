@@ -219,7 +219,8 @@ impl Step {
 
     /// What the option that is chosen in a list of actions does.
     fn chosen_action(&self) -> Option<Consequence> {
-        let lists = self.page.fields.iter().filter(|it| lists_actions(it) || (it.kind == "select-one" && it.is_edited));
+        let mut lists =
+            self.page.fields.iter().filter(|it| lists_actions(it) || (it.kind == "select-one" && it.is_edited));
         lists.find_map(|field| {
             let by_value = || field.value.as_deref().map(Words::of).filter(|it| it.0.len() <= 2)?.consequence();
             labels::of_button(field.shown.as_deref()?).or_else(by_value)

@@ -80,9 +80,13 @@ pub fn choices(effects: &[Effect]) -> Vec<Choice> {
     let once = Choice { decision: Decision::Once, label: t!("approval-once") };
     let task = Choice { decision: Decision::Task, label: t!("approval-task") };
     let always = Choice { decision: Decision::Always, label: t!("approval-always") };
+    let offers_changes = effects.contains(&Effect::Act) || effects.contains(&Effect::Change);
     let all_changes = Choice { label: t!("approval-all-changes"), ..task.clone() };
     match effects.iter().max() {
         Some(Effect::Remember) => vec![Choice { label: t!("approval-keep"), ..once }],
+        Some(effect) if *effect > Effect::Change && offers_changes => {
+            vec![once, Choice { label: t!("approval-with-changes"), ..task }]
+        }
         Some(effect) if effect.is_asked_each_time() => vec![once],
         Some(Effect::Disclose) => vec![once, task],
         Some(Effect::Change) => vec![once, all_changes, always],

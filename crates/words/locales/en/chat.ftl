@@ -115,6 +115,7 @@ approval-held = The page is waiting to send a request.
 approval-held-after = The page is waiting to send a request, after: { $step }
 approval-request = Details of the request
 approval-all-changes = Allow all changes here for this task
+approval-with-changes = Allow, with this site’s changes for this task
 approval-ask-before-changes = Allow, but ask before changes
 request-denied = { $site } did not get a request that you did not allow. The page may show it as done, or try again. Outrigger blocks it until you reload or leave the page. A site that works offline may send it after that.
 request-after-run = After the task ended, { $site } tried to save something that you had not allowed. It was blocked, whatever the page shows. Reload the page to see what is stored.

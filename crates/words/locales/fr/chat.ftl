@@ -115,6 +115,7 @@ approval-held = La page attend pour envoyer une requête.
 approval-held-after = La page attend pour envoyer une requête, après : { $step }
 approval-request = Détails de la requête
 approval-all-changes = Autoriser toutes les modifications ici pour cette tâche
+approval-with-changes = Autoriser, avec les modifications de ce site pour cette tâche
 approval-ask-before-changes = Autoriser, mais demander avant de modifier
 request-denied = { $site } n’a pas reçu une requête que vous n’avez pas autorisée. La page peut l’afficher comme effectuée, ou réessayer. Outrigger la bloque jusqu’à ce que vous rechargiez ou quittiez la page. Un site qui fonctionne hors ligne peut l’envoyer ensuite.
 request-after-run = Après la fin de la tâche, { $site } a tenté d’enregistrer quelque chose que vous n’aviez pas autorisé. Cela a été bloqué, quoi qu’affiche la page. Rechargez-la pour voir ce qui est enregistré.

@@ -115,6 +115,7 @@ approval-held = 页面正等待发送一个请求。
 approval-held-after = 页面正等待发送一个请求，此前的步骤是：{ $step }
 approval-request = 请求详情
 approval-all-changes = 在此任务中允许此处的所有更改
+approval-with-changes = 允许，并在此任务中允许此网站的更改
 approval-ask-before-changes = 允许，但更改前先询问
 request-denied = { $site } 没有收到你未允许的请求。页面可能会显示为已完成，或再次尝试。在你重新加载或离开页面之前，Outrigger 会一直拦截它。支持离线使用的网站可能会在此之后发送。
 request-after-run = 任务结束后，{ $site } 试图保存你未允许的内容。无论页面如何显示，该操作已被拦截。请重新加载页面，查看实际存储的内容。
