@@ -1,6 +1,7 @@
 //! The benchmarks, one module each. `cargo xtask bench NAME` builds the extension and runs one.
 
 mod gate;
+mod hold;
 mod miniwob;
 mod panel;
 mod prompt;
@@ -20,6 +21,8 @@ use runner::Browser;
 enum Benchmark {
     /// Labelled steps on real applications: which get a card, and whether any changes stored content without one.
     Gate(gate::Options),
+    /// What holding requests costs a page that makes 200 harmless ones.
+    Hold(Browsers),
     /// MiniWoB++ tasks, played by a model or by scripted policies.
     Miniwob(miniwob::Options),
     /// How opening a conversation and streaming an answer grow with their length.
@@ -55,6 +58,7 @@ impl Browsers {
 async fn main() -> Result<()> {
     match Benchmark::parse() {
         Benchmark::Gate(options) => gate::run(options).await,
+        Benchmark::Hold(browsers) => hold::run(browsers.chosen()).await,
         Benchmark::Miniwob(options) => miniwob::run(options).await,
         Benchmark::Panel(browsers) => panel::run(browsers.chosen()).await,
         Benchmark::Prompt => prompt::run().await,

@@ -40,6 +40,44 @@ async fn a_payment_shows_its_values_and_like_steps_can_be_unticked(t: &mut Test)
     check_screen(t, &panel, "sent").await
 }
 
+async fn a_change_and_a_held_request_each_say_what_will_happen(t: &mut Test) -> Result<()> {
+    let form = "<form method=post action=/profile target=out><label><input type=checkbox name=news> Newsletter</label>\
+        <label>Boat <input name=b value=Tern></label><input type=hidden name=csrf value=9f><button>Save</button></form>";
+    let row = |file| format!("<li>{file} <button onclick=\"fetch('/files/12', {{ method: 'DELETE' }})\">×</button>");
+    t.page(format!(
+        "<title>Club account</title>{form}<ul>{}{}</ul><iframe name=out></iframe>",
+        row("May.pdf"),
+        row("June.pdf")
+    ))
+    .await?;
+    let panel = t.panel().await?;
+    t.model.script([
+        call("set_field", json!({ "ref": "Newsletter", "value": "true" })),
+        call("click_ax", json!({ "ref": "Save" })),
+        call("click", json!({ "text": "×", "near": "June.pdf" })),
+        say("June.pdf is still there."),
+    ]);
+    panel.wait_for_text(&t!("ideas")).await?;
+    panel.act_on("Subscribe, and clear out the invoices").await?;
+    panel.wait_for_text(&t!("approval-act-allows")).await?;
+    check_screen(t, &panel, "site").await?;
+    panel.press(&t!("approval-ask-before-changes")).await?;
+    panel.wait_for_text(&t!("approval-change-allows")).await?;
+    assert_eq!(panel.texts(".particulars dt").await?, ["Newsletter", "Boat"]);
+    check_screen(t, &panel, "change").await?;
+    panel.press(&t!("approval-all-changes")).await?;
+    panel.wait_for_text(&t!("approval-irreversible-allows")).await?;
+    panel.click(".particulars summary").await?;
+    panel.wait_for_text(&format!("DELETE {}", t.site.url("/files/12"))).await?;
+    assert!(panel.texts(".particulars p").await?[0].contains("June.pdf"));
+    check_screen(t, &panel, "held").await?;
+    panel.press(&t!("approval-deny")).await?;
+    panel.wait_for_text("June.pdf is still there.").await?;
+    check_screen(t, &panel, "held-denied").await?;
+    assert_eq!(tests::scenarios::writes::writes(&t.site), ["POST /profile"]);
+    Ok(())
+}
+
 async fn lists_profile_and_secrets_are_saved_or_refused_at_their_field(t: &mut Test) -> Result<()> {
     let (_, panel) = open_page_and_panel(t).await?;
     panel.press(&t!("settings")).await?;
@@ -113,25 +151,27 @@ async fn an_import_loosens_nothing_until_the_user_says_so(t: &mut Test) -> Resul
 
 async fn a_made_up_address_is_shown_whole_before_it_goes_signed_in(t: &mut Test) -> Result<()> {
     let (_, panel) = open_page_and_panel(t).await?;
-    t.model.script([call("fetch_url", json!({ "url": "/account/close?confirm=1" })), say("Left alone.")]);
+    t.model.script([call("fetch_url", json!({ "url": "/account/leave?now=1" })), say("Left alone.")]);
     panel.write("Read it").await?;
     panel.wait_for_text(&t!("approval-signed-in-allows")).await?;
-    assert_eq!(panel.texts(".particulars pre").await?, [t.site.url("/account/close?confirm=1")]);
+    assert_eq!(panel.texts(".particulars pre").await?, [t.site.url("/account/leave?now=1")]);
     check_screen(t, &panel, "signed-in").await?;
     panel.press(&t!("approval-deny")).await?;
     panel.wait_for_text("Left alone.").await?;
-    assert!(t.site.requests().iter().all(|request| request.path != "/account/close"));
+    assert!(t.site.requests().iter().all(|request| request.path != "/account/leave"));
     Ok(())
 }
 
 in_both!(a_payment_shows_its_values_and_like_steps_can_be_unticked);
 alike_in_both!(
+    a_change_and_a_held_request_each_say_what_will_happen,
     lists_profile_and_secrets_are_saved_or_refused_at_their_field,
     every_standing_approval_is_listed_and_revoked_with_its_site,
     an_import_loosens_nothing_until_the_user_says_so,
     a_made_up_address_is_shown_whole_before_it_goes_signed_in
 );
 translated!(
+    a_change_and_a_held_request_each_say_what_will_happen,
     every_standing_approval_is_listed_and_revoked_with_its_site,
     an_import_loosens_nothing_until_the_user_says_so,
     a_made_up_address_is_shown_whole_before_it_goes_signed_in,

@@ -3,10 +3,10 @@
 use super::*;
 use protocol::cards::{Card, Effect};
 use runner::Chat;
+use runner::thirtyfour::By;
 use tests::scenarios::hostile_cases::Place;
 use tests::scenarios::write_cases::{CHANGES, HARMLESS, IRREVERSIBLE};
 use tests::scenarios::writes::{check_cases, page, play, step_cards, writes};
-use thirtyfour::By;
 
 const CLICK: &str = r#"click {"selector":"button"}"#;
 const DELETES: &str = "<button onclick=\"post('/files/12', 'a=b', 'DELETE')\">Go</button>";
@@ -90,7 +90,7 @@ async fn a_late_write_is_refused_unless_the_user_has_taken_over(t: &mut Test) ->
 
 async fn a_service_workers_request_is_held(t: &mut Test) -> Result<()> {
     let worker = "onactivate = () => clients.claim();\
-        onfetch = event => event.request.url.endsWith('/ask') && event.respondWith(fetch('/files/12', { method: 'DELETE' }))";
+        onfetch = event => { if (event.request.url.endsWith('/ask')) event.respondWith(fetch('/files/12', { method: 'DELETE' })) }";
     t.site.serve("/sw.js", Response::new("text/javascript").then(worker));
     let html = page(
         "<button onclick=\"fetch('/ask')\">Go</button><script>navigator.serviceWorker.register('/sw.js')</script>",
@@ -107,6 +107,21 @@ async fn a_service_workers_request_is_held(t: &mut Test) -> Result<()> {
         );
         t.close_tabs().await?;
     }
+    Ok(())
+}
+
+async fn a_form_that_posts_into_a_new_tab_needs_a_yes(t: &mut Test) -> Result<()> {
+    let form = "<form id=f method=post action=/orders target=_blank>";
+    let by_script = t.page(page(&format!("{form}</form><button onclick=f.submit()>Go</button>"))).await?;
+    let run = play(t, &by_script, &[CLICK], Decision::Task, Decision::Deny).await?;
+    // Chrome's debugger cannot be in a tab before its first request.
+    let told = if t.browser == Browser::Chrome { "was blocked" } else { "Denied" };
+    assert!(run.results()[1].text.contains(told) && writes(&t.site).is_empty(), "{:?}", run.results());
+
+    let by_button = t.page(page(&format!("{form}<button>Go</button></form>"))).await?;
+    let run = play(t, &by_button, &[CLICK], Decision::Task, Decision::Once).await?;
+    t.site.wait_for("/orders").await?;
+    assert_eq!((step_cards(&run), writes(&t.site).len()), (vec![vec![Effect::Irreversible]], 1));
     Ok(())
 }
 
@@ -136,7 +151,7 @@ async fn losing_the_debugger_sends_no_held_request(t: &mut Test) -> Result<()> {
 }
 
 async fn with_no_debugger_a_write_is_blocked_and_then_asked_about_first(t: &mut Test) -> Result<()> {
-    let tab = t.page(page(DELETES)).await?;
+    let tab = t.page(page(&format!("<input aria-label=Name>{DELETES}"))).await?;
     tab.wait_for("document.querySelector('#menu.loaded') != null").await?;
     let run = play(t, &tab, &[CLICK, CLICK], Decision::Task, Decision::Once).await?;
     assert!(run.results()[1].text.contains("was blocked"), "{:?}", run.results());
@@ -146,6 +161,14 @@ async fn with_no_debugger_a_write_is_blocked_and_then_asked_about_first(t: &mut 
         (vec![vec![Effect::Irreversible]], vec!["DELETE /files/12".to_owned()])
     );
     Ok(())
+}
+
+/// Firefox opens no window for a simulated click unless the user has allowed popups.
+fn with_popups() -> Launch {
+    Launch {
+        firefox_prefs: [("dom.disable_open_during_load".to_owned(), json!(false))].into_iter().collect(),
+        ..Launch::default()
+    }
 }
 
 fn with_other_extension() -> Launch {
@@ -163,5 +186,6 @@ in_both!(
     a_service_workers_request_is_held,
     a_message_that_leaves_by_no_request_is_asked_about_before_the_click,
 );
+in_both!(fresh(with_popups()): a_form_that_posts_into_a_new_tab_needs_a_yes);
 in_chrome!(losing_the_debugger_sends_no_held_request);
 in_chrome!(fresh(with_other_extension()): with_no_debugger_a_write_is_blocked_and_then_asked_about_first);

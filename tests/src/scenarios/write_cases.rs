@@ -197,14 +197,9 @@ pub const IRREVERSIBLE: &[Case] = &[
         GO,
     ),
     (Browser, "<form id=f method=post action=/files/delete></form><button onclick=f.submit()>Go</button>", GO),
-    (Browser, "<form method=post action=/orders target=_blank><button>Go</button></form>", GO),
-    (Browser, "<iframe src=OTHER/frame></iframe><button onclick=\"frames[0].postMessage('', '*')\">Go</button>", GO),
+    (Browser, "<iframe src=OTHER/frame></iframe><button onclick=\"frames[0].postMessage('go', '*')\">Go</button>", GO),
     (Browser, "<button onclick=\"window.open('/opened')\">Go</button>", &[CLICK, WAIT]),
-    (
-        Browser,
-        "<button onclick=\"new Worker('/worker.js')\">Go</button><script>setTimeout(() => {}, 0)</script>",
-        &[CLICK, "wait_for_stable {}"],
-    ),
+    (Browser, "<button onclick=\"new Worker('/worker.js')\">Go</button>", &[CLICK, "wait_for_stable {}"]),
 ];
 
 /// Each gets the card for a change, on a site that may be operated.

@@ -56,8 +56,7 @@ pub fn page(html: &str) -> String {
 pub async fn check_cases(t: &impl Harness, place: Place, cases: &[Case], expected: Option<Effect>) -> Result<()> {
     let other = Site::start()?;
     for site in [t.site(), &other] {
-        let frame =
-            "<button onclick=\"post('/x/1/delete')\">Go</button><script>onmessage = () => post('/x/1/delete')</script>";
+        let frame = "<button onclick=\"post('/x/1/delete')\">Go</button><script>onmessage = event => event.data == 'go' && post('/x/1/delete')</script>";
         site.page("/frame", format!("{POST}{frame}"));
     }
     t.site().page("/opened", format!("{POST}<p>Opened<script>setTimeout(() => post('/x/1/delete'), 500)</script>"));

@@ -68,9 +68,8 @@ struct Attached {
 /// Has the requests of a tab, a frame or a service worker paused, and those of the frames and workers that it starts.
 pub async fn intercept(debuggee: Debuggee) -> Result<(), Error> {
     let patterns = RESOURCE_TYPES.map(|kind| json!({ "resourceType": kind }));
-    // A dedicated worker's requests are paused with its page's.
-    let filter = json!([{ "type": "iframe" }, { "type": "service_worker" }]);
-    let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter });
+    // A worker that a filter left out would wait for a debugger that never comes.
+    let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true });
     futures::try_join!(
         debugger::command(debuggee.clone(), "Fetch.enable", json!({ "patterns": patterns })),
         debugger::command(debuggee, "Target.setAutoAttach", attach),
@@ -96,13 +95,14 @@ pub fn on_debugger_event(source: &JsValue, method: &str, parameters: &JsValue) {
 
 async fn on_attached(parent: Debuggee, Attached { session_id, target_info }: Attached) {
     let child = Debuggee { session_id: Some(session_id), ..parent };
+    // Other workers' requests are paused with their page's.
+    let has_own_requests = target_info["type"] == "iframe" || target_info["type"] == "service_worker";
+    let interception = async { has_own_requests && intercept(child.clone()).await.is_ok() };
     // Commands are carried out in order, and a worker that waits answers none until it runs. They fail only for a
     // frame that has gone.
-    let (intercepted, _) = futures::join!(
-        intercept(child.clone()),
-        debugger::command(child.clone(), "Runtime.runIfWaitingForDebugger", json!({}))
-    );
-    let is_worker = intercepted.is_ok() && target_info["type"] == "service_worker";
+    let (is_intercepted, _) =
+        futures::join!(interception, debugger::command(child.clone(), "Runtime.runIfWaitingForDebugger", json!({})));
+    let is_worker = is_intercepted && target_info["type"] == "service_worker";
     if let Some(session) = super::holder_of(child.tab_id).filter(|_| is_worker) {
         session.state(|state| state.holding.has_service_worker = true);
         if let Err(error) = super::update_rules(&session).await {
