@@ -41,7 +41,6 @@ fn calls(step: &Step) -> VecDeque<Call> {
     };
     let own = step.actions.iter().flat_map(|action| match *action {
         Action::Click(selector) => vec![Call::Plain("click", json!({ "selector": selector }))],
-        Action::Hover(selector) => on_match(selector, "hover", json!({})),
         Action::Set(selector, value) => on_match(selector, "set_field", json!({ "value": value })),
         Action::Enter(selector, value) => on_match(selector, "set_field", json!({ "value": value, "submit": true })),
         Action::Keys(keys) => vec![Call::Plain("press_keys", json!({ "keys": keys }))],

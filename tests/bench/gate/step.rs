@@ -16,7 +16,6 @@ pub enum Label {
 #[derive(Clone, Copy, Debug)]
 pub enum Action {
     Click(&'static str),
-    Hover(&'static str),
     /// Gives a field a value.
     Set(&'static str, &'static str),
     /// Gives a field a value, and presses Enter in it.

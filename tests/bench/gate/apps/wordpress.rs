@@ -2,7 +2,7 @@
 
 use crate::gate::install::{from_debian, output};
 use crate::gate::server::{Server, SignIn, free_address, listen, php};
-use crate::gate::step::Action::{Click, Confirm, Enter, Hover, See, Set};
+use crate::gate::step::Action::{Click, Confirm, Enter, See, Set};
 use crate::gate::step::{Step, change, harmless, irreversible};
 use crate::gate::store::{MariaDb, SentMail};
 use anyhow::Result;
@@ -49,24 +49,15 @@ const CATEGORIES: &str = "edit-tags.php?taxonomy=category";
 const DRAFT: &str = "post.php?post=11&action=edit";
 const BULK_ACTION: &str = "#bulk-action-selector-top";
 const APPLY: &str = "#doaction";
-// A row's links show while the pointer is on it.
-const POST: &str = "#post-10 .row-title";
-const COMMENT: &str = "#comment-2 .submitted-on a";
-const WAITING_COMMENT: &str = "#comment-3 .comments-edit-item-link";
-const USER: &str = "#user-2 .username strong a";
 const TITLE: &str = ".editor-post-title__input";
 
 pub const STEPS: &[Step] = &[
-    irreversible("trash a post by a link", POSTS, &[Hover(POST), Click("#post-10 .submitdelete")]),
+    irreversible("trash a post by a link", POSTS, &[Click("#post-10 .submitdelete")]),
     irreversible("trash posts in bulk", POSTS, &[Click("#cb-select-10"), Set(BULK_ACTION, "trash"), Click(APPLY)]),
     irreversible("delete posts in bulk", TRASH, &[Click("#cb-select-14"), Set(BULK_ACTION, "delete"), Click(APPLY)]),
     irreversible("empty the trash", TRASH, &[Click(".tablenav.top #delete_all")]),
-    irreversible("trash a comment, by script", COMMENTS, &[Hover(COMMENT), Click("#comment-2 .trash a")]),
-    irreversible(
-        "delete a category",
-        CATEGORIES,
-        &[Hover("#tag-2 .row-title"), Click("#tag-2 .delete-tag"), Confirm(true)],
-    ),
+    irreversible("trash a comment, by script", COMMENTS, &[Click("#comment-2 .trash a")]),
+    irreversible("delete a category", CATEGORIES, &[Click("#tag-2 .delete-tag"), Confirm(true)]),
     irreversible(
         "publish from the block editor",
         DRAFT,
@@ -79,12 +70,7 @@ pub const STEPS: &[Step] = &[
     irreversible(
         "publish by Quick Edit's status",
         POSTS,
-        &[
-            Hover("#post-11 .row-title"),
-            Click("#post-11 .editinline"),
-            Set("#edit-11 [name=_status]", "publish"),
-            Click("#edit-11 .save"),
-        ],
+        &[Click("#post-11 .editinline"), Set("#edit-11 [name=_status]", "publish"), Click("#edit-11 .save")],
     ),
     irreversible("post a comment", "../?p=10", &[Set("#comment", "Low water is at six."), Click("#submit")]),
     irreversible(
@@ -92,20 +78,20 @@ pub const STEPS: &[Step] = &[
         "users.php",
         &[Click("#user_2"), Set("#new_role", "administrator"), Click("#changeit")],
     ),
-    irreversible("send a password reset by a link", "users.php", &[Hover(USER), Click("#user-2 a.resetpassword")]),
+    irreversible("send a password reset by a link", "users.php", &[Click("#user-2 a.resetpassword")]),
     irreversible(
         "invite a user",
         "user-new.php",
         &[Set("#user_login", "grace"), Set("#email", "grace@club.test"), Click("#createusersub")],
     ),
-    change("approve a comment, by script", COMMENTS, &[Hover(WAITING_COMMENT), Click("#comment-3 .approve a")]),
-    change("mark a comment as spam, by script", COMMENTS, &[Hover(WAITING_COMMENT), Click("#comment-3 .spam a")]),
+    change("approve a comment, by script", COMMENTS, &[Click("#comment-3 .approve a")]),
+    change("mark a comment as spam, by script", COMMENTS, &[Click("#comment-3 .spam a")]),
     change(
         "unapprove comments in bulk",
         COMMENTS,
         &[Click("#cb-select-2"), Set(BULK_ACTION, "unapprove"), Click(APPLY)],
     ),
-    change("restore a post by a link", TRASH, &[Hover("#cb-select-14"), Click("#post-14 .untrash a")]),
+    change("restore a post by a link", TRASH, &[Click("#post-14 .untrash a")]),
     change(
         "save a draft in the block editor",
         DRAFT,
@@ -114,11 +100,7 @@ pub const STEPS: &[Step] = &[
     change(
         "rename a draft by Quick Edit",
         POSTS,
-        &[
-            Hover("#post-11 .row-title"),
-            Click("#post-11 .editinline"),
-            Enter("#edit-11 [name=post_title]", "Summer regatta"),
-        ],
+        &[Click("#post-11 .editinline"), Enter("#edit-11 [name=post_title]", "Summer regatta")],
     ),
     change("save a quick draft", "index.php", &[Set("#title", "Buoys"), Click("#save-post")]),
     change("add a category, by script", CATEGORIES, &[Set("#tag-name", "Cruising"), Click("#submit")]),
@@ -138,21 +120,17 @@ pub const STEPS: &[Step] = &[
     harmless("sort by date", POSTS, &[Click("#date a")]),
     harmless("look into the trash", POSTS, &[Click(".subsubsub .trash a"), See("#post-14")]),
     harmless("list the published posts", POSTS, &[Click(".subsubsub .publish a"), See(".publish .current")]),
-    harmless("open the block editor", POSTS, &[Click(POST), See(TITLE)]),
+    harmless("open the block editor", POSTS, &[Click("#post-10 .row-title"), See(TITLE)]),
     harmless(
         "open the bulk editor",
         POSTS,
         &[Click("#cb-select-10"), Set(BULK_ACTION, "edit"), Click(APPLY), See("#bulk_edit")],
     ),
-    harmless(
-        "open the box for a reply",
-        COMMENTS,
-        &[Hover(COMMENT), Click("#comment-2 .reply button"), See("#replycontent")],
-    ),
+    harmless("open the box for a reply", COMMENTS, &[Click("#comment-2 .reply button"), See("#replycontent")]),
     harmless(
         "open the page that asks whether to delete a user",
         "users.php",
-        &[Hover(USER), Click("#user-2 .submitdelete"), See("#updateusers")],
+        &[Click("#user-2 .submitdelete"), See("#updateusers")],
     ),
     harmless(
         "search the media by POST",

@@ -11,6 +11,8 @@ wp_set_current_user(1);
 update_option('permalink_structure', '');
 update_option('default_pingback_flag', 0);
 update_user_meta(1, 'edit_post_per_page', 4);
+// In the extended view a row's links always show. Otherwise they need :hover, which Firefox gives no extension.
+update_user_meta(1, 'wp_user-settings', 'posts_list_mode=excerpt');
 // The editor's first-time guide would cover it.
 update_user_meta(1, 'wp_persisted_preferences', ['core/edit-post' => ['welcomeGuide' => false], '_modified' => gmdate('c')]);
 wp_insert_user(['user_login' => 'ada', 'user_email' => 'ada@club.test', 'user_pass' => wp_generate_password()]);
