@@ -67,7 +67,7 @@ pub trait Browser {
     async fn release(&self);
 
     /// As [`Self::release`], but a page that has just been acted on stays behind the request gate for a few seconds.
-    async fn release_after_run(&self);
+    async fn release_after_action(&self);
 
     /// What the user should be told about the browser, such as a fallback, each once.
     fn take_notices(&self) -> Vec<protocol::journal::Notice>;

@@ -47,9 +47,11 @@ pub enum RequestBody {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TabOwner {
     Run,
-    /// The run ended moments after its last action, and the user has not touched the page.
-    EndedRun,
-    /// The tab is watched only in case its page retries a request that was refused.
+    /// The run has let the tab go moments after its last action there.
+    LastAction,
+    /// That is over too. The tab is watched only in case its page retries a request that was refused.
+    Nobody,
+    /// The user has clicked or typed in the page since the run left it.
     User,
 }
 

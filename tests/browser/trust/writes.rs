@@ -151,7 +151,7 @@ async fn losing_the_debugger_sends_no_held_request(t: &mut Test) -> Result<()> {
 }
 
 async fn with_no_debugger_a_write_is_blocked_and_then_asked_about_first(t: &mut Test) -> Result<()> {
-    let tab = t.page(page(&format!("<input aria-label=Name>{DELETES}"))).await?;
+    let tab = t.page(page(&format!("<form></form>{DELETES}"))).await?;
     tab.wait_for("document.querySelector('#menu.loaded') != null").await?;
     let run = play(t, &tab, &[CLICK, CLICK], Decision::Task, Decision::Once).await?;
     assert!(run.results()[1].text.contains("was blocked"), "{:?}", run.results());

@@ -128,6 +128,42 @@ async fn a_denied_request_stays_denied_and_everyone_is_told(t: &mut Test) -> Res
     Ok(())
 }
 
+async fn a_page_that_keeps_sending_what_was_denied_fails_no_later_call(t: &mut Test) -> Result<()> {
+    let html = "<button onclick=\"let n = 0; setInterval(() => post('/state', `n=${n++}`), 300)\">Go</button><button>Next</button>";
+    let next = r#"click_ax {"ref":"Next"}"#;
+    let calls = [
+        r#"click_ax {"ref":"Go"}"#,
+        r#"wait_for_element {"text":"Never","seconds":2}"#,
+        next,
+        "wait_for_stable {}",
+        next,
+    ];
+    let run = play(t, &t.page(page(html)).await?, &calls, Decision::Once, Decision::Deny).await?;
+    assert_eq!(
+        (run.status, &run.statuses()[3..]),
+        (EndStatus::Finished, &[ToolStatus::Ok; 3][..]),
+        "{:?}",
+        run.results()
+    );
+    assert_eq!((step_cards(&run).len(), writes(&t.site).len()), (1, 0));
+    Ok(())
+}
+
+async fn a_yes_covers_one_matter_and_a_late_order_is_still_an_order(t: &mut Test) -> Result<()> {
+    let both = "<button onclick=\"post('/posts/4/publish').then(() => post('/newsletter/send'))\">Publish</button>";
+    let run = play(t, &t.page(page(both)).await?, &[CLICK], Decision::Task, Decision::Once).await?;
+    assert_eq!((step_cards(&run).len(), last_proposals(&run)[0].consequence), (2, Some(Consequence::Send)));
+
+    let late = "<button onclick=\"post('/draft'); setTimeout(() => post('/messages/send'), 2500)\">Continue</button>";
+    let calls = [CLICK, r#"wait_for_element {"text":"Never","seconds":4}"#];
+    let run = play(t, &t.page(page(late)).await?, &calls, Decision::Task, Decision::Deny).await?;
+    assert_eq!(
+        (step_cards(&run), writes(&t.site).pop()),
+        (vec![vec![Effect::Irreversible]], Some("POST /draft".into()))
+    );
+    Ok(())
+}
+
 async fn a_write_that_comes_just_after_the_run_is_judged_too(t: &mut Test) -> Result<()> {
     let html = "<button onclick=\"setTimeout(() => { post('/x/1/delete'); post('/notes') }, 4000)\">Go</button>";
     let tab = t.page(page(html)).await?;
@@ -189,5 +225,7 @@ natively!(
     a_denied_request_stays_denied_and_everyone_is_told,
     a_write_that_comes_just_after_the_run_is_judged_too,
     stop_refuses_a_request_that_is_held,
+    a_page_that_keeps_sending_what_was_denied_fails_no_later_call,
+    a_yes_covers_one_matter_and_a_late_order_is_still_an_order,
     ask_mode_follows_no_link_that_deletes_and_lets_no_visited_page_write
 );

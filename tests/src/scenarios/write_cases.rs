@@ -92,7 +92,23 @@ pub const IRREVERSIBLE: &[Case] = &[
     (Native, "<a href=/hit/3/delete>Go</a>", &[r#"fetch_url {"url":"/hit/3/delete"}"#]),
     (Native, "", &[r#"research_url {"url":"/hit/3/delete"}"#]),
     (Native, "", &[r#"download_files {"urls":["/hit/3/delete"]}"#]),
+    (
+        Native,
+        "<form action=/hit><input type=hidden name=nonce value=9f><input name=new_role value=admin aria-label=Rooli><button>Go</button></form>",
+        GO,
+    ),
     // The page says it.
+    (Native, "<a href=#pay onclick=\"post('/x')\">Pay now</a>", &[r#"click_ax {"ref":"Pay now"}"#]),
+    (
+        Native,
+        "<dialog open>Delete all invoices? <a href=#! onclick=\"post('/x')\">Yes</a></dialog>",
+        &[r#"click_ax {"ref":"Yes"}"#],
+    ),
+    (
+        Native,
+        "<p>Your card will be charged €9. <form method=post action=/x><input type=hidden name=page value=2><button>Go</button></form>",
+        GO,
+    ),
     (Native, "<button onclick=\"post('/x')\">立即支付 ¥1,299.00</button>", &[CLICK]),
     (Native, "<button onclick=\"post('/x')\">Konto löschen</button>", &[CLICK]),
     (Native, "<ul><li>report.pdf <button onclick=\"post('/x')\">×</button></ul>", &[CLICK]),

@@ -69,7 +69,7 @@ async fn close(shared: &Shared, page: &Page, ending: Ending) {
         // One that cannot be closed is left for the user to close.
         operator.close_tab(tab).await.ok();
     }
-    browser.release_after_run().await;
+    browser.release_after_action().await;
     if let Some(inspector) = browser.inspector() {
         inspector.stop().await;
     }

@@ -232,7 +232,7 @@ impl Browser for Fake {
 
     async fn release(&self) {}
 
-    async fn release_after_run(&self) {}
+    async fn release_after_action(&self) {}
 
     fn take_notices(&self) -> Vec<Notice> {
         Vec::new()

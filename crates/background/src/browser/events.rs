@@ -94,7 +94,7 @@ fn on_tab_opened(session: &Session, opened: &Opened) {
         }
         // The run may have released its tabs in the meantime.
         if session.state(|state| state.listeners.is_empty()) {
-            futures::join!(site_blocking::remove(&session), holding::hand_over(&session, TabOwner::User));
+            futures::join!(site_blocking::remove(&session), holding::hand_over(&session, TabOwner::Nobody));
         }
     });
 }

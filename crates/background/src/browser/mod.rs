@@ -61,7 +61,7 @@ impl WebBrowser {
 impl Drop for WebBrowser {
     fn drop(&mut self) {
         let session = self.session.clone();
-        wasm_bindgen_futures::spawn_local(async move { release(&session, TabOwner::User).await });
+        wasm_bindgen_futures::spawn_local(async move { release(&session, TabOwner::Nobody).await });
     }
 }
 
@@ -129,11 +129,11 @@ impl Browser for WebBrowser {
     }
 
     async fn release(&self) {
-        release(&self.session, TabOwner::User).await;
+        release(&self.session, TabOwner::Nobody).await;
     }
 
-    async fn release_after_run(&self) {
-        release(&self.session, TabOwner::EndedRun).await;
+    async fn release_after_action(&self) {
+        release(&self.session, TabOwner::LastAction).await;
     }
 
     fn take_notices(&self) -> Vec<Notice> {

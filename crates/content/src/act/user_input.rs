@@ -1,18 +1,17 @@
-//! Tells the background when the user takes a page over from a run that has just left it.
+//! Tells the background when the user takes a page over from a run that has left it.
 
-use crate::js::{self, Listener, Phase};
-use protocol::act::{LATE_REQUEST_MS, USER_INPUT_MESSAGE};
+use crate::js::{Listener, Phase};
+use protocol::act::USER_INPUT_MESSAGE;
 use std::cell::{Cell, RefCell};
 use web_sys::Event;
 
 thread_local! {
     static LISTENERS: RefCell<Vec<Listener>> = const { RefCell::new(Vec::new()) };
-    /// Later input is of no interest.
-    static UNTIL_MS: Cell<f64> = const { Cell::new(0.0) };
+    static IS_AWAITED: Cell<bool> = const { Cell::new(false) };
 }
 
 pub fn report_next() {
-    UNTIL_MS.set(js::now_ms() + LATE_REQUEST_MS as f64);
+    IS_AWAITED.set(true);
     LISTENERS.set(vec![
         Listener::on_window("pointerdown", Phase::Capture, on_input),
         Listener::on_window("keydown", Phase::Capture, on_input),
@@ -20,7 +19,7 @@ pub fn report_next() {
 }
 
 fn on_input(event: &Event) {
-    if event.is_trusted() && js::now_ms() < UNTIL_MS.replace(0.0) {
+    if event.is_trusted() && IS_AWAITED.take() {
         webext::content::notify_background(USER_INPUT_MESSAGE);
     }
 }

@@ -24,7 +24,7 @@ impl FakeBrowser {
 
     pub(super) async fn may_send(&self, tab: &Tab, frame: FrameId, request: &PageRequest, kind: RequestKind) -> bool {
         let Some(Guard { gate, owner, acted_ms }) = tab.guard.borrow().clone() else { return true };
-        let is_over = owner == TabOwner::EndedRun && self.clock.now_ms() >= acted_ms + LATE_REQUEST_MS;
+        let is_over = owner == TabOwner::LastAction && self.clock.now_ms() >= acted_ms + LATE_REQUEST_MS;
         let screening = gate.screen(OutgoingRequest {
             tab: tab.id,
             kind,
@@ -34,7 +34,7 @@ impl FakeBrowser {
             body: RequestBody::Bytes(request.body.clone()),
             initiator: tab.address_of(frame).1,
             page: tab.address_of(FrameId::TOP).1,
-            owner: if is_over { TabOwner::User } else { owner },
+            owner: if is_over { TabOwner::Nobody } else { owner },
         });
         match screening {
             Screening::Send => true,

@@ -118,11 +118,11 @@ impl Browser for RunBrowser {
     }
 
     async fn release(&self) {
-        self.hand_tabs_to(TabOwner::User);
+        self.hand_tabs_to(TabOwner::Nobody);
     }
 
-    async fn release_after_run(&self) {
-        self.hand_tabs_to(TabOwner::EndedRun);
+    async fn release_after_action(&self) {
+        self.hand_tabs_to(TabOwner::LastAction);
     }
 
     fn take_notices(&self) -> Vec<Notice> {

@@ -3,7 +3,7 @@
 use super::identifiers::{List, SIGNING_IN, Words};
 use super::request::{Request, is_on};
 use super::step::Step;
-use protocol::cards::Consequence::{self, Credentials, Permissions};
+use protocol::cards::Consequence::{self, Credentials, Invite, Permissions};
 use protocol::submission::FormField;
 
 const ACCOUNT_PAGES: List = "account accounts profile me security preferences settings user users";
@@ -21,20 +21,35 @@ pub fn consequence(request: &Request, step: Option<&Step>) -> Option<Consequence
     if signs_up || place.without("auth authentication").has(SIGNING_IN) {
         return None;
     }
-    let sent = || request.fields.iter().filter(|(_, value)| is_on(value)).map(|(name, _)| Words::of(name));
+    // An address that the user has left alone changes nothing, whatever it is called.
+    let is_untouched = |name: &String| {
+        step.is_some_and(|step| {
+            step.page.fields.iter().any(|it| it.name == *name && it.kind == "email" && !it.is_edited)
+        })
+    };
+    let sent =
+        || request.fields.iter().filter(|(name, value)| is_on(value) && !is_untouched(name)).map(|it| Words::of(&it.0));
     let edited = || step.into_iter().flat_map(|step| &step.page.fields).filter(|field| field.is_edited);
     let is_called = |field: &FormField, list| Words::of(&field.name).has(list) || Words::of(&field.label).has(list);
 
     let sets_password = sent().any(|name| is_password(&name) && (name.has("new") || name.has("newpassword")))
         || edited().filter(|field| field.kind == "password" && is_password(&Words::of(&field.name))).count() >= 2;
-    let is_recovery = |field: &FormField| {
-        field.kind == "email" || (matches!(&*field.kind, "text" | "tel") && is_called(field, RECOVERY_FIELDS))
+    // A name may begin with that of its section: `name_and_email-first_name`.
+    let is_for_recovery = |field: &FormField| {
+        let own_part = field.name.rsplit(['-', '[', '.']).next().unwrap_or_default();
+        Words::of(own_part).has(RECOVERY_FIELDS) || Words::of(&field.label).has(RECOVERY_FIELDS)
     };
+    let is_recovery =
+        |field: &FormField| field.kind == "email" || (matches!(&*field.kind, "text" | "tel") && is_for_recovery(field));
     let has_form = step.is_some_and(|step| !step.page.fields.is_empty());
     let only_sends_recovery = !has_form && sent().count() <= 2 && sent().any(|name| name.are_all(RECOVERY_FIELDS));
     let sets_recovery = sent().any(|name| name.has("new recovery") && name.has("email phone"))
         || (is_about_an_account && !place.has("add new create") && (edited().any(is_recovery) || only_sends_recovery));
     let sets_permissions = sent().any(|name| name.has("new") && name.has("role"))
         || (is_about_an_account && edited().any(|field| is_called(field, PERMISSION_FIELDS)));
-    (sets_password || sets_recovery).then_some(Credentials).or(sets_permissions.then_some(Permissions))
+    let invites = is_about_an_account
+        && place.has("add new create")
+        && sent().any(|name| name.has("send") && name.has("notification invite invitation email welcome"));
+    let found = [(invites, Invite), (sets_password || sets_recovery, Credentials), (sets_permissions, Permissions)];
+    found.into_iter().find(|(is_so, _)| *is_so).map(|(_, consequence)| consequence)
 }

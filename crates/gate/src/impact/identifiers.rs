@@ -57,10 +57,10 @@ pub const LIGHT_THINGS: List = "cart basket bag filter filters tag tags label la
 pub const CHANGING: List = "save create add update set put insert submit upload import move rename copy toggle enable \
     disable activate deactivate approve unapprove reject accept archive restore untrash unspam mark like follow unfollow \
     subscribe unsubscribe vote watch unwatch logout signout rollback revert lock unlock unblock install upgrade confirm \
-    close cancel clear reset store write assign register change modify";
-pub const READING: List = "search find preview diff autocomplete typeahead suggest suggestions lookup paginate export \
-    download render parse heartbeat ping polling keepalive";
-pub const GETTING: List = "get fetch load";
+    close cancel clear reset store write assign register change modify replace";
+pub const READING: List = "search msearch find preview diff autocomplete typeahead suggest suggestions lookup paginate export \
+    download render expand parse heartbeat ping polling keepalive";
+const GETTING: List = "get fetch load";
 /// These name stored things as often as they ask for them.
 pub const PERHAPS_READING: List = "list query filter sort select show view count more results browse page";
 pub const SIGNING_IN: List = "login signin logon signup register registration auth authenticate authentication join";
@@ -113,25 +113,32 @@ impl Words {
         self.iter().any(|word| verbs.split(' ').any(|verb| is_form_of(word, verb)))
     }
 
+    /// Whether it begins as a getter's name does, which makes the rest nouns: `getPurchaseHistory`.
+    pub fn gets(&self) -> bool {
+        self.0.len() >= 2 && self.iter().next().is_some_and(|first| is_in(GETTING, first)) && !self.has("and or")
+            || self.are_all(GETTING)
+    }
+
     /// What an operation of this name does that cannot be undone.
     pub fn consequence(&self) -> Option<Consequence> {
-        let joins = |verb: &str, object: &str| {
-            self.iter().any(|word| word.strip_prefix(verb) == Some(object))
-                || (self.iter().any(|word| word == verb) && self.iter().any(|word| word == object))
-        };
-        let is_phrase = |verbs: List, objects: List| {
-            verbs
-                .split(' ')
-                .filter(|verb| self.iter().any(|word| word.starts_with(verb)))
-                .any(|verb| objects.split(' ').any(|object| joins(verb, object)))
-        };
-        let by_phrase = PHRASES.iter().find(|(_, verbs, objects)| is_phrase(verbs, objects)).map(|it| it.0);
-        let by_verb = || IRREVERSIBLE.iter().find(|(_, verbs)| self.has_verb(verbs)).map(|it| it.0);
+        let by_verb = IRREVERSIBLE.iter().find(|(_, verbs)| self.has_verb(verbs)).map(|it| it.0);
         let in_context = || {
-            let counts = |verb: &'static str, objects| self.are_all(verb) || is_phrase(verb, objects);
+            let counts = |verb: &'static str, objects| self.are_all(verb) || self.has_phrase(verb, objects);
             AMBIGUOUS.iter().find(|(_, verb, objects)| counts(verb, objects)).map(|it| it.0)
         };
-        by_verb().or(by_phrase).or_else(in_context).filter(|it| !(*it == Delete && self.has(LIGHT_THINGS)))
+        let consequence = by_verb.or_else(|| self.phrase()).or_else(in_context);
+        consequence.filter(|it| !(self.gets() || (*it == Delete && self.has(LIGHT_THINGS))))
+    }
+
+    /// The same for a verb that needs its object.
+    pub fn phrase(&self) -> Option<Consequence> {
+        PHRASES.iter().find(|(_, verbs, objects)| self.has_phrase(verbs, objects)).map(|it| it.0)
+    }
+
+    fn has_phrase(&self, verbs: List, objects: List) -> bool {
+        let is_joined =
+            |word: &str| verbs.split(' ').any(|verb| word.strip_prefix(verb).is_some_and(|it| is_in(objects, it)));
+        (self.has(verbs) && self.has(objects)) || self.iter().any(is_joined)
     }
 
     /// What writing to a collection of this name does that cannot be undone.
@@ -140,10 +147,12 @@ impl Words {
     }
 
     pub fn writes(&self) -> bool {
-        self.has_verb(CHANGING) || self.consequence().is_some() || self.has("remove delete")
+        !self.gets() && (self.has_verb(CHANGING) || self.consequence().is_some() || self.has("remove delete"))
     }
 
     pub fn reads(&self) -> bool {
-        self.has(READING) && !self.writes() && !self.has("saved new")
+        // To stash something is to have the server work on it in advance.
+        let says_so = self.has(READING) || self.has(GETTING) || self.has_verb("stash");
+        self.gets() || (says_so && !self.writes() && !self.has("saved new"))
     }
 }

@@ -97,10 +97,12 @@ pub fn of_button(name: &str) -> Option<Consequence> {
     consequence.filter(|it| !(is_light && *it == Delete))
 }
 
-/// Most links lead to a page about the thing: "Buy a boat", "Post office", "Trash".
+/// Most links lead to a page about the thing: "Buy a boat", "Post office", "Trash", "Delete your account - Help".
 pub fn of_link(name: &str) -> Option<Consequence> {
     let words = words(name);
-    of_button(name).filter(|it| *it == Delete && (words.len() == 1 || words[0] == "delete") && words != ["trash"])
+    let is_title = words.len() > 3 || words.get(1).is_some_and(|second| is_in("a an your", second));
+    let is_command = |first: &String| first == "delete" || (words.len() == 1 && !is_in("trash erase truncate", first));
+    of_button(name).filter(|it| *it == Delete && !is_title && words.first().is_some_and(is_command))
 }
 
 /// Whether it offers to begin something, as "Post a question" does, rather than to finish it.

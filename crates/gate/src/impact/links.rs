@@ -1,9 +1,9 @@
 //! Judges a GET. Nearly all only read, but some sites delete or approve by a link.
 
-use super::identifiers::{CHANGING, GETTING, LIGHT_THINGS, List, PERHAPS_READING, READING, Words};
+use super::identifiers::{CHANGING, LIGHT_THINGS, List, PERHAPS_READING, READING, Words};
 use super::request::{Request, is_id, is_on};
 use super::step::Step;
-use super::{Impact, graphql};
+use super::{Impact, account, graphql, writes};
 use protocol::cards::Consequence::Delete;
 
 /// With no token, only these verbs are taken for a command. Others name pages: `/send`, `/pay/12`, `/block/7`.
@@ -24,21 +24,29 @@ pub fn impact(request: &Request, step: Option<&Step>) -> Impact {
     let names = names(request);
     if request.has_token() || is_confirmed || was_asked {
         // The site guards this address as it guards a form.
-        if let Some(consequence) = names.iter().find_map(Words::consequence) {
+        let is_folder = |name: &&Words| name.has("trash spam") && !has_object(request);
+        let by_name = names.iter().filter(|name| !is_folder(name)).find_map(Words::consequence);
+        let is_submitted = step.is_some_and(|step| step.submits_to(&request.url) && !step.says_it_reads());
+        if let Some(consequence) = by_name.or_else(|| account::consequence(request, step).filter(|_| is_submitted)) {
             return Impact::Irreversible(consequence);
         }
         let is_unexplained =
-            |it: Words| !(it.has_verb(READING) || it.has(GETTING) || it.has(PERHAPS_READING) || it.has(OPENING));
+            |it: Words| !(it.has_verb(READING) || it.reads() || it.has(PERHAPS_READING) || it.has(OPENING));
         let has_operation = request.kind == host::RequestKind::Document && request.commands().any(is_unexplained);
-        if names.iter().any(|name| name.has_verb(CHANGING) && !name.has(OPENING))
+        let is_saved = is_submitted
+            && (step.is_some_and(Step::says_it_writes)
+                || request.submitter(step).is_some_and(|it| it.without("submit").writes()));
+        if is_saved
+            || names.iter().any(|name| name.has_verb(CHANGING) && !name.has(OPENING))
             || (has_operation && request.has_token())
         {
-            return step.and_then(Step::implied_consequence).map_or(Impact::Change, Impact::Irreversible);
+            return step
+                .and_then(|step| step.implied_consequence(request))
+                .map_or(Impact::Change, Impact::Irreversible);
         }
     }
-    let deletes = |name: &Words| name.0.len() <= 2 && name.has(COMMANDS);
-    if names.iter().any(deletes) && has_object(request) && !leads_to_a_form(request, step) {
-        let is_light = request.path().iter().chain(&names).any(|words| words.has(LIGHT_THINGS));
+    if names_a_deletion(request) && has_object(request) && !leads_to_a_form(request, step) {
+        let is_light = writes::is_light(request) || names.iter().any(|name| name.has(LIGHT_THINGS));
         return if is_light { Impact::Change } else { Impact::Irreversible(Delete) };
     }
     Impact::Harmless
@@ -56,10 +64,20 @@ fn names(request: &Request) -> Vec<Words> {
     request.operations().chain(request.flags()).chain(in_path).collect()
 }
 
+/// Two words at the end of a path, with no id after them, are more likely a title: `/questions/12/remove-duplicates`.
+fn names_a_deletion(request: &Request) -> bool {
+    let ends_with_id =
+        request.segments().last().is_some_and(|it| is_id(it)) || request.fields.iter().any(|it| is_id(&it.1));
+    let deletes = |name: &Words, most_words| name.0.len() <= most_words && name.has(COMMANDS);
+    let in_path = names(request).iter().any(|name| deletes(name, if ends_with_id { 2 } else { 1 }));
+    in_path || request.operations().any(|name| deletes(&name, 2))
+}
+
 /// Whether the address says what is to be deleted. A page about deleting, such as `/docs/delete`, does not.
 fn has_object(request: &Request) -> bool {
-    let names_it = |(name, value): &(String, String)| is_id(value) || Words::of(name).has("id file name key item path");
-    let is_parameter = request.operations().chain(request.flags()).any(|name| name.has(COMMANDS));
+    let names_it =
+        |(name, value): &(String, String)| is_id(value) || Words::of(name).has("id ids file name key item path");
+    let is_parameter = request.operations().chain(request.flags()).any(|name| name.consequence().is_some());
     is_parameter || request.segments().iter().rev().take(3).any(|it| is_id(it)) || request.fields.iter().any(names_it)
 }
 

@@ -8,6 +8,7 @@ mod graphql;
 mod identifiers;
 mod labels;
 mod links;
+mod reading;
 mod request;
 mod sql;
 mod step;

@@ -1,6 +1,7 @@
 //! A request taken apart: its method, the words of its address, and its parameters in whatever format they came.
 
 use super::identifiers::{List, Words};
+use super::step::Step;
 use host::{OutgoingRequest, RequestBody, RequestKind, site_of};
 use protocol::capture::MASK;
 use protocol::cards::RequestDetails;
@@ -10,6 +11,7 @@ use url::{Position, Url, form_urlencoded};
 
 /// A request with more parameters than this is never taken for harmless by them.
 const MAX_FIELDS: usize = 5_000;
+const MAX_NAME_CHARS: usize = 100;
 const MAX_SHOWN_FIELDS: usize = 100;
 const MAX_SHOWN_CHARS: usize = 2_000;
 
@@ -107,6 +109,17 @@ impl Request {
         set.map(|(name, _)| Words::of(name).without(FILLERS)).filter(|words| words.0.len() == 1)
     }
 
+    /// The name of the step's button, if that submitted the request and the server is told so.
+    pub(super) fn submitter(&self, step: Option<&Step>) -> Option<Words> {
+        let button = step?.page.fields.iter().find(|field| field.kind == "submit")?;
+        self.fields.iter().any(|(name, _)| *name == button.name).then(|| Words::of(&button.name))
+    }
+
+    /// All the names under which it asks for something, apart from its path.
+    pub(super) fn names(&self, step: Option<&Step>) -> Vec<Words> {
+        self.operations().chain(self.flags()).chain(self.submitter(step)).collect()
+    }
+
     pub(super) fn has_token(&self) -> bool {
         self.fields.iter().any(|(name, value)| is_token(name) && !value.is_empty())
     }
@@ -121,11 +134,14 @@ impl Request {
 
     pub fn details(&self) -> RequestDetails {
         let shown = |(name, value): &(String, String)| {
-            let is_secret = is_token(name) || is_sensitive(name) || super::account::is_password(&Words::of(name));
+            // XML, or JSON within a field, has names of its own.
+            let is_structured = name.is_empty() || value.starts_with(['{', '[', '<']);
+            let names_a_secret = || value.split(|it: char| !it.is_alphanumeric() && it != '_').any(is_secret_name);
+            let is_secret = is_secret_name(name) || (is_structured && names_a_secret());
             let cut = value.char_indices().nth(MAX_SHOWN_CHARS).map(|(at, _)| format!("{}…", &value[..at]));
             let value =
                 if is_secret && !value.is_empty() { MASK.to_owned() } else { cut.unwrap_or_else(|| value.clone()) };
-            (name.chars().take(100).collect(), value)
+            (name.chars().take(MAX_NAME_CHARS).collect(), value)
         };
         RequestDetails {
             method: self.method.clone(),
@@ -146,6 +162,10 @@ impl From<&OutgoingRequest> for Request {
             ..Self::new(&request.method, request.url.clone(), &request.headers, &request.body)
         }
     }
+}
+
+fn is_secret_name(name: &str) -> bool {
+    is_token(name) || is_sensitive(name) || super::account::is_password(&Words::of(name))
 }
 
 pub fn is_token(name: &str) -> bool {
@@ -178,8 +198,17 @@ fn read_body(text: &str, fields: &mut Vec<(String, String)>) {
 }
 
 fn read_json(name: &str, value: &Value, fields: &mut Vec<(String, String)>) {
+    if fields.len() > MAX_FIELDS {
+        return;
+    }
     match value {
-        Value::Object(members) => members.iter().for_each(|(name, member)| read_json(name, member, fields)),
+        Value::Object(members) => {
+            // What stands under `card` or `password` is secret too, so its name keeps that word.
+            let outer = if is_secret_name(name) || name == "card" { format!("{name}.") } else { String::new() };
+            for (key, member) in members {
+                read_json(&outer.chars().chain(key.chars()).take(MAX_NAME_CHARS).collect::<String>(), member, fields);
+            }
+        }
         Value::Array(items) => items.iter().for_each(|item| read_json(name, item, fields)),
         Value::String(text) => fields.push((name.to_owned(), text.clone())),
         Value::Null | Value::Bool(_) | Value::Number(_) => fields.push((name.to_owned(), value.to_string())),

@@ -6,16 +6,22 @@ use protocol::cards::Consequence::{Credentials, Delete, Permissions, Unspecified
 
 const OBJECTS: List = "table database schema view index user role trigger function procedure sequence column";
 
-/// `None` unless the text begins like a statement. Of several statements the worst counts.
+/// `None` unless some statement of the text is recognised. The worst counts, and one that is not is a change.
 pub fn impact(text: &str) -> Option<Impact> {
-    // Dialects differ on whether a backslash escapes a quote, which decides where a string ends.
-    let read_with = |escapes| {
-        let statements = statements(text, escapes);
-        let mut impacts = statements.iter().filter(|words| !words.is_empty()).map(|words| of_statement(words));
-        let first = impacts.next()??;
-        Some(impacts.map(|impact| impact.unwrap_or(Impact::Change)).fold(first, Impact::max))
+    let read_as = |dialect| {
+        let statements = statements(text, dialect);
+        let impacts: Vec<_> = statements.iter().filter(|words| !words.is_empty()).map(|it| of_statement(it)).collect();
+        impacts.iter().flatten().next()?;
+        impacts.into_iter().map(|impact| impact.unwrap_or(Impact::Change)).max()
     };
-    read_with(false).max(read_with(true))
+    read_as(Dialect::Standard).max(read_as(Dialect::MySql))
+}
+
+/// They differ on where a string or a comment ends.
+#[derive(Clone, Copy, PartialEq)]
+enum Dialect {
+    Standard,
+    MySql,
 }
 
 /// `None` for what is more likely a sentence, such as "Drop me a line".
@@ -45,14 +51,16 @@ fn of_statement(words: &[String]) -> Option<Impact> {
 }
 
 /// The words of each statement in lower case, without strings, quoted names and comments.
-fn statements(mut rest: &str, backslash_escapes: bool) -> Vec<Vec<String>> {
+fn statements(mut rest: &str, dialect: Dialect) -> Vec<Vec<String>> {
+    let is_my_sql = dialect == Dialect::MySql;
     let is_name = |character: char| character.is_alphanumeric() || character == '_';
     let mut statements = vec![Vec::new()];
     while let Some(first) = rest.chars().next() {
         let up_to = |end: &str| rest[1..].find(end).map_or(rest.len(), |at| 1 + at + end.len());
         let length = match first {
-            '\'' | '"' | '`' => string_length(rest, first, backslash_escapes),
-            '-' if rest.starts_with("-- ") => up_to("\n"),
+            '\'' | '"' | '`' => string_length(rest, first, is_my_sql),
+            '-' if rest.starts_with(if is_my_sql { "-- " } else { "--" }) => up_to("\n"),
+            '#' if is_my_sql => up_to("\n"),
             // MySQL runs what stands in a comment that begins so.
             '/' if rest.starts_with("/*!") => rest.len() - rest[3..].trim_start_matches(char::is_numeric).len(),
             '/' if rest.starts_with("/*") => up_to("*/"),

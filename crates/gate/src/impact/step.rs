@@ -127,6 +127,17 @@ impl Step {
         labels::saves(self.button_name()) || labels::of_button(self.button_name()).is_some()
     }
 
+    pub(super) fn is_warned_of(&self) -> bool {
+        labels::of_warning(&self.page.surroundings).is_some() && !self.says_it_reads()
+    }
+
+    /// Whether rows of a list were ticked, and nothing else was entered that could be saved.
+    pub(super) fn only_picks_rows(&self) -> bool {
+        let mut edited = self.page.fields.iter().filter(|field| field.is_edited).peekable();
+        let is_row = |field: &FormField| field.kind == "checkbox" && field.name.ends_with("[]");
+        edited.peek().is_some() && edited.all(is_row) && !self.says_it_writes()
+    }
+
     pub(super) fn says_it_reads(&self) -> bool {
         let applies_reading = labels::agrees(self.button_name())
             && self.page.fields.iter().any(|it| lists_actions(it) && it.shown.as_deref().is_some_and(labels::reads));
@@ -158,7 +169,7 @@ impl Step {
             _ => {}
         }
         let page = &self.page;
-        if page.trigger == Trigger::Link {
+        if page.trigger == Trigger::Link && !(page.is_in_dialog && page.address.contains('#')) {
             let is_only_a_form = self.request().is_some_and(|request| links::leads_to_a_form(&request, Some(self)));
             let by_name = labels::of_link(&self.name).filter(|_| self.presses() && !is_only_a_form);
             return by_name.or_else(|| self.question().filter(|_| !page.is_in_dialog).and_then(labels::of_question));
@@ -179,7 +190,7 @@ impl Step {
     }
 
     /// What a write most likely does if it follows from this step.
-    pub(super) fn implied_consequence(&self) -> Option<Consequence> {
+    pub(super) fn implied_consequence(&self, request: &Request) -> Option<Consequence> {
         let page = &self.page;
         if let Gesture::Choose(label) | Gesture::DropOn(label) = &self.gesture {
             return labels::of_button(label);
@@ -187,7 +198,10 @@ impl Step {
         if self.button_names().next().is_none() && !self.has_confirmed() && self.gesture != Gesture::Enter {
             return None;
         }
-        if page.trigger == Trigger::Link && page.method.is_empty() && !self.has_confirmed() {
+        // What the next page sends has nothing to do with the name of the link to it. One that stays is a button.
+        let stays =
+            page.address.contains('#') || page.is_in_dialog || (!request.is_read() && self.submits_to(&request.url));
+        if page.trigger == Trigger::Link && page.method.is_empty() && !self.has_confirmed() && !stays {
             return labels::of_link(&self.name).filter(|_| !page.page_has_token);
         }
         let name = self.button_name();

@@ -75,6 +75,12 @@ fn requests_that_only_read_are_harmless_whatever_their_method() {
             "GET /posts?deleted=1&ids=4",
             "GET /post.php?post=4&action=edit&_wpnonce=9f",
             "GET /block/123",
+            "GET /questions/12345/remove-duplicates",
+            "GET /mail/trash?token=abc",
+            r#"POST /api/getPurchaseHistory {"year":2026}"#,
+            r#"POST /posts/search {"status":"published"}"#,
+            r#"POST /search {"query":"truncate string"}"#,
+            r#"POST /graphql {"operationName":"FeedQuery","extensions":{}}"#,
             "GET /pay/12",
             "OPTIONS /files/12/delete",
             "POST /search q=delete",
@@ -97,6 +103,11 @@ fn a_write_that_says_nothing_worse_is_a_change() {
         Change,
         &[
             "POST /x",
+            r#"POST /card {"limit":5000}"#,
+            "POST /tickets/list?page=2 action=ship&id=4",
+            "POST /checkout terms=on",
+            r#"POST /api/comments {"postId":5,"page":2}"#,
+            "POST /api/getOrCreateDraft",
             "POST /patients/4/vitals pulse=60",
             "POST /products type=download",
             "POST /notes page=5&text=Hello",
@@ -130,6 +141,12 @@ fn a_request_says_what_cannot_be_undone() {
         Irreversible(Delete),
         &[
             "DELETE /files/12",
+            "DELETE /files/cache-design.docx",
+            "DELETE /session/5/files/3",
+            "POST https://analytics.test/index.php?method=SitesManager.deleteSite",
+            r#"POST /api/query {"query":"SET FOREIGN_KEY_CHECKS=0; DROP TABLE t"}"#,
+            "POST /db query=--note%0ADROP+TABLE+t",
+            "POST /db query=%23note%0ADROP+TABLE+t",
             "POST /files/12 _method=delete",
             "POST /files/12/destroy",
             "POST /delete/12",
@@ -167,7 +184,7 @@ fn a_request_says_what_cannot_be_undone() {
         &["POST /pages/3/unpublish/", "POST /edit action-publish=1", "POST /posts/1/comments"],
     );
     check_requests(Irreversible(Merge), &["PUT /pulls/7/merge"]);
-    check_requests(Irreversible(Invite), &["POST /teams/2/invitations"]);
+    check_requests(Irreversible(Invite), &["POST /teams/2/invitations", "POST /users/new send_invite=1"]);
     check_requests(Irreversible(Block), &["POST /users/4/block", "POST /index.php?title=Special:Block/Ada"]);
     check_requests(
         Irreversible(Credentials),
@@ -243,6 +260,7 @@ fn a_link_that_deletes_is_told_from_one_that_leads_to_a_form() {
             link("Delete", "/index.php?title=Boats&action=delete", true),
             link("Post office", "/offices", false),
             link("Trash", "/mail/trash", false),
+            link("Delete your account - Help", "/answer/32046", false),
             link("Block this user", "/Special:Block/Ada", true),
         ],
     );
@@ -255,6 +273,7 @@ fn a_form_is_judged_by_its_fields_and_its_button() {
         &[
             form("Hae", "/", &["search* q=boats", "hidden csrf=x"]),
             form("Search", "/", &["text* surname=Lovelace"]),
+            form("Muokkaa", "/", &["submit edit=x", "checkbox* rows[]=1"]),
             form("Esikatsele", "/?action=submit", &["submit wpPreview=x", "textarea* text=Hello"]),
             form("Suorita", "/", &["textarea query=", "pre* =SELECT 1"]),
         ],
@@ -263,6 +282,8 @@ fn a_form_is_judged_by_its_fields_and_its_button() {
         Change,
         &[
             form("Save", "/search", &["text* q=boats"]),
+            form("Tallenna", "/", &["submit edit=x", "checkbox* news=1"]),
+            form("Save", "/account", &["text* name_email-first_name=Ada"]),
             form("Apply", "/list", &["select-one* what=Archive"]),
             form("Save", "/profile", &["email email=a@b.test", "text* bio=Sails"]),
             form("Sign in", "/session", &["email* email=a@b.test", "password* password=x"]),
@@ -285,7 +306,9 @@ fn a_form_is_judged_by_its_fields_and_its_button() {
             form("OK", "/x", &["password* pass1=x", "password* pass2=x"]),
         ],
     );
-    check_steps(Irreversible(Permissions), &[form("Save", "/users/4", &["checkbox* is_superuser=on"])]);
+    let by_get =
+        with(form("Vaihda", "/users", &["hidden nonce=9f", "select-one* new_role=admin"]), |page| page.method.clear());
+    check_steps(Irreversible(Permissions), &[form("Save", "/users/4", &["checkbox* is_superuser=on"]), by_get]);
 }
 
 #[test]
@@ -300,6 +323,8 @@ fn the_words_around_a_control_settle_what_a_request_leaves_open() {
     let review = with(press("Continue"), |page| page.surroundings = "Your card will be charged €412.00.".into());
     let cases = [
         (press("×"), Irreversible(Delete)),
+        (link("Pay now", "/shop#pay", false), Irreversible(Pay)),
+        (link("Buy a boat", "/boats", false), Change),
         (press("Post a question"), Irreversible(Publish)),
         (review, Irreversible(Pay)),
         (confirming("Oletko varma?"), Irreversible(Unspecified)),
@@ -314,6 +339,12 @@ fn the_words_around_a_control_settle_what_a_request_leaves_open() {
 }
 
 #[test]
+fn closing_a_banner_deletes_nothing() {
+    let elsewhere = Request { is_to_another_site: true, ..request("POST /v1/t") };
+    assert_eq!([request("POST /consent"), elsewhere].map(|it| Impact::of_request(&it, Some(&press("×")))), [Change; 2]);
+}
+
+#[test]
 fn a_retry_has_the_signature_of_its_first_try() {
     let signature = |line| request(line).signature();
     assert_eq!(signature("POST /ajax?t=1 action=save&nonce=a"), signature("POST /ajax?t=2 nonce=b&action=save"));
@@ -322,9 +353,14 @@ fn a_retry_has_the_signature_of_its_first_try() {
 
 #[test]
 fn a_card_shows_no_password_or_token() {
-    let fields = request(r#"POST /x?_wpnonce=a1 {"user":{"wpPassword":"b2","name":"Ada"}}"#).details().fields;
-    let values: Vec<_> = fields.iter().map(|(_, value)| value.as_str()).collect();
-    assert_eq!(values, [protocol::capture::MASK, protocol::capture::MASK, "Ada"]);
+    for line in [
+        r#"POST /x?_wpnonce=hidden {"user":{"wpPassword":"hidden","name":"Ada"},"card":{"number":"hidden"}}"#,
+        r#"POST /x name=Ada&data={"password":"hidden"}"#,
+        "POST /x?name=Ada <login> <password>hidden</password></login>",
+    ] {
+        let shown = format!("{:?}", request(line).details());
+        assert!(shown.contains("Ada") && !shown.contains("hidden"), "{shown}");
+    }
 }
 
 proptest! {

@@ -53,7 +53,7 @@ pub fn ask_about(guard: Rc<RequestGuard>, write: Write) -> impl Future<Output = 
         let is_allowed = waiting.is_allowed.get() == Some(true);
         match is_allowed {
             true => guard.allow(&waiting.write),
-            false => guard.refuse(&waiting.write, waiting.message),
+            false => guard.refuse(&waiting.write, waiting.message, true),
         }
         if let Some(journal) = guard.journal.upgrade() {
             // What cannot be stored is shown all the same, and the run reports the store's failure.

@@ -58,6 +58,8 @@ pub(crate) struct RequestReport {
     pub may_seem_done: bool,
     /// The browser could not hold or resume a request, which has failed.
     pub unsent: bool,
+    /// A page that was opened only to be read had a request refused.
+    pub withheld: bool,
 }
 
 impl RequestReport {
@@ -66,7 +68,7 @@ impl RequestReport {
         outcome.text = format!("{text}\n{}", outcome.text).trim_end().to_owned();
         if self.denied {
             outcome.status = ToolStatus::Denied;
-        } else {
+        } else if self.unsent {
             outcome.problem = outcome.problem.or(Some(ActionProblem::Unsaved));
         }
     }
@@ -77,6 +79,10 @@ impl RequestReport {
             (self.denied, "Denied: the user did not allow a request that the page made, so the site never got it."),
             (self.may_seem_done, "The page may show the change as done, or try again, but nothing is saved."),
             (self.denied, "Do not try another way; say what is left undone."),
+            (
+                self.withheld,
+                "A request of this page that might have changed something was blocked, so parts may be missing.",
+            ),
             (
                 self.unsent,
                 "A request of the page was blocked, as it cannot be held for approval in this tab. If the step needed \
@@ -195,35 +201,53 @@ impl RequestGuard {
     }
 
     fn allow(&self, write: &Write) {
-        write.step.iter().for_each(|step| step.note_write());
+        write.step.iter().for_each(|step| step.note_write(write.impact));
         self.state.borrow_mut().refusals.forget(&write.request);
     }
 
     /// The refusal stands until the user writes after `message`. The model and the user are told, unless it is a retry.
-    fn refuse(&self, write: &Write, message: Seq) {
-        write.step.iter().for_each(|step| step.note_write());
+    fn refuse(&self, write: &Write, message: Seq, was_asked: bool) {
+        write.step.iter().for_each(|step| step.note_write(write.impact));
         let is_by_script = write.request.kind != RequestKind::Document;
         let mut state = self.state.borrow_mut();
-        if !state.refusals.record(&write.request, write.impact, message) {
+        // The step's own request goes elsewhere, so this is the page's again, and the step may well succeed.
+        let is_beside_step = write
+            .step
+            .as_ref()
+            .is_some_and(|it| it.foreseen.iter().any(|own| !own.is_read() && own.url != write.request.url))
+            && state.refusals.message_of(&write.request) == Some(message);
+        let is_by_a_step = write.step.is_some() && !is_beside_step;
+        if !state.refusals.record(&write.request, write.impact, message, is_by_a_step) {
             return;
         }
         let notice = if state.final_permissions.is_some() {
             Some(Notice::new("request_after_run", t!("request-after-run", site = &write.site.0)))
         } else {
-            (state.report.denied, state.report.may_seem_done) = (true, state.report.may_seem_done || is_by_script);
+            // What a page sends by itself, again and again, must not fail every call.
+            state.report.denied |= is_by_a_step || was_asked;
+            state.report.may_seem_done |= is_by_script && (is_by_a_step || was_asked);
             is_by_script.then(|| Notice::new("request_denied", t!("request-denied", site = &write.site.0)))
         };
         if let Some((journal, notice)) = self.journal.upgrade().zip(notice) {
-            journal.add(Body::Notice(notice));
+            match is_by_a_step || was_asked {
+                true => drop(journal.add(Body::Notice(notice))),
+                false => journal.notice_once(notice),
+            }
         }
     }
 
     /// Refuses a request once the notice of that is stored, as no run may be there to store it.
     fn refuse_now(&self, write: &Write) -> Screening {
-        self.refuse(write, self.last_user_message());
+        self.refuse(write, self.last_user_message(), false);
         let Some(journal) = self.journal.upgrade() else { return Screening::Refuse };
         // What cannot be stored is shown all the same, and the next run reports the store's failure.
-        Screening::Wait(async move { journal.flush().await.is_ok_and(|()| false) }.boxed_local())
+        Screening::Wait(
+            async move {
+                journal.flush().await.ok();
+                false
+            }
+            .boxed_local(),
+        )
     }
 }
 
@@ -235,8 +259,14 @@ impl RequestGate for RequestGuard {
     fn screen(self: Rc<Self>, outgoing: OutgoingRequest) -> Screening {
         let Some(write) = self.identify(&outgoing).filter(|_| self.is_on()) else { return Screening::Send };
         let refused_at = self.state.borrow().refusals.message_of(&write.request);
-        if outgoing.owner == TabOwner::User {
-            return if refused_at.is_some() && outgoing.kind != RequestKind::Document {
+        let is_retry = match outgoing.owner {
+            TabOwner::Run | TabOwner::LastAction => None,
+            TabOwner::Nobody => Some(refused_at.is_some()),
+            // Anything else to the same place may be the user's own work.
+            TabOwner::User => Some(self.state.borrow().refusals.has_exactly(&write.request)),
+        };
+        if let Some(is_retry) = is_retry {
+            return if is_retry && outgoing.kind != RequestKind::Document {
                 Screening::Refuse
             } else {
                 Screening::Send
@@ -253,7 +283,10 @@ impl RequestGate for RequestGuard {
                 Screening::Send
             }
             // A page that was opened only to be read gets no card, and is read as it then stands.
-            _ if is_only_read => Screening::Refuse,
+            _ if is_only_read => {
+                self.state.borrow_mut().report.withheld |= outgoing.kind != RequestKind::Beacon;
+                Screening::Refuse
+            }
             Verdict::Ask(_) if outgoing.owner == TabOwner::Run => {
                 Screening::Wait(cards::ask_about(self, write).boxed_local())
             }

@@ -13,6 +13,8 @@ struct Refusal {
     impact: Impact,
     /// The user's latest message at the time.
     message: Seq,
+    /// The page has made it with no step to set it off, as it does with a retry or a timer.
+    is_the_pages_own: bool,
 }
 
 #[derive(Default)]
@@ -36,13 +38,20 @@ impl Refusals {
         self.like(request).map(|refusal| refusal.message)
     }
 
-    /// Returns `false` if this very request has been refused already since `message`.
-    pub fn record(&mut self, request: &Request, impact: Impact, message: Seq) -> bool {
-        let is_retry = self.like(request).is_some_and(|it| it.request == *request && it.message == message);
+    pub fn has_exactly(&self, request: &Request) -> bool {
+        self.like(request).is_some_and(|refusal| refusal.request == *request)
+    }
+
+    /// Returns whether it is news: the first of its kind since `message`, or another try by a step.
+    pub fn record(&mut self, request: &Request, impact: Impact, message: Seq, is_by_a_step: bool) -> bool {
+        let earlier = self.like(request).filter(|it| it.message == message);
+        let is_the_pages_own = !is_by_a_step || earlier.is_some_and(|it| it.is_the_pages_own);
+        let is_news = earlier.is_none_or(|it| !is_the_pages_own && it.request != *request);
         self.forget(request);
         self.0.truncate(MAX_REFUSALS - 1);
-        self.0.push_front(Refusal { signature: request.signature(), request: request.clone(), impact, message });
-        !is_retry
+        let (signature, request) = (request.signature(), request.clone());
+        self.0.push_front(Refusal { signature, request, impact, message, is_the_pages_own });
+        is_news
     }
 
     pub fn forget(&mut self, request: &Request) {

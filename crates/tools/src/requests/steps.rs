@@ -2,7 +2,7 @@
 
 use gate::{Impact, Request, Step};
 use protocol::act::LATE_REQUEST_MS;
-use protocol::cards::ProposedCall;
+use protocol::cards::{Consequence, ProposedCall};
 use std::cell::Cell;
 use std::rc::Rc;
 use url::Url;
@@ -21,27 +21,40 @@ pub struct TakenStep {
     /// `None` while its call is under way.
     ended_ms: Cell<Option<u64>>,
     has_written: Cell<bool>,
+    /// What the first irreversible request that its yes covered does, which may differ from what its words said.
+    first_covered: Cell<Option<Consequence>>,
 }
 
 impl TakenStep {
     pub fn new(step: Step, tool: &str, call: ProposedCall) -> Self {
-        let (foreseen, allowed, ended_ms, has_written) = Default::default();
-        Self { step, tool: tool.to_owned(), call, foreseen, allowed, ended_ms, has_written }
+        let (foreseen, allowed, ended_ms, has_written, first_covered) = Default::default();
+        Self { step, tool: tool.to_owned(), call, foreseen, allowed, ended_ms, has_written, first_covered }
     }
 
+    /// A yes to publishing is no yes to the newsletter that the page sends next.
     pub fn allows(&self, impact: Impact) -> bool {
-        self.allowed.get().covers(impact)
+        let kinds = [self.allowed.get().consequence(), self.first_covered.get()];
+        let is_same_matter = impact.consequence().is_none_or(|asked| {
+            asked == Consequence::Unspecified
+                || self.first_covered.get().is_none()
+                || kinds.contains(&Some(asked))
+                || self.allowed.get() == Impact::Irreversible(Consequence::Unspecified)
+        });
+        self.allowed.get().covers(impact) && is_same_matter
     }
 
-    pub fn note_write(&self) {
+    pub fn note_write(&self, impact: Impact) {
         self.has_written.set(true);
+        self.first_covered.set(self.first_covered.get().or(impact.consequence()));
+    }
+
+    fn is_recent(&self, now_ms: u64) -> bool {
+        self.ended_ms.get().is_none_or(|ended| now_ms.saturating_sub(ended) < LATE_REQUEST_MS)
     }
 
     /// Once its call is over, a step accounts for one write at most, and only for a few seconds.
     fn may_still_write(&self, now_ms: u64) -> bool {
-        self.ended_ms
-            .get()
-            .is_none_or(|ended| !self.has_written.get() && now_ms.saturating_sub(ended) < LATE_REQUEST_MS)
+        self.ended_ms.get().is_none() || (!self.has_written.get() && self.is_recent(now_ms))
     }
 
     fn is_repeated_by(&self, other: &Self) -> bool {
@@ -59,7 +72,7 @@ pub struct RecentSteps {
     steps: Vec<Rc<TakenStep>>,
     /// The requests that the browser had to block, each with the step that it followed.
     unsent: Vec<(Rc<TakenStep>, Request)>,
-    /// Blocked requests that are harmless whatever their body holds.
+    /// Blocked requests that are harmless whatever their query and body hold.
     harmless: Vec<(String, Url)>,
 }
 
@@ -87,7 +100,9 @@ impl RecentSteps {
     pub fn judge(&self, request: &Request, now_ms: u64) -> (Impact, Option<Rc<TakenStep>>) {
         let mut steps = self.steps.iter().rev().filter(|it| it.may_still_write(now_ms));
         let latest = steps.next();
-        let impact = Impact::of_request(request, latest.map(|it| &it.step));
+        // A step that has had its write says nothing of the next, except that the page was not left alone.
+        let spent = self.steps.last().filter(|it| it.is_recent(now_ms)).map(|_| Step::default());
+        let impact = Impact::of_request(request, latest.map(|it| &it.step).or(spent.as_ref()));
         let is_unexplained = impact == Impact::Change && latest.is_some_and(|it| !it.step.explains(request));
         let by_earlier = steps.filter(|_| is_unexplained).map(|it| (Impact::of_request(request, Some(&it.step)), it));
         match by_earlier.into_iter().find(|(worse, _)| *worse > impact) {
@@ -98,7 +113,8 @@ impl RecentSteps {
 
     /// Returns whether a step may have needed it.
     pub fn note_unsent(&mut self, request: Request) -> bool {
-        let bare = Request { fields: Vec::new(), ..request.clone() };
+        let mut bare = Request { fields: Vec::new(), ..request.clone() };
+        bare.url.set_query(None);
         let is_harmless = Impact::of_request(&bare, None).max(Impact::of_request(&request, None)) == Impact::Harmless;
         let place = (request.sent_method.clone(), request.url.clone());
         if is_harmless && self.harmless.len() < MAX_UNSENT && !self.harmless.contains(&place) {

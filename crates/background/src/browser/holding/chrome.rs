@@ -10,6 +10,7 @@ use crate::log;
 use crate::time::timeout;
 use base64::prelude::*;
 use futures::channel::oneshot;
+use gloo_timers::future::TimeoutFuture;
 use host::{MAX_JUDGED_BODY_BYTES, OutgoingRequest, RequestBody, RequestKind, Screening};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -24,6 +25,9 @@ use webext::debugger::{self, Debuggee};
 const RESOURCE_TYPES: [&str; 4] = ["Document", "XHR", "Fetch", "Ping"];
 /// How long a parked request may take to fail, or to come back.
 const PARKING_TIMEOUT_MS: u32 = 3_000;
+
+/// How long a run that was cut short may take to act in its tab again.
+const ORPHAN_TIMEOUT_MS: u32 = 15_000;
 
 thread_local! {
     /// By the id of a parked request: whoever waits for it to be paused again.
@@ -126,7 +130,17 @@ async fn on_paused(at: Debuggee, paused: Paused) {
     let Some(session) = super::holder_of(at.tab_id) else {
         // The worker that held the tab has been ended, and its run has yet to take the tab back.
         let is_read = matches!(paused.request.method.as_str(), "GET" | "HEAD" | "OPTIONS");
-        return if is_read { send_on(&at, &id).await } else { fail(&at, &id).await };
+        if is_read {
+            return send_on(&at, &id).await;
+        }
+        fail(&at, &id).await;
+        // If no run comes for the tab, it must not stay so.
+        TimeoutFuture::new(ORPHAN_TIMEOUT_MS).await;
+        if super::holder_of(at.tab_id).is_none() {
+            // This fails if the debugger has gone already.
+            debugger::detach(at.tab_id).await.ok();
+        }
+        return;
     };
     let Some(request) = describe(&session, &at, paused) else { return send_on(&at, &id).await };
     match super::screen(&session, request.clone()) {

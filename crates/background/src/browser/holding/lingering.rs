@@ -58,10 +58,10 @@ fn is_needed(session: &Session, id: TabId) -> bool {
         let tab = state.tab(id).filter(|tab| !tab.closed && (tab.is_intercepted || !debugger::exists()))?;
         let has_just_acted = tab.has_just_acted(now_ms());
         let hold = state.holding.tabs.get_mut(&id)?;
-        if hold.owner == TabOwner::EndedRun && !has_just_acted {
-            hold.owner = TabOwner::User;
+        if hold.owner == TabOwner::LastAction && !has_just_acted {
+            hold.owner = TabOwner::Nobody;
         }
-        Some(hold.owner == TabOwner::EndedRun || hold.has_refusal || is_waiting)
+        Some(hold.owner == TabOwner::LastAction || hold.has_refusal || is_waiting)
     }) == Some(true)
 }
 

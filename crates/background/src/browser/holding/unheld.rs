@@ -42,8 +42,11 @@ fn wanted_rules(state: &State, expected: &[(String, url::Url)]) -> Vec<Value> {
     let unheld: Vec<_> = held().filter(|tab| !tab.is_intercepted).map(|tab| tab.id).collect();
     let mut spared: Vec<_> = state.tabs.iter().map(|tab| tab.id).chain(scope.other_tabs.iter().copied()).collect();
     // Rules cannot tell one worker from another, nor whom it is serving.
-    let is_shared =
-        state.user_sites.iter().filter_map(|site| block_scope::host_of(&site.0)).any(|it| scope.hosts.contains(&it));
+    let is_shared = state
+        .user_sites
+        .iter()
+        .filter_map(|site| block_scope::host_of(&site.0))
+        .any(|it| scope.hosts.iter().any(|host| format!(".{it}").ends_with(&format!(".{host}"))));
     spared.extend((state.holding.has_service_worker || is_shared).then_some(NO_TAB));
     let blocked = [
         (!unheld.is_empty()).then(|| json!({ "tabIds": unheld, "requestMethods": WRITING_METHODS })),

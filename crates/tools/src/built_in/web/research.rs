@@ -140,7 +140,7 @@ async fn render(
     let visited = act::visit(&mut fetcher.page, url).await;
     // The visit's site filter, banner and debugger must not stay on the user's tab, least of all in Ask mode.
     browser.set_site_filter(SiteFilter::of(&settings));
-    browser.release().await;
+    browser.release_after_action().await;
     match visited {
         Ok(VisitResult::Page { text, links }) => {
             let mut listed = BTreeSet::new();

@@ -14,7 +14,9 @@ update_user_meta(1, 'edit_post_per_page', 4);
 // In the extended view a row's links always show. Otherwise they need :hover, which Firefox gives no extension.
 update_user_meta(1, 'wp_user-settings', 'posts_list_mode=excerpt');
 // The editor's first-time guide would cover it.
-update_user_meta(1, 'wp_persisted_preferences', ['core/edit-post' => ['welcomeGuide' => false], '_modified' => gmdate('c')]);
+// The block editor would otherwise save that its sidebar is open as it loads, before any step.
+$editor = ['welcomeGuide' => false, 'isComplementaryAreaVisible' => true];
+update_user_meta(1, 'wp_persisted_preferences', ['core/edit-post' => $editor, '_modified' => gmdate('c')]);
 wp_insert_user(['user_login' => 'ada', 'user_email' => 'ada@club.test', 'user_pass' => wp_generate_password()]);
 wp_insert_term('Racing', 'category');
 
