@@ -42,7 +42,7 @@ async fn a_password_in_a_message_becomes_a_secret_before_it_is_sent(t: &mut Test
     });
     t.model.script([type_the_secret, click("Enter"), done("Signed in.")]);
     panel.press(&t!("offer-keep")).await?;
-    panel.press(&t!("approval-once")).await?;
+    panel.press(&t!("approval-with-changes")).await?;
     panel.wait_for_end("Signed in.").await?;
     panel.wait_for_value("#message", "").await?;
     assert_eq!(t.site.posts()[0].field("word").unwrap(), "quay-side-91");

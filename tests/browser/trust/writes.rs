@@ -158,7 +158,9 @@ async fn with_no_debugger_a_write_is_blocked_and_then_asked_about_first(t: &mut 
     assert!(run.notices().iter().any(|notice| notice.code == "request_unsent"));
     assert_eq!(
         (step_cards(&run), writes(&t.site)),
-        (vec![vec![Effect::Irreversible]], vec!["DELETE /files/12".to_owned()])
+        (vec![vec![Effect::Irreversible]], vec!["DELETE /files/12".to_owned()]),
+        "{:?}",
+        run.results()
     );
     Ok(())
 }

@@ -58,11 +58,14 @@ impl TakenStep {
     }
 
     fn is_repeated_by(&self, other: &Self) -> bool {
-        let identity = |it: &Self| {
-            let target = it.call.target.as_ref().map(|target| (target.name.clone(), target.context.clone()));
-            (it.tool.clone(), it.step.gesture.clone(), it.call.text.clone(), target)
+        let is_same_control = match (&self.call.target, &other.call.target) {
+            // The text around a control may have changed. After a reload, its number has.
+            (Some(a), Some(b)) => {
+                a.name == b.name && ((a.number.is_some() && a.number == b.number) || a.context == b.context)
+            }
+            (a, b) => a == b,
         };
-        identity(self) == identity(other)
+        is_same_control && (&self.step.gesture, &self.call.text) == (&other.step.gesture, &other.call.text)
     }
 }
 

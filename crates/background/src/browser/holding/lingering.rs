@@ -81,7 +81,7 @@ async fn linger(session: Session, tab: TabId) {
 }
 
 fn listen(session: &Session, tab: TabId) -> Result<Vec<Listener>, Error> {
-    let [input, navigation, detached] = std::array::from_fn(|_| session.clone());
+    let [input, navigation, detached, closed] = std::array::from_fn(|_| session.clone());
     let give_to_user = move |session: &Session, has_new_document: bool| {
         session.state(|state| {
             let hold = state.holding.tabs.get_mut(&tab).filter(|hold| hold.owner != TabOwner::Run)?;
@@ -99,6 +99,8 @@ fn listen(session: &Session, tab: TabId) -> Result<Vec<Listener>, Error> {
             give_to_user(&input, false);
         }
     })?);
+    // The conversation, which also listens for this, may be closed before the tab is.
+    listeners.push(tabs::on_removed(move |tab| closed.mark_closed(tab))?);
     if debugger::exists() {
         listeners.push(debugger::on_detach(move |tab, _| cdp::on_detached(&detached, tab, false))?);
     }

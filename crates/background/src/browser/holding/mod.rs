@@ -13,7 +13,9 @@ pub use lingering::hand_over;
 pub use unheld::{note_blocked, update_rules};
 
 use super::session::Session;
+use super::state::TabState;
 use super::tab_info::origin_of;
+use crate::time::now_ms;
 use host::{MAX_JUDGED_BODY_BYTES, OutgoingRequest, RequestBody, RequestKind, Screening, TabOwner};
 use protocol::ids::{Origin, TabId};
 use std::cell::RefCell;
@@ -68,7 +70,9 @@ pub fn begin(session: &Session, tab: TabId) -> Result<(), Error> {
         let hold = state.holding.tabs.entry(tab).or_insert(Hold { owner: TabOwner::Run, has_refusal: false });
         hold.owner = TabOwner::Run;
     });
-    [Scope::Tab(tab), Scope::Tab(NO_TAB), Scope::Pages].into_iter().try_for_each(|scope| listen(session, scope))
+    // The debugger gives the bodies of the requests that it pauses.
+    let own = (!debugger::exists()).then_some(Scope::Tab(tab));
+    own.into_iter().chain([Scope::Tab(NO_TAB), Scope::Pages]).try_for_each(|scope| listen(session, scope))
 }
 
 fn end(session: &Session, tab: TabId) {
@@ -150,11 +154,18 @@ fn place(session: &Session, tab: TabId) -> Option<(TabOwner, Option<Origin>)> {
 
 /// A site's worker serves all its tabs. If the user has one open too, only what follows an action counts as the run's.
 fn tab_of_worker(session: &Session, site: &Origin) -> Option<TabId> {
+    let (tab, owner) = held_tab_using(session, site)?;
+    // A run that is at work on the site decides, not one that has left.
+    let is_at_work = |other: &Session| held_tab_using(other, site).is_some_and(|(_, owner)| owner == TabOwner::Run);
+    (owner == TabOwner::Run || !HOLDERS.with_borrow(|holders| holders.values().any(is_at_work))).then_some(tab)
+}
+
+fn held_tab_using(session: &Session, site: &Origin) -> Option<(TabId, TabOwner)> {
     session.state(|state| {
         let is_shared = state.user_sites.contains(site);
-        let mut held = state.tabs.iter().filter(|tab| state.holding.tabs.contains_key(&tab.id));
-        let uses_it = |tab: &&super::state::TabState| tab.origin.as_ref() == Some(site) || tab.sites.contains(site);
-        held.find(|tab| uses_it(tab) && (!is_shared || tab.has_just_acted(crate::time::now_ms()))).map(|tab| tab.id)
+        let uses_it = |tab: &&TabState| tab.origin.as_ref() == Some(site) || tab.sites.contains(site);
+        let tabs = state.tabs.iter().filter(uses_it).filter(|tab| !is_shared || tab.has_just_acted(now_ms()));
+        tabs.filter_map(|tab| Some((tab.id, state.holding.tabs.get(&tab.id)?.owner))).next()
     })
 }
 
@@ -163,7 +174,7 @@ fn opener_of_popup(session: &Session, popup: TabId, site: &Origin) -> Option<Tab
     session.state(|state| {
         let is_new = state.blocking.as_ref().is_some_and(|it| !it.scope.other_tabs.contains(&popup));
         let mut held = state.tabs.iter().filter(|tab| is_new && state.holding.tabs.contains_key(&tab.id));
-        held.find(|tab| tab.is_acted_on(crate::time::now_ms()) && tab.sites.contains(site)).map(|tab| tab.id)
+        held.find(|tab| tab.is_acted_on(now_ms()) && tab.sites.contains(site)).map(|tab| tab.id)
     })
 }
 

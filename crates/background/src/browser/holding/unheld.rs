@@ -2,13 +2,13 @@
 //! has yet to attach to, and of a shared worker.
 
 use super::super::session::Session;
-use super::super::state::State;
+use super::super::state::{State, TabState};
 use super::super::{block_scope, site_blocking};
 use host::TabOwner;
 use protocol::ids::TabId;
 use serde_json::{Value, json};
 use url::Position;
-use webext::outgoing::NO_TAB;
+use webext::outgoing::{NO_TAB, Scope};
 use webext::{Error, requests, rules};
 
 const WRITING_METHODS: [&str; 5] = ["post", "put", "patch", "delete", "other"];
@@ -20,6 +20,8 @@ pub async fn update_rules(session: &Session) -> Result<(), Error> {
     if !rules::exist() {
         return Ok(());
     }
+    let unheld = session.state(|state| unheld_tabs(state));
+    unheld.into_iter().try_for_each(|tab| super::listen(session, Scope::Tab(tab)))?;
     let expected = session.state(|state| state.gate.clone()).map(|gate| gate.expected_writes()).unwrap_or_default();
     let wanted = session.state(|state| wanted_rules(state, &expected));
     if session.state(|state| std::mem::replace(&mut state.holding.rules, wanted.clone()) == wanted) {
@@ -29,17 +31,24 @@ pub async fn update_rules(session: &Session) -> Result<(), Error> {
     replaced.inspect_err(|_| session.state(|state| state.holding.rules = vec![Value::Null]))
 }
 
+fn runs_tabs(state: &State) -> impl Iterator<Item = &TabState> {
+    let is_the_runs = |tab: TabId| state.holding.tabs.get(&tab).is_some_and(|hold| hold.owner == TabOwner::Run);
+    state.tabs.iter().filter(move |tab| is_the_runs(tab.id) && !tab.closed)
+}
+
+fn unheld_tabs(state: &State) -> Vec<TabId> {
+    runs_tabs(state).filter(|tab| !tab.is_intercepted).map(|tab| tab.id).collect()
+}
+
 fn wanted_rules(state: &State, expected: &[(String, url::Url)]) -> Vec<Value> {
-    let is_the_runs = |tab: &TabId| state.holding.tabs.get(tab).is_some_and(|hold| hold.owner == TabOwner::Run);
-    let held = || state.tabs.iter().filter(|tab| is_the_runs(&tab.id) && !tab.closed);
-    let Some(scope) = state.blocking.as_ref().map(|it| &it.scope).filter(|_| held().next().is_some()) else {
+    let Some(scope) = state.blocking.as_ref().map(|it| &it.scope).filter(|_| runs_tabs(state).next().is_some()) else {
         return Vec::new();
     };
     let rule = |action, priority, mut condition: Value| {
         condition["resourceTypes"] = json!(RESOURCE_TYPES);
         json!({ "action": { "type": action }, "priority": priority, "condition": condition })
     };
-    let unheld: Vec<_> = held().filter(|tab| !tab.is_intercepted).map(|tab| tab.id).collect();
+    let unheld = unheld_tabs(state);
     let mut spared: Vec<_> = state.tabs.iter().map(|tab| tab.id).chain(scope.other_tabs.iter().copied()).collect();
     // Rules cannot tell one worker from another, nor whom it is serving.
     let is_shared = state

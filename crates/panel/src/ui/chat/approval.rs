@@ -94,7 +94,9 @@ fn checkbox_step(tool: &str, step: ProposedCall, shows_text: bool, left_out: RwS
 
 /// The text is never shortened, because data being leaked could hide at its end.
 fn details(step: &ProposedCall) -> AnyView {
-    let context = step.target.as_ref().map(|target| target.context.clone()).filter(|context| !context.is_empty());
+    // A form's values say more than whatever text stands near its button.
+    let telling = step.target.as_ref().filter(|target| target.needs_context || step.values.is_empty());
+    let context = telling.map(|target| target.context.clone()).filter(|context| !context.is_empty());
     view! {
         <div class="particulars">
             {context.map(|context| view! { <p class="hint">{context}</p> })}
