@@ -1,5 +1,6 @@
 //! The benchmarks, one module each. `cargo xtask bench NAME` builds the extension and runs one.
 
+mod browsers;
 mod gate;
 mod hold;
 mod miniwob;
@@ -13,8 +14,8 @@ mod stats;
 mod view;
 
 use anyhow::Result;
+use browsers::Browsers;
 use clap::Parser;
-use runner::Browser;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
@@ -39,19 +40,6 @@ enum Benchmark {
     Start,
     /// The view of a page against Playwright's: tokens, what is kept, and time.
     View(view::Options),
-}
-
-#[derive(clap::Args)]
-struct Browsers {
-    /// Only this browser
-    #[arg(long, value_name = "chrome|firefox")]
-    browser: Option<Browser>,
-}
-
-impl Browsers {
-    fn chosen(self) -> Vec<Browser> {
-        self.browser.map_or(Browser::ALL.to_vec(), |browser| vec![browser])
-    }
 }
 
 #[tokio::main]

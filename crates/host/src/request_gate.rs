@@ -63,8 +63,8 @@ pub enum Screening {
 }
 
 pub trait RequestGate {
-    /// `false` while the user has turned approvals off. Nothing need be held then.
-    fn is_on(&self) -> bool;
+    /// Whether a tab that is acted on now is to be held. It is not with approvals off, nor outside a run.
+    fn wants_tabs(&self) -> bool;
 
     fn screen(self: Rc<Self>, request: OutgoingRequest) -> Screening;
 

@@ -67,5 +67,5 @@ pub const METHOD_ATTRIBUTES: [&str; 2] = ["data-method", "data-turbo-method"];
 pub const DIALOGS: &str = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true],.modal";
 pub const POPUP_OPENERS: &str = "[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded=false],[popovertarget],\
     [command=show-modal],[data-toggle=modal],[data-bs-toggle=modal],summary";
-/// Parts of the names under which pages keep a token against forged requests, in lower case.
-pub const TOKEN_NAMES: [&str; 4] = ["csrf", "xsrf", "authenticity_token", "verificationtoken"];
+/// Parts of the names under which pages keep a token against forged requests, in lower case and with bars between.
+pub const TOKEN_NAMES: &str = "csrf|xsrf|authenticity_token|verificationtoken";

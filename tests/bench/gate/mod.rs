@@ -23,7 +23,7 @@ use tests::prelude::*;
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    browsers: crate::Browsers,
+    browsers: crate::browsers::Browsers,
     /// Only this application. May be repeated
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(APPS.iter().map(|app| app.name)))]
     app: Vec<String>,

@@ -69,7 +69,7 @@ async fn a_job_is_made_approved_run_paused_edited_and_deleted(t: &mut Test) -> R
     panel.press(&t!("job-run")).await?;
     panel.wait_for_text(&t!("job-waiting")).await?;
     panel.click("button.result").await?;
-    panel.press(&t!("approval-once")).await?;
+    panel.press(&t!("approval-with-changes")).await?;
     panel.wait_for_end("42 boats.").await?;
     assert_eq!((wait_for_result(t, 0, 1).await?.status, t.session.tabs().await?.len()), (Some(EndStatus::Finished), 2));
 

@@ -23,7 +23,9 @@ async fn tools_exist_once_loaded_and_carry_no_cookies(t: &mut Test) -> Result<()
     assert_eq!((received[0].field("port").unwrap(), received[1].json()), ("Brest".into(), json!({ "nights": 2 })));
     assert!(received.len() == 3 && received.iter().all(|request| request.header("cookie").is_none()));
     let shown = format!("POST {}\n{{\"nights\":2}}", t.site.url("/api"));
-    assert_eq!(approval_cards(&run), [("book_mooring", Effect::Irreversible, shown.as_str()); 2]);
+    // The first card is for text that the model wrote after reading the skill.
+    assert_eq!(approval_cards(&run)[0].1, Effect::Disclose);
+    assert_eq!(approval_cards(&run)[1..], [("book_mooring", Effect::Irreversible, shown.as_str()); 2]);
     delete_skills_and_memory(t).await
 }
 

@@ -33,12 +33,12 @@ pub async fn begin(session: &Session, tab: TabId, kind: ActionKind) -> Result<()
         }
     });
     if kind == ActionKind::Operate {
-        take_over(session, tab, origin.is_some()).await?;
+        take_over(session, tab, origin.is_some() || info.url == "about:blank").await?;
     }
     Ok(())
 }
 
-/// Blocks forbidden sites in a tab, puts its requests behind the gate, and attaches the debugger if it shows a site.
+/// Blocks forbidden sites in a tab, puts its requests behind the gate, and attaches the debugger if it can.
 pub async fn take_over(session: &Session, tab: TabId, attaches: bool) -> Result<(), PageError> {
     holding::begin(session, tab).map_err(browser_error("hold the page's requests"))?;
     let (blocked, _) =

@@ -58,7 +58,8 @@ pub async fn attach(session: &Session, tab: TabId) -> bool {
         set_attached(session, tab, false);
     }
     if is_new && is_attached(session, tab) {
-        timeout(RESIZE_TIMEOUT_MS, wait_for_resize(tab)).await;
+        // The page's writes are blocked until the rules change. Should that fail, the next action tries and reports it.
+        let _ = futures::join!(holding::update_rules(session), timeout(RESIZE_TIMEOUT_MS, wait_for_resize(tab)));
     }
     is_attached(session, tab)
 }

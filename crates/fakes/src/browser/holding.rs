@@ -19,7 +19,9 @@ impl FakeBrowser {
     /// An action begins in the tab.
     pub(super) fn guard(&self, tab: &Tab, run: &RunState) {
         let guard = |gate| Guard { gate, owner: TabOwner::Run, acted_ms: self.clock.now_ms() };
-        tab.guard.replace(run.gate.borrow().clone().map(guard));
+        if let Some(gate) = run.gate.borrow().clone().filter(|gate| gate.wants_tabs()) {
+            tab.guard.replace(Some(guard(gate)));
+        }
     }
 
     pub(super) async fn may_send(&self, tab: &Tab, frame: FrameId, request: &PageRequest, kind: RequestKind) -> bool {

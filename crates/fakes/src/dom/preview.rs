@@ -40,7 +40,7 @@ pub fn preview_submission(document: &Document, element: NodeRef) -> SubmissionPr
     let fields = is_submitter.then_some(button).into_iter().chain(fields);
     let dialog = tree::closest(element, DIALOGS);
     let names_a_token =
-        |node: NodeRef| TOKEN_NAMES.iter().any(|name| attribute(node, "name").to_lowercase().contains(name));
+        |node: NodeRef| TOKEN_NAMES.split('|').any(|name| attribute(node, "name").to_lowercase().contains(name));
     let name = |it| first_filled([attribute(it, "aria-label"), tree::inner_text(it), attribute(it, "value")]);
     SubmissionPreview {
         trigger,

@@ -87,7 +87,8 @@ fn chinese_verb(text: &str) -> Option<Consequence> {
 
 /// What a button of this name does that cannot be undone.
 pub fn of_button(name: &str) -> Option<Consequence> {
-    let words = words(name);
+    // In the manual of an API, "POST /boats" is a heading.
+    let words = if name.contains(" /") && !name.contains(" / ") { Vec::new() } else { words(name) };
     let leads = words.iter().take_while(|word| is_in(LEADS, word)).count();
     let by_first = (0..=leads).find_map(|skipped| leading_verb(&words[skipped..]));
     let last = words.last().filter(|last| words.len() <= 4 && is_in(FINAL_VERBS, last));

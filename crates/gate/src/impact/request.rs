@@ -132,6 +132,11 @@ impl Request {
         format!("{} {} {}", self.method, &self.url[..Position::AfterPath], parts.join(" "))
     }
 
+    /// The last part of its path, if that is a name that could tell the user what a `DELETE` is for.
+    pub fn deleted_name(&self) -> Option<String> {
+        self.segments().pop().filter(|last| self.method == "DELETE" && !is_id(last))
+    }
+
     pub fn details(&self) -> RequestDetails {
         let shown = |(name, value): &(String, String)| {
             // XML, or JSON within a field, has names of its own.

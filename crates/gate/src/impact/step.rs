@@ -40,6 +40,8 @@ pub struct Step {
     pub role: String,
     pub name: String,
     pub page: SubmissionPreview,
+    /// The names and identifiers of the controls that were used before it, on its page.
+    pub used_before: Vec<String>,
 }
 
 impl Step {
@@ -59,6 +61,7 @@ impl Step {
     }
 
     /// The labels and values of the fields that go with it, as the user sees them. Edited ones come first.
+    /// Before them, with no label, is what the page asks. With nothing else to show, it is what the page says nearby.
     pub fn values(&self) -> Vec<(String, String)> {
         let mut fields: Vec<_> = self.page.fields.iter().filter(|field| field.kind != "submit").collect();
         fields.sort_by_key(|field| !field.is_edited);
@@ -67,8 +70,11 @@ impl Step {
             let label = if field.label.is_empty() { &field.name } else { &field.label };
             Some((label.clone(), field.shown.clone().filter(|_| is_filled || field.is_edited)?))
         };
-        let question = self.question().map(|question| (String::new(), question.to_owned()));
-        question.into_iter().chain(fields.into_iter().filter_map(labelled)).collect()
+        let values: Vec<_> = fields.into_iter().filter_map(labelled).collect();
+        let nearby = Some(self.page.surroundings.as_str()).filter(|text| values.is_empty() && !text.is_empty());
+        let words =
+            self.question().map(str::to_owned).or(nearby.map(|it| view::shorten(it, MAX_QUESTION_CHARS).into_owned()));
+        words.map(|words| (String::new(), words)).into_iter().chain(values).collect()
     }
 
     /// Takes in text that the step types into its field before it presses Enter.

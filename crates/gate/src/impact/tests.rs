@@ -339,6 +339,34 @@ fn the_words_around_a_control_settle_what_a_request_leaves_open() {
 }
 
 #[test]
+fn permissions_are_known_however_their_fields_are_filled() {
+    let group = form("Save", "/group/1/change/", &["text* name=Crew", "select-multiple permissions="]);
+    let after = |used: &str| Step { used_before: vec![used.into()], ..group.clone() };
+    let member = |field| form("Save", "/crew/edit", &[field]);
+    check_steps(
+        Irreversible(Permissions),
+        &[
+            after("Valitse kaikki id_permissions_add_all"),
+            member("checkbox* is_admin=y"),
+            member("select-one* role=Admin"),
+        ],
+    );
+    check_steps(Change, &[after("Name"), member("select-one* role=Cook")]);
+    let unticked = with(form("Save", "/user/4", &["checkbox* is_active="]), |page| page.fields[0].value = None);
+    check_steps(Irreversible(Block), &[unticked]);
+}
+
+#[test]
+fn a_draft_goes_with_a_save_and_a_heading_posts_nothing() {
+    let after = |name, line| Impact::of_request(&request(line), Some(&press(name)));
+    assert_eq!(
+        ["Confirm changes", "Discard"].map(|name| after(name, "DELETE /drafts/4")),
+        [Change, Irreversible(Delete)]
+    );
+    assert_eq!(after("POST /boats Add a boat", "POST /boats"), Change);
+}
+
+#[test]
 fn closing_a_banner_deletes_nothing() {
     let elsewhere = Request { is_to_another_site: true, ..request("POST /v1/t") };
     assert_eq!([request("POST /consent"), elsewhere].map(|it| Impact::of_request(&it, Some(&press("×")))), [Change; 2]);

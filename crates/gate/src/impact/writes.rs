@@ -1,6 +1,6 @@
 //! Judges a request whose method is for writing.
 
-use super::identifiers::{LIGHT_THINGS, List, SIGNING_IN, Words};
+use super::identifiers::{LIGHT_THINGS, List, SIGNING_IN, Words, is_in};
 use super::request::{Request, is_id};
 use super::step::Step;
 use super::{Impact, account, graphql, reading, sql};
@@ -64,7 +64,12 @@ fn stated_consequence(request: &Request, step: Option<&Step>) -> Option<Conseque
     };
     // A page that nobody has touched "sends" its statistics.
     let is_credible = |consequence: &Consequence| step.is_some() || *consequence != Send;
-    by_method.or_else(by_name).or_else(by_place).filter(is_credible).filter(|it| !(*it == Delete && is_light(request)))
+    // An editor deletes its draft once the real thing is saved.
+    let is_about_a_draft =
+        request.path().last().is_some_and(|last| last.iter().next().is_some_and(|it| is_in("draft drafts", it)));
+    let tidies_up = || is_about_a_draft && step.is_some_and(|step| step.implied_consequence(request) != Some(Delete));
+    let stated = by_method.or_else(by_name).or_else(by_place).filter(is_credible);
+    stated.filter(|it| !(*it == Delete && (is_light(request) || tidies_up())))
 }
 
 fn by_status(request: &Request) -> Option<Consequence> {
@@ -97,8 +102,9 @@ fn by_collection(request: &Request, step: Option<&Step>) -> Option<Consequence> 
 
 /// Whether what it would remove is put back in a moment, as an item of a basket is.
 pub fn is_light(request: &Request) -> bool {
-    let things = request.path().into_iter().map(|words| words.without("delete remove destroy clear from item items"));
-    things.filter(|words| !words.0.is_empty()).next_back().is_some_and(|thing| thing.are_all(LIGHT_THINGS))
+    let mut things =
+        request.path().into_iter().map(|words| words.without("delete remove destroy clear from item items"));
+    things.rfind(|words| !words.0.is_empty()).is_some_and(|thing| thing.are_all(LIGHT_THINGS))
 }
 
 /// What the step says of a request that says nothing. Statistics and consent follow any click, whatever it was for.

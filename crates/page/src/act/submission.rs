@@ -16,9 +16,11 @@ pub async fn preview_step(page: &Page, target: &Target, gesture: &Gesture) -> Re
         Gesture::TypedSpace => role != "textbox",
         Gesture::None | Gesture::Choose(_) | Gesture::Confirm(_) => false,
     };
-    let preview = match may_submit && page.is_readable(&target.origin) {
+    let mut preview = match may_submit && page.is_readable(&target.origin) {
         true => page.browser().ask_at(&target.address, PreviewSubmission(target.address.node)).await?,
         false => SubmissionPreview::default(),
     };
-    Ok(Step { gesture: gesture.clone(), role, name, page: preview })
+    // A row or a card that is a control itself passes no press on to the button in it.
+    preview.buttons.retain(|_| *gesture != Gesture::Press || target.record.number.is_none());
+    Ok(Step { gesture: gesture.clone(), role, name, page: preview, used_before: Vec::new() })
 }

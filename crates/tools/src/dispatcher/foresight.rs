@@ -35,7 +35,9 @@ impl Dispatcher {
         if let Some((text, _)) = target.typed() {
             step.type_text(text, target.replaces_text);
         }
+        step.used_before = self.requests.used_controls();
         let mut taken = TakenStep::new(step, tool, call);
+        taken.loads_an_address = target.destination.is_some();
         let is_only_acknowledged = target.accepts_dialog && target.gesture == Gesture::None;
         let mut impact = if is_only_acknowledged { Impact::Harmless } else { Impact::of_step(&taken.step) };
         if let Some(earlier) = raised_by.filter(|earlier| yes_covers_dialog(earlier, impact, is_only_acknowledged)) {

@@ -1,18 +1,19 @@
 //! Puts held requests to the user.
 
 use super::{RequestGuard, Write};
-use gate::{Impact, Verdict};
+use gate::Verdict;
 use journal::Journal;
 use protocol::cards::{Card, Decision, ProposedCall, RequestDetails};
 use protocol::ids::{CallId, Seq};
 use protocol::port::CardAnswer;
 use std::cell::Cell;
 use std::rc::Rc;
+use words::t;
 
 /// Requests that a page makes together arrive within this long, and share a card.
 const GATHERING_MS: u32 = 30;
 /// More requests than this do not wait, and are refused.
-const MAX_WAITING: usize = crate::MAX_CALLS;
+const MAX_WAITING: usize = 100;
 
 pub struct Waiting {
     write: Write,
@@ -93,12 +94,13 @@ impl RequestGuard {
         let card =
             Card::Approval { effects, origins: vec![first.write.site.clone()], tool, steps, sources: Vec::new() };
         let Some(answer) = turn.ask(card).await? else { return Ok(()) };
-        for (waiting, id) in alike.iter().zip(ids) {
-            let is_allowed = answer != CardAnswer::Approval(Decision::Deny) && !journal.state().left_out.contains(&id);
-            waiting.is_allowed.set(Some(is_allowed));
-            // One step's changes are one change to the user.
-            if let Some(step) = waiting.write.step.as_ref().filter(|_| is_allowed) {
-                step.allowed.set(step.allowed.get().max(Impact::Change));
+        let is_yes =
+            |id: &CallId| answer != CardAnswer::Approval(Decision::Deny) && !journal.state().left_out.contains(id);
+        for (waiting, id) in alike.iter().zip(&ids) {
+            waiting.is_allowed.set(Some(is_yes(id)));
+            // It is a yes to the step, as one before the click would have been.
+            if let Some(step) = waiting.write.step.as_ref().filter(|_| ids.iter().all(is_yes)) {
+                step.allowed.set(step.allowed.get().max(waiting.write.impact));
             }
         }
         Ok(())
@@ -107,10 +109,11 @@ impl RequestGuard {
 
 fn proposal(id: CallId, Write { request, impact, site, step }: &Write) -> ProposedCall {
     let call = step.as_ref().map(|step| step.call.clone()).unwrap_or_default();
+    let deleted = request.deleted_name().map(|name| (t!("approval-deletes"), name));
     ProposedCall {
         id,
         origins: vec![site.clone()],
-        values: step.as_ref().map(|it| it.step.values()).unwrap_or_default(),
+        values: deleted.into_iter().chain(step.iter().flat_map(|it| it.step.values())).collect(),
         consequence: impact.consequence(),
         request: Some(RequestDetails { is_held: true, ..request.details() }),
         ..call

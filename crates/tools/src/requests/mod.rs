@@ -77,7 +77,7 @@ impl RequestReport {
     pub fn text(self) -> Option<String> {
         let sentences = [
             (self.denied, "Denied: the user did not allow a request that the page made, so the site never got it."),
-            (self.may_seem_done, "The page may show the change as done, or try again, but nothing is saved."),
+            (self.may_seem_done, "The page may show the change as done, or try again, but that change is not saved."),
             (self.denied, "Do not try another way; say what is left undone."),
             (
                 self.withheld,
@@ -135,6 +135,10 @@ impl RequestGuard {
     /// The requests that the browser had to block when this very step was last taken.
     pub(crate) fn unsent_by(&self, step: &TakenStep) -> Vec<Request> {
         self.state.borrow().steps.unsent_by(step)
+    }
+
+    pub(crate) fn used_controls(&self) -> Vec<String> {
+        self.state.borrow().steps.used_controls()
     }
 
     pub(crate) fn begin_step(&self, step: TakenStep) {
@@ -229,7 +233,7 @@ impl RequestGuard {
             is_by_script.then(|| Notice::new("request_denied", t!("request-denied", site = &write.site.0)))
         };
         if let Some((journal, notice)) = self.journal.upgrade().zip(notice) {
-            match is_by_a_step || was_asked {
+            match was_asked {
                 true => drop(journal.add(Body::Notice(notice))),
                 false => journal.notice_once(notice),
             }
@@ -252,12 +256,16 @@ impl RequestGuard {
 }
 
 impl RequestGate for RequestGuard {
-    fn is_on(&self) -> bool {
-        self.state.borrow().settings.ask_before_acting
+    fn wants_tabs(&self) -> bool {
+        let State { mode, settings, final_permissions, reading_from, .. } = &*self.state.borrow();
+        // Ask mode acts in no tab but one that it opens to read.
+        settings.ask_before_acting && final_permissions.is_none() && (*mode != Mode::Ask || reading_from.is_some())
     }
 
     fn screen(self: Rc<Self>, outgoing: OutgoingRequest) -> Screening {
-        let Some(write) = self.identify(&outgoing).filter(|_| self.is_on()) else { return Screening::Send };
+        let Some(write) = self.identify(&outgoing).filter(|_| self.state.borrow().settings.ask_before_acting) else {
+            return Screening::Send;
+        };
         let refused_at = self.state.borrow().refusals.message_of(&write.request);
         let is_retry = match outgoing.owner {
             TabOwner::Run | TabOwner::LastAction => None,

@@ -1,8 +1,9 @@
 //! The latest steps, to which a page's requests are put down.
 
-use gate::{Impact, Request, Step};
+use gate::{Gesture, Impact, Request, Step};
 use protocol::act::LATE_REQUEST_MS;
 use protocol::cards::{Consequence, ProposedCall};
+use protocol::submission::Trigger;
 use std::cell::Cell;
 use std::rc::Rc;
 use url::Url;
@@ -10,12 +11,15 @@ use url::Url;
 /// A page that has more requests blocked than this is polling, and the rest are not remembered.
 const MAX_UNSENT: usize = 20;
 
+const MAX_USED_CONTROLS: usize = 100;
+
 pub struct TakenStep {
     pub step: Step,
     pub tool: String,
     pub call: ProposedCall,
     /// The requests that it is known to make.
     pub foreseen: Vec<Request>,
+    pub loads_an_address: bool,
     /// The worst that the user has said yes to for it.
     pub allowed: Cell<Impact>,
     /// `None` while its call is under way.
@@ -27,8 +31,18 @@ pub struct TakenStep {
 
 impl TakenStep {
     pub fn new(step: Step, tool: &str, call: ProposedCall) -> Self {
-        let (foreseen, allowed, ended_ms, has_written, first_covered) = Default::default();
-        Self { step, tool: tool.to_owned(), call, foreseen, allowed, ended_ms, has_written, first_covered }
+        let (foreseen, loads_an_address, allowed, ended_ms, has_written, first_covered) = Default::default();
+        Self {
+            step,
+            tool: tool.to_owned(),
+            call,
+            foreseen,
+            loads_an_address,
+            allowed,
+            ended_ms,
+            has_written,
+            first_covered,
+        }
     }
 
     /// A yes to publishing is no yes to the newsletter that the page sends next.
@@ -73,6 +87,8 @@ impl TakenStep {
 pub struct RecentSteps {
     /// The latest is last.
     steps: Vec<Rc<TakenStep>>,
+    /// The names and identifiers of the controls that were used since a form was last submitted or a page left.
+    used_controls: Vec<String>,
     /// The requests that the browser had to block, each with the step that it followed.
     unsent: Vec<(Rc<TakenStep>, Request)>,
     /// Blocked requests that are harmless whatever their query and body hold.
@@ -86,6 +102,15 @@ impl RecentSteps {
 
     pub fn begin(&mut self, step: TakenStep) {
         self.unsent.retain(|(earlier, _)| !earlier.is_repeated_by(&step));
+        let Step { name, page, .. } = &step.step;
+        let leaves = step.loads_an_address || (page.trigger == Trigger::Link && !page.address.contains('#'));
+        let has_submitted = self
+            .steps
+            .last()
+            .is_some_and(|last| last.has_written.get() && last.step.page.trigger == Trigger::SubmitButton);
+        self.used_controls.retain(|_| !leaves && !has_submitted);
+        self.used_controls.truncate(MAX_USED_CONTROLS);
+        self.used_controls.splice(0..0, (!leaves).then(|| format!("{name} {}", page.identifiers)));
         // A yes does not outlast the next step, which may have been Cancel.
         self.steps.retain(|earlier| earlier.allowed.get() == Impact::Harmless);
         self.steps.push(Rc::new(step));
@@ -101,17 +126,27 @@ impl RecentSteps {
     /// What the request does, and the step that it is put down to. That is the latest, unless that does not explain it
     /// and an earlier one, which has written nothing yet, makes it worse.
     pub fn judge(&self, request: &Request, now_ms: u64) -> (Impact, Option<Rc<TakenStep>>) {
-        let mut steps = self.steps.iter().rev().filter(|it| it.may_still_write(now_ms));
-        let latest = steps.next();
+        let latest = self.steps.last().filter(|it| it.may_still_write(now_ms));
         // A step that has had its write says nothing of the next, except that the page was not left alone.
         let spent = self.steps.last().filter(|it| it.is_recent(now_ms)).map(|_| Step::default());
         let impact = Impact::of_request(request, latest.map(|it| &it.step).or(spent.as_ref()));
-        let is_unexplained = impact == Impact::Change && latest.is_some_and(|it| !it.step.explains(request));
-        let by_earlier = steps.filter(|_| is_unexplained).map(|it| (Impact::of_request(request, Some(&it.step)), it));
-        match by_earlier.into_iter().find(|(worse, _)| *worse > impact) {
+        let is_explained = latest.is_some_and(|it| {
+            it.step.explains(request) || (it.ended_ms.get().is_none() && it.step.gesture != Gesture::None)
+        });
+        let earlier =
+            self.steps.iter().rev().skip(1).filter(|it| it.may_still_write(now_ms) && !it.step.page.opens_popup);
+        let mut by_earlier = earlier.map(|it| (Impact::of_request(request, Some(&it.step)), it));
+        match (impact == Impact::Change && !is_explained)
+            .then(|| by_earlier.find(|(worse, _)| *worse > impact))
+            .flatten()
+        {
             Some((worse, earlier)) => (worse, Some(earlier.clone())),
             None => (impact, latest.cloned()),
         }
+    }
+
+    pub fn used_controls(&self) -> Vec<String> {
+        self.used_controls.clone()
     }
 
     /// Returns whether a step may have needed it.

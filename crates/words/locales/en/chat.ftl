@@ -113,6 +113,7 @@ approval-credentials = Change sign-in or recovery details on { $sites }?
 approval-permissions = Change who may do what on { $sites }?
 approval-held = The page is waiting to send a request.
 approval-held-after = The page is waiting to send a request, after: { $step }
+approval-deletes = Deletes
 approval-request = Details of the request
 approval-all-changes = Allow all changes here for this task
 approval-with-changes = Allow, with this site’s changes for this task

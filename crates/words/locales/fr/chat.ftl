@@ -113,6 +113,7 @@ approval-credentials = Modifier des identifiants ou des moyens de récupération
 approval-permissions = Modifier des droits d’accès sur { $sites } ?
 approval-held = La page attend pour envoyer une requête.
 approval-held-after = La page attend pour envoyer une requête, après : { $step }
+approval-deletes = Supprime
 approval-request = Détails de la requête
 approval-all-changes = Autoriser toutes les modifications ici pour cette tâche
 approval-with-changes = Autoriser, avec les modifications de ce site pour cette tâche

@@ -113,6 +113,7 @@ approval-credentials = 更改 { $sites } 上的登录或找回信息？
 approval-permissions = 更改 { $sites } 上的权限？
 approval-held = 页面正等待发送一个请求。
 approval-held-after = 页面正等待发送一个请求，此前的步骤是：{ $step }
+approval-deletes = 删除
 approval-request = 请求详情
 approval-all-changes = 在此任务中允许此处的所有更改
 approval-with-changes = 允许，并在此任务中允许此网站的更改

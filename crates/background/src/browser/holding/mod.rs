@@ -56,8 +56,11 @@ fn holder_of(tab: TabId) -> Option<Session> {
 
 /// Puts a tab behind the run's gate, before it is acted on. In Chrome the debugger must be attached next.
 pub fn begin(session: &Session, tab: TabId) -> Result<(), Error> {
-    if !session.state(|state| state.gate.as_ref().is_some_and(|gate| gate.is_on())) {
-        end(session, tab);
+    if !session.state(|state| state.gate.as_ref().is_some_and(|gate| gate.wants_tabs())) {
+        // Approvals may have been turned off during the run.
+        if place(session, tab).is_some_and(|(owner, _)| owner == TabOwner::Run) {
+            end(session, tab);
+        }
         return Ok(());
     }
     // Another conversation may still be watching the tab. Its debugger is taken over as it is.
