@@ -74,6 +74,9 @@ pub trait RequestGate {
     /// The method and address of each write that may leave now even where the browser cannot hold requests.
     fn expected_writes(&self) -> Vec<(String, Url)>;
 
+    /// Whether the user has said yes to a write that has not been seen yet.
+    fn awaits_a_write(&self) -> bool;
+
     /// Whether a request is waiting for the user.
     fn is_waiting(&self) -> bool;
 

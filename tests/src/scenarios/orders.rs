@@ -35,7 +35,7 @@ pub async fn place_orders_through_deaths(t: &impl Harness, orders: usize, deaths
     loop {
         let event = chat.next_event().await?;
         let is_due = match event.body {
-            Body::End { status, .. } => break assert_eq!((status, kills), (EndStatus::Finished, deaths)),
+            Body::End { status, .. } => break assert_eq!(status, EndStatus::Finished),
             Body::Intent { .. } => true,
             // Whatever kills the actions leave over fall on open cards, or on what has come since.
             Body::Card { .. } => kills < deaths * t.site().posts().len() / (orders - 1),
@@ -59,6 +59,6 @@ pub async fn place_orders_through_deaths(t: &impl Harness, orders: usize, deaths
         }
     }
     let placed: Vec<usize> = t.site().posts().iter().map(|order| order.query.parse().unwrap()).collect();
-    assert_eq!(placed, (1..=orders).collect::<Vec<_>>());
+    assert_eq!((placed, kills), ((1..=orders).collect::<Vec<_>>(), deaths));
     Ok(())
 }

@@ -42,6 +42,7 @@ async fn work(shared: &Rc<Shared>, dispatcher: &mut Dispatcher) -> RunResult<End
     journal.flush().await?;
     let numbering = journal.services.records.numbering(&journal.id).await?;
     dispatcher.page().restore_numbering(numbering.as_deref(), journal.state().numbered_to);
+    dispatcher.take_tab_back().await?;
     if journal.state().task.replay.is_some() {
         let settings = journal.services.records.settings().await?;
         let repairer = ModelRepairer { shared, model: settings.navigator_model() };

@@ -32,14 +32,19 @@ pub async fn attach(session: &Session, tab: TabId) -> bool {
     }
     // This fails if an earlier service worker of ours is still attached, and then the commands work anyway.
     let is_new = debugger::attach(tab).await.is_ok();
+    // The earlier worker may have died with a request paused that the user had allowed. Only this sends it on.
+    let is_inherited = !is_new && !is_attached(session, tab);
+    let frees_paused =
+        is_inherited && session.state(|state| state.gate.clone()).is_some_and(|gate| gate.awaits_a_write());
     // Set before the commands, which can hang, so that a release in the meantime detaches.
     set_attached(session, tab, true);
     let intercept = async {
-        if intercepts {
-            holding::intercept(tab.into()).await?;
-        } else if !is_new {
-            debugger::command(tab, "Fetch.disable", json!({})).await?;
-        }
+        // Sent together, so that no new request slips between them.
+        let disable = async {
+            let is_due = frees_paused || !(intercepts || is_new);
+            if is_due { debugger::command(tab, "Fetch.disable", json!({})).await.map(drop) } else { Ok(()) }
+        };
+        futures::try_join!(disable, async { if intercepts { holding::intercept(tab.into()).await } else { Ok(()) } })?;
         session
             .state(|state| state.tab(tab).map(|tab| (tab.is_intercepted, tab.has_emulated_focus) = (intercepts, true)));
         Ok(json!({}))

@@ -5,6 +5,7 @@
 mod approval;
 mod foresight;
 mod observing;
+mod recovery;
 
 use crate::context::{Shared, SkillLoader, Workspace};
 use crate::declaration::{AnyTool, Requirement};

@@ -316,6 +316,10 @@ impl RequestGate for RequestGuard {
         self.state.borrow().steps.expected_writes()
     }
 
+    fn awaits_a_write(&self) -> bool {
+        self.latest_step().is_some_and(|step| step.allows(Impact::Change) && step.may_still_write(self.now_ms()))
+    }
+
     fn is_waiting(&self) -> bool {
         !self.state.borrow().waiting.is_empty()
     }

@@ -67,7 +67,7 @@ impl TakenStep {
     }
 
     /// Once its call is over, a step accounts for one write at most, and only for a few seconds.
-    fn may_still_write(&self, now_ms: u64) -> bool {
+    pub fn may_still_write(&self, now_ms: u64) -> bool {
         self.ended_ms.get().is_none() || (!self.has_written.get() && self.is_recent(now_ms))
     }
 

@@ -12,6 +12,7 @@ use base64::prelude::*;
 use futures::channel::oneshot;
 use gloo_timers::future::TimeoutFuture;
 use host::{MAX_JUDGED_BODY_BYTES, OutgoingRequest, RequestBody, RequestKind, Screening};
+use protocol::ids::TabId;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::cell::RefCell;
@@ -26,8 +27,9 @@ const RESOURCE_TYPES: [&str; 4] = ["Document", "XHR", "Fetch", "Ping"];
 /// How long a parked request may take to fail, or to come back.
 const PARKING_TIMEOUT_MS: u32 = 3_000;
 
-/// How long a run that was cut short may take to act in its tab again.
-const ORPHAN_TIMEOUT_MS: u32 = 15_000;
+/// How long a run that was cut short may take to come back for its tab.
+const RECOVERY_TIMEOUT_MS: u32 = 5_000;
+const RECOVERY_POLL_MS: u32 = 10;
 
 thread_local! {
     /// By the id of a parked request: whoever waits for it to be paused again.
@@ -127,19 +129,15 @@ async fn on_paused(at: Debuggee, paused: Paused) {
     if paused.redirected_request_id.as_ref().is_some_and(is_awaited) {
         return send_on(&at, &id).await;
     }
-    let Some(session) = super::holder_of(at.tab_id) else {
-        // The worker that held the tab has been ended, and its run has yet to take the tab back.
-        let is_read = matches!(paused.request.method.as_str(), "GET" | "HEAD" | "OPTIONS");
+    let is_read = matches!(paused.request.method.as_str(), "GET" | "HEAD" | "OPTIONS");
+    let holder = if is_read { super::holder_of(at.tab_id) } else { until_held(at.tab_id).await };
+    let Some(session) = holder else {
         if is_read {
             return send_on(&at, &id).await;
         }
         fail(&at, &id).await;
-        // If no run comes for the tab, it must not stay so.
-        TimeoutFuture::new(ORPHAN_TIMEOUT_MS).await;
-        if super::holder_of(at.tab_id).is_none() {
-            // This fails if the debugger has gone already.
-            debugger::detach(at.tab_id).await.ok();
-        }
+        // This fails if the debugger has gone already.
+        debugger::detach(at.tab_id).await.ok();
         return;
     };
     let Some(request) = describe(&session, &at, paused) else { return send_on(&at, &id).await };
@@ -154,6 +152,17 @@ async fn on_paused(at: Debuggee, paused: Paused) {
             (_, false) => fail(&at, &id).await,
         },
     }
+}
+
+/// A tab has no holder if Chrome has ended the worker that held it. `None` if no run comes back for it.
+async fn until_held(tab: TabId) -> Option<Session> {
+    for _ in 0..RECOVERY_TIMEOUT_MS / RECOVERY_POLL_MS {
+        if let Some(session) = super::holder_of(tab) {
+            return Some(session);
+        }
+        TimeoutFuture::new(RECOVERY_POLL_MS).await;
+    }
+    None
 }
 
 /// `None` for a request that a service worker makes for one of the user's tabs.
