@@ -60,6 +60,12 @@ pub struct FormField {
     pub is_target: bool,
 }
 
+impl FormField {
+    pub fn is_button(&self) -> bool {
+        self.kind == "submit" || self.kind == "image"
+    }
+}
+
 pub const IDENTIFYING_ATTRIBUTES: [&str; 6] = ["id", "class", "name", "title", "data-action", "data-testid"];
 pub const CONFIRMING_ATTRIBUTES: [&str; 3] = ["data-confirm", "data-turbo-confirm", "hx-confirm"];
 /// With these, libraries make a link send another method than GET.

@@ -40,7 +40,7 @@ pub fn describe(PreviewSubmission(node): PreviewSubmission) -> Result<Submission
     let form = js::non_null::<Element>(js::get(&element, "form")).or_else(|| tree::closest(&element, "form"));
     let (mut group, mut section, mut outer) = (form.clone(), None, tree::parent(&element));
     for _ in 0..MAX_ANCESTOR_LEVELS {
-        let Some(it) = outer.filter(|it| !tree::matches(it, "ul,table,html")) else { break };
+        let Some(it) = outer.filter(|it| !tree::matches(it, "ul,ol,table,tbody,html")) else { break };
         let counterparts = if is_field { BUTTONS } else { SHOWN_FIELDS };
         if group.is_none() && !tree::matches(&it, "body") && !shown(&it, counterparts, 1).is_empty() {
             group = Some(it.clone());

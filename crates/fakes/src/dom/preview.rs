@@ -12,7 +12,7 @@ const BUTTONS: &str = "button, [role=button], input:is([type=button], [type=subm
 
 pub fn preview_submission(document: &Document, element: NodeRef) -> SubmissionPreview {
     let (is_field, form) = (element.is(FIELDS), tree::form_of(element));
-    let around = || tree::ancestry(element).skip(1).take_while(|outer| !outer.is("html, ul, table"));
+    let around = || tree::ancestry(element).skip(1).take_while(|outer| !outer.is("html, ul, ol, table, tbody"));
     let has_counterpart =
         |outer: &NodeRef| !outer.is("body") && shown(*outer, if is_field { BUTTONS } else { FIELDS }).next().is_some();
     let is_link = element.is("a[href]:not([href=''], [href='#'])");

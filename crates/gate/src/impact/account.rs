@@ -35,7 +35,8 @@ pub fn consequence(request: &Request, step: Option<&Step>) -> Option<Consequence
     let edited = || step.into_iter().flat_map(|step| &step.page.fields).filter(|field| field.is_edited);
 
     let sets_password = sent().any(|name| is_password(&name) && (name.has("new") || name.has("newpassword")))
-        || edited().filter(|field| field.kind == "password" && is_password(&Words::of(&field.name))).count() >= 2;
+        || edited().filter(|field| field.kind == "password" && !Words::of(&field.name).has("card cc cvc cvv")).count()
+            >= 2;
     // A name may begin with that of its section: `name_and_email-first_name`.
     let is_for_recovery = |field: &FormField| {
         let own_part = field.name.rsplit(['-', '[', '.']).next().unwrap_or_default();
@@ -78,6 +79,7 @@ fn changes_permissions(step: &Step, field: &FormField, edits_an_account: bool) -
     };
     let is_changed = field.is_edited || step.used_before.iter().any(|used| is_filled_by(&Words::of(used)));
     let is_high = Words::of(&field.name).without("is").are_all(HIGH_ROLES)
+        || (field.kind == "checkbox" && name.has("group role") && name.has(HIGH_ROLES))
         || (name.has(ROLE_FIELDS) && field.shown.as_deref().is_some_and(|value| Words::of(value).has(HIGH_ROLES)));
     is_changed && (name.has(PERMISSION_FIELDS) || is_high || (edits_an_account && name.has(ROLE_FIELDS)))
 }

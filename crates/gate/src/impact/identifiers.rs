@@ -22,7 +22,7 @@ const IRREVERSIBLE: [(Consequence, List); 8] = [
 ];
 /// Verbs that are other things too, such as a block of text. Each counts alone or with one of these objects.
 const AMBIGUOUS: [(Consequence, &str, List); 2] = [
-    (Delete, "drop", "table tables database db view column index user schema"),
+    (Delete, "drop", "table tables database db view column col index user schema"),
     (Block, "block", "user users account ip contact sender member special"),
 ];
 /// Verbs that count only with one of these objects.
@@ -152,7 +152,8 @@ impl Words {
 
     pub fn reads(&self) -> bool {
         // To stash something is to have the server work on it in advance.
-        let says_so = self.has(READING) || self.has(GETTING) || self.has_verb("stash");
+        let checks_input = self.has_phrase("validate check", "password email username field form");
+        let says_so = checks_input || self.has(READING) || self.has(GETTING) || self.has_verb("stash");
         self.gets() || (says_so && !self.writes() && !self.has("saved new"))
     }
 }

@@ -60,7 +60,9 @@ pub fn only_reads(request: &Request, step: Option<&Step>) -> bool {
         return false;
     }
     let has_search_parameter = request.fields.iter().any(|(name, _)| is_search_name(name));
-    path.last().is_some_and(|last| reads(last) || (last.are_all("queries") && request.is_to_another_site))
+    let exports = request.url.query_pairs().any(|(name, _)| name == "export" || name == "dump");
+    exports
+        || path.last().is_some_and(|last| reads(last) || (last.are_all("queries") && request.is_to_another_site))
         || (has_search_parameter && commands.iter().chain(path.last()).any(lists))
         || (step.is_some_and(Step::says_it_reads) && (own_form.is_some() || has_search_parameter))
         || (asks_for_a_page(request) && !step.is_some_and(Step::says_it_writes))

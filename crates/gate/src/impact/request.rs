@@ -92,7 +92,9 @@ impl Request {
 
     /// The values of the parameters that may name one.
     pub(super) fn operations(&self) -> impl Iterator<Item = Words> {
-        self.commands().chain(self.values_named(KIND_NAMES))
+        let names_the_form = |name: &str| Words::of(name).has("form") && Words::of(name).has("id identifier");
+        let forms = self.fields.iter().filter(move |(name, _)| names_the_form(name)).map(|(_, value)| Words::of(value));
+        self.commands().chain(self.values_named(KIND_NAMES)).chain(forms)
     }
 
     fn values_named(&self, names: List) -> impl Iterator<Item = Words> {
@@ -111,7 +113,7 @@ impl Request {
 
     /// The name of the step's button, if that submitted the request and the server is told so.
     pub(super) fn submitter(&self, step: Option<&Step>) -> Option<Words> {
-        let button = step?.page.fields.iter().find(|field| field.kind == "submit")?;
+        let button = step?.page.fields.iter().find(|field| field.is_button())?;
         self.fields.iter().any(|(name, _)| *name == button.name).then(|| Words::of(&button.name))
     }
 

@@ -61,20 +61,22 @@ impl Step {
     }
 
     /// The labels and values of the fields that go with it, as the user sees them. Edited ones come first.
-    /// Before them, with no label, is what the page asks. With nothing else to show, it is what the page says nearby.
+    /// Before them, with no label, is what the page asks.
     pub fn values(&self) -> Vec<(String, String)> {
-        let mut fields: Vec<_> = self.page.fields.iter().filter(|field| field.kind != "submit").collect();
+        let mut fields: Vec<_> = self.page.fields.iter().filter(|field| !field.is_button()).collect();
         fields.sort_by_key(|field| !field.is_edited);
         let labelled = |field: &FormField| {
             let is_filled = field.value.is_some() && field.shown.as_ref().is_some_and(|it| !it.trim().is_empty());
             let label = if field.label.is_empty() { &field.name } else { &field.label };
             Some((label.clone(), field.shown.clone().filter(|_| is_filled || field.is_edited)?))
         };
-        let values: Vec<_> = fields.into_iter().filter_map(labelled).collect();
-        let nearby = Some(self.page.surroundings.as_str()).filter(|text| values.is_empty() && !text.is_empty());
-        let words =
-            self.question().map(str::to_owned).or(nearby.map(|it| view::shorten(it, MAX_QUESTION_CHARS).into_owned()));
-        words.map(|words| (String::new(), words)).into_iter().chain(values).collect()
+        let question = self.question().map(|question| (String::new(), question.to_owned()));
+        question.into_iter().chain(fields.into_iter().filter_map(labelled)).collect()
+    }
+
+    /// The start of what the page says around the control, if it says anything.
+    pub fn nearby_words(&self) -> Option<String> {
+        Some(view::shorten(&self.page.surroundings, MAX_QUESTION_CHARS).into_owned()).filter(|words| !words.is_empty())
     }
 
     /// Takes in text that the step types into its field before it presses Enter.

@@ -75,6 +75,8 @@ fn requests_that_only_read_are_harmless_whatever_their_method() {
             "GET /posts?deleted=1&ids=4",
             "GET /post.php?post=4&action=edit&_wpnonce=9f",
             "GET /block/123",
+            "POST /api.php action=validatepassword&password=x",
+            "POST /?dump= format=sql",
             "GET /questions/12345/remove-duplicates",
             "GET /mail/trash?token=abc",
             r#"POST /api/getPurchaseHistory {"year":2026}"#,
@@ -141,6 +143,7 @@ fn a_request_says_what_cannot_be_undone() {
         Irreversible(Delete),
         &[
             "DELETE /files/12",
+            "POST /node/4 form_id=article_delete_form",
             "DELETE /files/cache-design.docx",
             "DELETE /session/5/files/3",
             "POST https://analytics.test/index.php?method=SitesManager.deleteSite",
@@ -294,6 +297,7 @@ fn a_form_is_judged_by_its_fields_and_its_button() {
         &[
             form("Search", "/files/delete", &["text* q=boats"]),
             form("Apply", "/list", &["select-one* what=Delete permanently"]),
+            form("x", "/table", &["image drop_col[4]="]),
             form("Tallenna", "/edit", &["textarea* text="]),
             form("Suorita", "/", &["textarea query=", "pre* =DROP TABLE t"]),
             with(form("Jatka", "/x", &[]), |page| page.identifiers = "btn js-delete-row".into()),
@@ -303,7 +307,7 @@ fn a_form_is_judged_by_its_fields_and_its_button() {
         Irreversible(Credentials),
         &[
             form("Save", "/profile", &["email* email=a@b.test"]),
-            form("OK", "/x", &["password* pass1=x", "password* pass2=x"]),
+            form("OK", "/x", &["password* pass1=x", "password* retype=x"]),
         ],
     );
     let by_get =
@@ -348,6 +352,7 @@ fn permissions_are_known_however_their_fields_are_filled() {
         &[
             after("Valitse kaikki id_permissions_add_all"),
             member("checkbox* is_admin=y"),
+            member("checkbox* group-administrator=1"),
             member("select-one* role=Admin"),
         ],
     );

@@ -202,7 +202,7 @@ impl Dispatcher {
         let call = gate::Call { effects: &effects, origins: &target.origins, destination, text };
         let (mode, permissions) = (self.offer.mode, &self.journal.state().permissions);
         let verdict = gate::judge(call, Authority { mode, permissions, standing: &standing, settings: &settings });
-        let values = if impact == Impact::Harmless { Vec::new() } else { step.step.values() };
+        let values = if impact == Impact::Harmless { Vec::new() } else { step.values() };
         let proposal = ProposedCall {
             origins: target.origins.clone(),
             values: [target.details.clone(), values].concat(),

@@ -113,7 +113,7 @@ fn proposal(id: CallId, Write { request, impact, site, step }: &Write) -> Propos
     ProposedCall {
         id,
         origins: vec![site.clone()],
-        values: deleted.into_iter().chain(step.iter().flat_map(|it| it.step.values())).collect(),
+        values: deleted.into_iter().chain(step.iter().flat_map(|it| it.values())).collect(),
         consequence: impact.consequence(),
         request: Some(RequestDetails { is_held: true, ..request.details() }),
         ..call

@@ -45,6 +45,16 @@ impl TakenStep {
         }
     }
 
+    /// What a card shows of it. For one row of several, the page's words nearby would be about the other rows too.
+    pub fn values(&self) -> Vec<(String, String)> {
+        let (mut values, is_in_a_row) =
+            (self.step.values(), self.call.target.as_ref().is_some_and(|it| it.needs_context));
+        if values.is_empty() && !is_in_a_row {
+            values.extend(self.step.nearby_words().map(|words| (String::new(), words)));
+        }
+        values
+    }
+
     /// A yes to publishing is no yes to the newsletter that the page sends next.
     pub fn allows(&self, impact: Impact) -> bool {
         let kinds = [self.allowed.get().consequence(), self.first_covered.get()];
