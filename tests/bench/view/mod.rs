@@ -181,7 +181,7 @@ impl Bench {
         for ((_, site), name) in self.sites.iter().zip(BUILD_NAMES) {
             let (ours, theirs) = steps::click_and_observe(&self.t, site, &self.peer).await?;
             let detail = format!(" ({ours:.0} ms against {theirs:.0})");
-            rows.push(Row::ratio(format!("Click and observe, {name}"), ours / theirs, 0.25, &detail));
+            rows.push(Row::ratio(format!("Click and observe, {name}"), ours / theirs, 0.15, &detail));
         }
         for ((_, site), name) in self.sites.iter().zip(BUILD_NAMES) {
             let small = steps::time_of_size(&self.t, site, 20_000).await?;
