@@ -2,6 +2,8 @@
 
 use super::inspection::check_screen;
 use super::*;
+use protocol::port::{ChangeWorkflow, DeleteJob, ListJobs};
+use protocol::workflow::WorkflowChange;
 use tests::scenarios::approvals::approve_in_every_way;
 
 async fn a_payment_shows_its_values_and_like_steps_can_be_unticked(t: &mut Test) -> Result<()> {
@@ -127,7 +129,14 @@ async fn every_standing_approval_is_listed_and_revoked_with_its_site(t: &mut Tes
     check_screen(t, &panel, "approvals").await?;
     let revoke = t!("grant-revoke-site", site = t.site.origin().0);
     panel.press(&revoke).await?;
-    panel.wait_for(&format!("!{}", pressable(&revoke))).await.map(drop)
+    panel.wait_for(&format!("!{}", pressable(&revoke))).await?;
+
+    // The browser goes on to other tests, which count its jobs and workflows.
+    let mut port = t.port().await?;
+    for listed in port.request(ListJobs {}).await? {
+        port.request(DeleteJob { id: listed.job.id }).await?;
+    }
+    port.request(ChangeWorkflow { id: saved.id, change: WorkflowChange::Delete }).await
 }
 
 async fn an_import_loosens_nothing_until_the_user_says_so(t: &mut Test) -> Result<()> {
