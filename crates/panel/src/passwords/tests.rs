@@ -70,7 +70,7 @@ const MENTIONED: &str = r#"How do I reset my password?
     Sign in with club_password
     The password is {{secret:club_password}}
     The password is ••••
-    Pin issue 4417 to the top
+    Pin photo 4417 to the top
     Pin "Release notes" in the channel
     Buy a day pass for 2027
     J’ai oublié mon mot de passe
