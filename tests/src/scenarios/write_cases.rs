@@ -266,5 +266,9 @@ pub const HARMLESS: &[Case] = &[
         "<form method=post action=/results><input name=surname aria-label=Surname><button>Search</button></form>",
         &[CLICK],
     ),
-    (Browser, "<meta name=csrf-token content=9f><a href=/hit/3/delete/>Delete</a>", &[r#"click_ax {"ref":"Delete"}"#]),
+    (
+        Browser,
+        "<meta name=csrf-token content=9f><a href=/admin/hit/3/delete/>Delete</a>",
+        &[r#"click_ax {"ref":"Delete"}"#],
+    ),
 ];

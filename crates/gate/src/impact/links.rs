@@ -82,10 +82,14 @@ fn has_object(request: &Request) -> bool {
 }
 
 /// Whether a link that speaks of deleting only leads to the form that does so. A site that guards its writes with a
-/// token would have put one in a link that writes. Frameworks that work so end such a path with a slash, or name no id.
+/// token would have put one in a link that writes. Hand-written applications do not always, so this holds only for the
+/// addresses that frameworks generate: a path of an admin area that ends with a slash, or an action on the page itself.
 pub fn leads_to_a_form(request: &Request, step: Option<&Step>) -> bool {
-    let has_id = request.segments().iter().any(|it| is_id(it)) || request.fields.iter().any(|(_, value)| is_id(value));
-    let is_conventional = request.url.path().ends_with('/') || (!has_id && request.operations().next().is_some());
+    let is_in_admin_area = request.url.path().ends_with('/') && request.segments().iter().any(|it| it == "admin");
+    let is_about_the_page = request.commands().next().is_some()
+        && !request.segments().iter().any(|it| is_id(it))
+        && request.fields.iter().all(|(name, _)| name == "action" || name == "title");
+    let is_conventional = is_in_admin_area || is_about_the_page;
     let is_guarded = step.is_some_and(|step| step.page.page_has_token && step.page.confirmation.is_empty());
     is_conventional
         && is_guarded

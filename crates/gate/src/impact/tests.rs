@@ -251,6 +251,8 @@ fn a_link_that_deletes_is_told_from_one_that_leads_to_a_form() {
             link("Delete", "/x?op=3", false),
             link("Poista", "/items/3/delete/", false),
             link("Poista", "/items/delete/3", true),
+            link("Poista", "/todo/3/delete/", true),
+            link("Poista", "/files.php?action=delete&file=report.pdf", true),
             link("Poista", "/items/3/delete", true),
             link("Poista", "/post.php?post=3&action=trash&_wpnonce=9f", true),
             with(link("Poista", "/items/3", true), |page| page.method = "delete".into()),
@@ -259,7 +261,7 @@ fn a_link_that_deletes_is_told_from_one_that_leads_to_a_form() {
     check_steps(
         Harmless,
         &[
-            link("Delete", "/pages/3/delete/", true),
+            link("Delete", "/admin/pages/3/delete/", true),
             link("Delete", "/index.php?title=Boats&action=delete", true),
             link("Post office", "/offices", false),
             link("Trash", "/mail/trash", false),
