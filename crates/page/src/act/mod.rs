@@ -3,6 +3,7 @@
 //! The acting tools are thin: each is one call of [`perform`] with a few of the steps that [`Action`] offers.
 
 mod field;
+mod happenings;
 pub mod keys;
 mod pointer;
 mod report;
@@ -15,8 +16,9 @@ mod upload;
 mod visit;
 
 pub use field::parse_bool;
+pub use happenings::{BLOCKED_REASON, describe_dialog};
 pub use pointer::{Click, DragEnd};
-pub use report::{BLOCKED_REASON, describe_dialog, describe_tab, tab_number};
+pub use report::{describe_tab, tab_number};
 pub use scrolling::describe_position;
 pub use settle::WaitLimits;
 pub use submission::preview_step;
