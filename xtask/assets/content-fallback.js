@@ -19,6 +19,7 @@
     },
   };
 
+  /* INSERT PAGE READER */
   /* INSERT GLUE */
   wasm_bindgen.initSync({ module: new WebAssembly.Module() });
   globalThis.outriggerDocument = document;

@@ -18,6 +18,7 @@
     return bytes;
   };
 
+  /* INSERT PAGE READER */
   /* INSERT GLUE */
   wasm_bindgen.initSync({ module: new WebAssembly.Module(decode("WASM_BASE64")) });
   globalThis.outriggerDocument = document;

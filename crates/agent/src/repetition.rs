@@ -31,15 +31,14 @@ impl RepetitionDetector {
     pub fn record(&mut self, call: &ToolCall, outcome: &Outcome) {
         let (target, result) = (outcome.element.as_ref(), outcome.text.as_str());
         let mut arguments = call.arguments.clone();
-        let exact = hash((&call.name, arguments.to_string(), result));
+        let exact = hash((&call.name, arguments.to_string(), result, outcome.screen));
         if let (Some(arguments), Some(_)) = (arguments.as_object_mut(), target) {
             arguments.remove("ref");
         }
         let target = target.map(|target| (&target.role, &target.name, &target.context));
         let unnumbered: Vec<_> = result.split('[').map(|piece| piece.trim_start_matches(char::is_numeric)).collect();
-        let without_numbers = hash((&call.name, arguments.to_string(), target, unnumbered));
+        let without_numbers = hash((&call.name, arguments.to_string(), target, unnumbered, outcome.screen));
         // A whole view that reads the same is the same, though a new document has new numbers.
-
         self.steps.push(StepHashes {
             exact: if outcome.shows_whole_view { without_numbers } else { exact },
             without_numbers,

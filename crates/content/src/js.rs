@@ -11,8 +11,15 @@ use web_sys::{Event, EventTarget};
 
 pub type Props<'a> = &'a [(&'a str, JsValue)];
 
+#[wasm_bindgen]
+extern "C" {
+    /// As `Reflect.get`, but a form's fields do not hide its properties.
+    #[wasm_bindgen(catch, js_namespace = pageReader)]
+    fn property(object: &JsValue, name: &str) -> Result<JsValue, JsValue>;
+}
+
 pub fn get(object: &JsValue, name: &str) -> JsValue {
-    Reflect::get(object, &name.into()).unwrap_or(JsValue::UNDEFINED)
+    property(object, name).unwrap_or(JsValue::UNDEFINED)
 }
 
 pub fn set(object: &JsValue, name: &str, value: &JsValue) {

@@ -26,6 +26,7 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(start)]
 fn start() {
     page_hide::set_handler(act::clean_up);
+    capture::start();
     frames::listen();
     webext::content::serve(|text| encode_result(dispatch(text)));
 }

@@ -8,8 +8,13 @@ use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
 /// The element with this id, provided that it is still in the document.
-pub fn connected_element(node: NodeId) -> Result<Element, ContentError> {
-    nodes::element(node).filter(|element| element.is_connected()).ok_or(ContentError::Stale)
+pub fn connected_element(id: NodeId) -> Result<Element, ContentError> {
+    nodes::element(id).filter(|element| node(element).is_connected()).ok_or(ContentError::Stale)
+}
+
+/// For methods that a form's fields cannot hide.
+fn node(element: &Element) -> &capture::dom::Node {
+    element.unchecked_ref()
 }
 
 pub fn shadow_root(element: &Element) -> Option<JsValue> {
@@ -17,10 +22,8 @@ pub fn shadow_root(element: &Element) -> Option<JsValue> {
 }
 
 pub fn parent(element: &Element) -> Option<Element> {
-    // Read through the document, as a form's field named `parentElement` would shadow the form's own property.
-    let above = |name| capture::dom::get_via(&capture::dom::document(), name, element.unchecked_ref());
-    let Some(parent) = above("parentElement").map(JsCast::unchecked_into::<Element>) else {
-        return js::non_null(js::get(&above("parentNode")?.into(), "host"));
+    let Some(parent) = js::non_null::<Element>(js::get(element, "parentElement")) else {
+        return js::non_null(js::get(&js::get(element, "parentNode"), "host"));
     };
     // `assignedSlot` is null for a slot in a closed shadow root, so the slots are searched.
     let holds = |slot: &Element| js::items::<Element>(js::call(slot, "assignedElements", &[])).any(|e| e == *element);
@@ -37,7 +40,7 @@ pub fn is_within(element: &Element, outer: &Element) -> bool {
 }
 
 pub fn matches(element: &Element, selector: &str) -> bool {
-    element.matches(selector).unwrap_or(false)
+    node(element).try_matches(selector).unwrap_or(false)
 }
 
 pub fn closest(element: &Element, selector: &str) -> Option<Element> {
@@ -110,7 +113,7 @@ pub fn is_frame(element: &Element) -> bool {
 }
 
 pub fn attribute(element: &Element, name: &str) -> String {
-    element.get_attribute(name).unwrap_or_default()
+    node(element).attribute(name).unwrap_or_default()
 }
 
 /// The start of an element's label or text, on one line, with secrets masked.

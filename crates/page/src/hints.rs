@@ -1,4 +1,4 @@
-//! Notices when one action after another fires the same request, which `fetch_url` could send instead.
+//! Notices when one action after another fires the same read, which `fetch_url` could send instead.
 
 use host::{Request, quote};
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,17 +29,16 @@ fn hint(request: &Request, url: &Url) -> String {
     };
     let query = url.query().map(|query| format!("?{}", query.split('&').map(pair).collect::<Vec<_>>().join("&")));
     let address = quote(&[url.origin().ascii_serialization(), url.path().into(), query.unwrap_or_default()].concat());
-    let advice = match request.writes() {
-        false => "fetch_url can get the rest directly.",
-        true => "fetch_url may send it only if the user has given /allow-api. Otherwise keep using the page.",
-    };
-    format!("Each of these actions fires a request like {:.10} {address}. {advice}", request.method)
+    format!(
+        "Each of these actions fires a request like {:.10} {address}. fetch_url can get the rest directly.",
+        request.method
+    )
 }
 
 impl RequestHints {
     /// Takes the requests of one action, and gives a hint for the model if one is due. Each hint is given once.
     pub fn after(&mut self, requests: &[Request]) -> Option<String> {
-        let own = requests.iter().filter(|request| !request.is_to_another_site());
+        let own = requests.iter().filter(|request| !request.is_to_another_site() && !request.writes());
         let parsed = own.filter_map(|request| Some((request, Url::parse(&request.url).ok()?)));
         let fired: BTreeMap<_, _> = parsed.map(|(request, url)| (kind(request, &url), (request, url))).collect();
         if !fired.is_empty() {

@@ -53,6 +53,8 @@ pub struct PageActivity {
     pub loading: bool,
     /// The time since the DOM last changed or, if it has not, since watching began.
     pub quiet_ms: u32,
+    /// Since the action began or the last poll, the DOM has changed or something has scrolled.
+    pub changed: bool,
     /// The browser is not drawing the page.
     pub hidden: bool,
     /// Addresses that the action would have opened in new tabs. Each is reported once.
@@ -235,6 +237,8 @@ pub enum ScrollMotion {
     PercentAcross(u8),
     /// Scrolls to this text, if the pane has rendered it.
     Text(String),
+    /// Scrolls down to the end of what the pane has rendered, or by most of a screenful if that is further.
+    PastRendered,
     /// Scrolls the node itself into view.
     Reveal,
     /// Does not scroll, and only reports the pane and its position.
@@ -246,6 +250,8 @@ pub struct ScrollOutcome {
     /// `None` for the page.
     pub pane: Option<NodeId>,
     pub moved: bool,
+    /// After [`ScrollMotion::Text`] found nothing: the pane has rendered text from its top edge to its bottom edge.
+    pub is_filled: bool,
     /// The text of [`ScrollMotion::Text`] was found.
     pub found: bool,
     pub at: Point,

@@ -45,7 +45,7 @@ macro_rules! requests {
 
 requests! {
     GetDocumentId(GetDocumentId) -> DocumentId;
-    Capture(crate::capture::Capture) -> RawReply;
+    Capture(crate::capture::Capture) -> crate::capture::CaptureReply;
     Selection(crate::capture::Selection) -> String;
     GetFrameIds(GetFrameIds) -> Vec<Option<FrameId>>;
     GetFrameOwner(GetFrameOwner) -> Option<NodeId>;
@@ -119,7 +119,7 @@ pub enum ContentError {
     Failed(String),
 }
 
-/// How a request or a reply is encoded, unless it is a [`RawReply`]: in Postcard's format, one character per byte.
+/// How a request or a reply is encoded, unless it is a capture: in Postcard's format, one character per byte.
 ///
 /// A JSON codec would be a quarter of the content script's size. Postcard names no fields, so these types can have no
 /// serde attribute that skips, flattens or tags one.
@@ -147,20 +147,6 @@ fn to_text(bytes: &[u8]) -> String {
 
 fn to_bytes(text: &str) -> Vec<u8> {
     text.chars().map(|character| character as u8).collect()
-}
-
-/// A reply in a format of its own, passed on untouched.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct RawReply(pub String);
-
-impl WireFormat for RawReply {
-    fn encode(self) -> Result<String, ContentError> {
-        Ok(self.0)
-    }
-
-    fn decode(text: String) -> Result<Self, ContentError> {
-        Ok(Self(text))
-    }
 }
 
 /// Encodes a result as one string. The tag is the last character, so that a large reply is never copied.

@@ -16,6 +16,10 @@ pub struct Outcome {
     pub page_changed: bool,
     /// `text` has a whole view of the page, and not just what changed.
     pub shows_whole_view: bool,
+    /// `text` tells of a toast or an alert that came and went.
+    pub tells_of_message: bool,
+    /// Hash of what was on screen afterwards, which `text` leaves out in the middle of a batch.
+    pub screen: u64,
     pub problem: Option<ActionProblem>,
     /// It was denied because the user took it off a card, and let the rest of its batch run.
     pub left_out: bool,
@@ -53,6 +57,8 @@ impl From<ToolOutput> for Outcome {
             image,
             page_changed,
             shows_whole_view: false,
+            tells_of_message: false,
+            screen: 0,
             problem: write_failed.then_some(ActionProblem::Unsaved),
             left_out: false,
             follow_up,

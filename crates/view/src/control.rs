@@ -2,8 +2,9 @@
 //! state.
 
 use crate::role::{self, Role};
+use crate::text::Fnv1a;
 use crate::tree::Node;
-use crate::{hint, name, text};
+use crate::{drawn, hint, name, text};
 use protocol::capture::{Attribute, Flags, Rect, Scroll};
 use protocol::ids::{NodeId, Origin};
 use std::ops::Range;
@@ -40,7 +41,15 @@ pub struct Control {
     pub(crate) error_message: String,
     /// A link's URL, if the capture was asked for URLs.
     pub address: String,
+    pub(crate) has_focus: bool,
+    /// It has the focus and takes text, which the view says.
     pub(crate) focused: bool,
+    /// Hash of how it is drawn, if it is on screen.
+    pub(crate) look: Option<u32>,
+    /// Its name only repeats the start of the text that follows it, so the view leaves the name out.
+    pub(crate) name_is_in_text: bool,
+    /// It holds one control of the same name, which stands for both in a view of the viewport.
+    pub(crate) is_wrapper: bool,
     pub(crate) hidden: bool,
     /// It holds a value that a form would send.
     pub(crate) is_field: bool,
@@ -48,6 +57,15 @@ pub struct Control {
     /// Its own line, and the lines of its content.
     pub(crate) lines: Range<usize>,
     pub(crate) block: usize,
+}
+
+impl Control {
+    /// Of all that the view says of it, except the focus.
+    pub(crate) fn hash(&self) -> u64 {
+        let parts = [self.role, &self.name, &self.text, &self.value, &self.state];
+        let hash = parts.into_iter().fold(Fnv1a::new(), Fnv1a::text).text(if self.hidden { "hidden" } else { "" });
+        self.options.iter().fold(hash, |hash, option| hash.text(option)).0
+    }
 }
 
 /// The states that code acts on. [`Control::state`] has these and the others as text for the model.
@@ -117,7 +135,10 @@ pub(crate) fn of(node: Node, role: Role, nesting: Nesting) -> Option<(Control, I
     control.state = state_text(node, &control);
     control.address = node.attribute(Attribute::Address).filter(|_| role == "link").unwrap_or_default().to_owned();
     control.error_message = validation_message(node);
-    control.focused = node.has(Flags::FOCUSED);
+    control.has_focus = node.has(Flags::FOCUSED);
+    let takes_text = node.has(Flags::EDITABLE) || (matches!(node.tag(), "input" | "textarea") && role::is_field(role));
+    control.focused = control.has_focus && takes_text;
+    control.look = node.attribute(Attribute::Look).and_then(|look| look.parse().ok()).filter(|_| !takes_text);
     control.is_field = role::is_field(role) || role::is_toggle(role) || role::input_type(node) == "file";
     Some((control, content))
 }
@@ -198,6 +219,9 @@ fn implicit_control(node: Node, role: Role, nesting: Nesting) -> Option<(Control
         _ => {}
     }
     let is_interactive = node.has(Flags::CLICKABLE | Flags::DRAGGABLE);
+    if !is_interactive && !nesting.in_control && drawn::is_empty_drop_zone(node) {
+        return simple("dropzone");
+    }
     if node.has(Flags::ICON) && !is_interactive {
         if holds_several_icons(node) {
             return None;
@@ -235,6 +259,7 @@ fn implicit_control(node: Node, role: Role, nesting: Nesting) -> Option<(Control
         let first_text = node.descendants().take(50).filter_map(Node::text).find(|text| !text::is_blank(text));
         let first_text = first_text.map(text::clean).filter(|first| control.name.contains(first) && first.len() > 2);
         control.name = text::shorten(first_text.as_ref().unwrap_or(&control.name), MAX_CARD_NAME_CHARS).into_owned();
+        control.name_is_in_text = is_part && node.text_bytes() > 0;
     }
     Some((control, InnerText::Separate))
 }
@@ -270,6 +295,8 @@ fn validation_message(node: Node) -> String {
 /// The words that a state may begin with.
 pub(crate) const STATE_WORDS: &[&str] = &[
     "checked",
+    "on",
+    "off",
     "mixed",
     "selected",
     "pressed",
@@ -333,6 +360,9 @@ fn state_text(node: Node, control: &Control) -> String {
         (" draggable", node.has(Flags::DRAGGABLE) && !matches!(control.role, "draggable" | "slider" | "link")),
     ];
     let mut state: String = words.into_iter().filter_map(|(word, holds)| holds.then_some(word)).collect();
+    if !role::is_field(control.role) && !matches!(control.role, "pane" | "frame" | "dropzone") {
+        state.extend(drawn::state(node));
+    }
     let kind = role::input_type(node);
     if matches!(kind.as_str(), "password" | "file" | "color" | "date" | "time" | "datetime-local" | "month" | "week") {
         state.extend([" type=", &kind]);

@@ -51,30 +51,33 @@ impl Draft {
             _ => {}
         }
         let is_row = matches!(line.kind, LineKind::Row { .. });
+        let is_shown = |control: &Control| detail == Detail::Whole || !control.is_wrapper || snapshot.only_wraps(line);
         let mut controls = snapshot.controls_on(line).iter();
         for (at, run) in line.text.trim_end_matches(CELL).split(CONTROL).enumerate() {
-            if at > 0 && reads_as_state(run) {
+            if at > 0 && !text.is_empty() && reads_as_state(run) {
                 text.push_str(" ·");
             } else if at > 0 && run.starts_with(char::is_alphanumeric) {
-                text.push(' ');
-            }
-            push_run(&mut text, run, is_row);
-            if let Some(control) = controls.next() {
                 text::push_space(&mut text);
-                push_control(&mut text, control, detail);
+            }
+            let run = if at > 0 && text.is_empty() { run.trim_start() } else { run };
+            push_run(&mut text, run, is_row);
+            if let Some(control) = controls.next().filter(|control| is_shown(control)) {
+                text::push_space(&mut text);
+                push_control(&mut text, control, if control.name_is_in_text { "" } else { &control.name }, detail);
             }
         }
         if is_row {
             text::push_space(&mut text);
             text.push('|');
         }
-        Self { text, controls: line.controls.clone().collect() }
+        let shown = line.controls.clone().filter(|&index| snapshot.controls.get(index).is_some_and(is_shown));
+        Self { text, controls: shown.collect() }
     }
 
     pub fn of_control(snapshot: &Snapshot, index: usize, detail: Detail) -> Self {
         let mut draft = Self::default();
         if let Some(control) = snapshot.controls.get(index) {
-            push_control(&mut draft.text, control, detail);
+            push_control(&mut draft.text, control, &control.name, detail);
             draft.controls.push(index);
         }
         draft
@@ -128,9 +131,9 @@ pub(crate) fn push_run(out: &mut String, run: &str, is_row: bool) {
     }
 }
 
-fn push_control(out: &mut String, control: &Control, detail: Detail) {
+fn push_control(out: &mut String, control: &Control, name: &str, detail: Detail) {
     out.extend(["[", NUMBER_PLACEHOLDER, "] ", control.role, " "]);
-    text::push_quoted(out, &control.name);
+    text::push_quoted(out, name);
     for (attribute, value) in [(" value=", &control.value), (" text=", &control.text)] {
         if !value.is_empty() {
             out.push_str(attribute);

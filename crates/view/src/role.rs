@@ -31,6 +31,7 @@ const OTHER_CONTROLS: &[Role] = &[
     "separator",
     "clickable",
     "draggable",
+    "dropzone",
     "pane",
     "frame",
     "canvas",
@@ -99,6 +100,10 @@ pub fn is_role(word: &str) -> bool {
 
 /// An element's role. Empty for a generic element such as a plain `div`.
 pub fn of(node: Node) -> Role {
+    node.role(compute)
+}
+
+fn compute(node: Node) -> Role {
     let implied = implicit(node);
     match node.attribute(Attribute::Role).and_then(explicit) {
         // What can take the focus cannot be presentational.
@@ -114,7 +119,7 @@ fn explicit(tokens: &str) -> Option<Role> {
         "none" | "presentation" | "generic" => Some(""),
         "image" => Some("img"),
         "doc-backlink" | "doc-biblioref" | "doc-glossref" | "doc-noteref" => Some("link"),
-        "clickable" | "draggable" | "pane" | "frame" | "canvas" | "video" | "audio" => None,
+        "clickable" | "draggable" | "dropzone" | "pane" | "frame" | "canvas" | "video" | "audio" => None,
         token => [NAMED_BY_CONTENT, FIELDS, OTHER_CONTROLS, STRUCTURES]
             .into_iter()
             .flatten()
@@ -173,7 +178,11 @@ fn input(node: Node) -> Role {
 
 /// Empty for anything but an `input`.
 pub fn input_type(node: Node) -> String {
-    node.non_blank(Attribute::Type).filter(|_| node.tag() == "input").unwrap_or_default().to_ascii_lowercase()
+    Some(node)
+        .filter(|node| node.tag() == "input")
+        .and_then(|input| input.non_blank(Attribute::Type))
+        .unwrap_or_default()
+        .to_ascii_lowercase()
 }
 
 pub fn heading_level(node: Node) -> u8 {

@@ -58,6 +58,8 @@ pub(crate) struct Line {
     pub layer: Layer,
     /// In an ARIA live region or a dialog. A change here is reported even when it is off screen.
     pub live: bool,
+    /// In an alert, a status or something whose class marks it as a message.
+    pub is_message: bool,
     /// An element with the role `alert` starts on this line.
     pub has_alert: bool,
     /// The index of the nearest heading line above.
@@ -165,6 +167,13 @@ impl Snapshot {
         self.controls.get(line.controls.clone()).unwrap_or_default()
     }
 
+    /// Whether the line has nothing but controls that the one within them stands for.
+    pub(crate) fn only_wraps(&self, line: &Line) -> bool {
+        !line.controls.is_empty()
+            && self.controls_on(line).iter().all(|control| control.is_wrapper)
+            && line.text.chars().all(|character| matches!(character, CONTROL | ' '))
+    }
+
     pub(crate) fn lines_in(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &Line)> + Clone {
         range.clone().zip(self.lines.get(range).unwrap_or_default())
     }
@@ -214,7 +223,7 @@ impl Control {
         match self {
             _ if !self.text.is_empty() => &self.text,
             // Its content follows as separate text, which the name would repeat.
-            Self { role: "row" | "pane", .. } => "",
+            Self { role: "row" | "pane" | "dropzone", .. } | Self { name_is_in_text: true, .. } => "",
             _ => &self.name,
         }
     }

@@ -6,8 +6,27 @@ use std::borrow::Cow;
 
 /// The words that open the view's own bracketed notes.
 const NOTE_WORDS: &[&str] = &[
-    "more", "page", "viewport", "partial", "modal", "dialog", "alert", "group", "image", "end", "gone", "changes",
+    "more",
+    "page",
+    "viewport",
+    "partial",
+    "modal",
+    "dialog",
+    "alert",
+    "group",
+    "image",
+    "end",
+    "gone",
+    "changes",
     "progress",
+    "as before",
+    "compared with",
+    "was",
+    "after",
+    "at the top",
+    "out of view",
+    "off screen",
+    "came and went",
 ];
 
 /// Characters that draw nothing, or whose meaning is private to an icon font.
@@ -19,6 +38,14 @@ fn is_invisible(character: char) -> bool {
 
 /// Appends `text` without invisible characters, collapsing white space and dropping it at the start of `out`.
 pub fn append(out: &mut String, text: &str) {
+    // Most text is plain, and is copied at once.
+    let mut previous = if out.is_empty() || out.ends_with([' ', '\n']) { b' ' } else { b'.' };
+    let is_plain = |byte: u8| {
+        (byte.is_ascii_graphic() || byte == b' ') && [std::mem::replace(&mut previous, byte), byte] != *b"  "
+    };
+    if text.bytes().all(is_plain) {
+        return out.push_str(text);
+    }
     for character in text.chars() {
         if character.is_ascii_graphic() {
             out.push(character);
@@ -162,9 +189,8 @@ fn imitates_syntax(rest: &str, before_any_word: bool) -> bool {
     let rest = rest.trim_start();
     let after_digits = rest.trim_start_matches(char::is_numeric);
     if after_digits.len() == rest.len() {
-        let after_word = NOTE_WORDS.iter().find_map(|word| rest.strip_prefix(word));
-        return after_word
-            .is_some_and(|after| after.trim_start().starts_with([':', ']']) || rest.starts_with("end of "));
+        let mut after_word = NOTE_WORDS.iter().filter_map(|word| rest.strip_prefix(word));
+        return after_word.any(|after| after.trim_start().starts_with([':', ']']) || rest.starts_with("end of "));
     }
     let Some(after) = after_digits.trim_start().strip_prefix([']', '］']).map(str::trim_start) else { return false };
     let word = after.split(|character: char| !character.is_alphabetic()).next().unwrap_or_default();

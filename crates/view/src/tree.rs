@@ -3,7 +3,8 @@
 
 use protocol::capture::{Attribute, Flags, Malformed, Reader, Record, Rect, Scroll};
 use protocol::ids::{DocumentId, NodeId};
-use std::collections::BTreeMap;
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet};
 
 const NONE: u32 = u32::MAX;
 
@@ -25,6 +26,8 @@ pub struct Tree<'a> {
     labels: BTreeMap<NodeId, Vec<usize>>,
     /// For each labelled field, the index of the node at which it is shown.
     fields: BTreeMap<NodeId, usize>,
+    /// The [`Attribute::Likeness`] of each element that holds something draggable.
+    lists_of_draggables: BTreeSet<&'a str>,
     text_bytes: u32,
 }
 
@@ -38,6 +41,9 @@ struct NodeData<'a> {
     parent: u32,
     end: u32,
     last_attribute: u32,
+    /// A bit for each kind of attribute that it has, as most lookups are for one that it lacks.
+    attribute_kinds: u64,
+    role: Cell<Option<&'static str>>,
     text_bytes_before: u32,
 }
 
@@ -51,7 +57,8 @@ pub(crate) struct Node<'t> {
 
 impl<'a> Tree<'a> {
     pub fn parse(capture: &'a str) -> Result<Self, Malformed> {
-        let mut tree = Self::default();
+        // Pages take about 20 bytes of capture for a node.
+        let mut tree = Self { nodes: Vec::with_capacity(capture.len() / 16), ..Self::default() };
         let mut open = NONE;
         for record in Reader::new(capture) {
             match record? {
@@ -98,6 +105,8 @@ impl<'a> Tree<'a> {
             parent,
             end,
             last_attribute: NONE,
+            attribute_kinds: 0,
+            role: Cell::new(None),
             text_bytes_before,
         });
         index
@@ -111,6 +120,11 @@ impl<'a> Tree<'a> {
             Record::Attribute(attribute, value) => {
                 self.attributes.push((attribute, value, element.last_attribute));
                 element.last_attribute = self.attributes.len() as u32 - 1;
+                element.attribute_kinds |= 1 << attribute as u32;
+                let is_empty = || self.nodes.iter().skip(open as usize + 1).all(|inner| inner.is_text);
+                if attribute == Attribute::Likeness && !is_empty() {
+                    self.lists_of_draggables.insert(value);
+                }
                 if let (Attribute::LabelFor, Ok(field)) = (attribute, value.parse()) {
                     self.labels.entry(NodeId(field)).or_default().push(open as usize);
                 }
@@ -217,7 +231,23 @@ impl<'t> Node<'t> {
         (after - self.data.text_bytes_before) as usize
     }
 
+    /// Its role, which `compute` works out the first time.
+    pub fn role(self, compute: fn(Self) -> &'static str) -> &'static str {
+        let role = self.data.role.get().unwrap_or_else(|| compute(self));
+        self.data.role.set(Some(role));
+        role
+    }
+
+    /// Whether it has the tag and classes of an element that holds something draggable.
+    pub fn is_like_a_list_of_draggables(self) -> bool {
+        self.attribute(Attribute::Likeness).is_some_and(|likeness| self.tree.lists_of_draggables.contains(likeness))
+    }
+
+    #[inline]
     pub fn attribute(self, wanted: Attribute) -> Option<&'t str> {
+        if self.data.attribute_kinds & (1 << wanted as u32) == 0 {
+            return None;
+        }
         let mut at = self.data.last_attribute;
         while let Some(&(attribute, value, previous)) = self.tree.attributes.get(at as usize) {
             if attribute == wanted {

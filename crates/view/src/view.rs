@@ -7,7 +7,7 @@ use crate::paging::{NoSuchPage, Pages, RenderedPage};
 use crate::snapshot::{Layer, Line, LineKind, Position, Snapshot};
 use crate::text;
 use protocol::ids::{ControlNumber, Origin};
-use protocol::tokens::truncate;
+use protocol::tokens::{estimate, truncate};
 use std::ops::Range;
 
 pub struct View<'a> {
@@ -23,6 +23,17 @@ pub enum Scope {
     Page,
     /// The content of the control with this index or, if it has none, the row that the control is in.
     Control(usize),
+}
+
+/// The lines just off screen are shown if they add at most this many tokens, as the end of a form does. The rest of a
+/// long table is left to `find` and `scroll`.
+const MAX_NEAR_TOKENS: u32 = 600;
+
+/// Whether the model has been told how to get at the lines that are not shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Advice {
+    Given,
+    Due,
 }
 
 impl<'a> View<'a> {
@@ -63,6 +74,22 @@ impl<'a> View<'a> {
         number
     }
 
+    /// Gives a control that has no number the one that its like had on an earlier page.
+    pub(crate) fn give_number(&mut self, index: usize, number: ControlNumber) {
+        if let Some(bound @ None) = self.binding.get_mut(index) {
+            *bound = Some((number, MatchState::Same));
+        }
+    }
+
+    /// Takes the numbered controls to be known as they are now, as far as `may_differ` accepts how they have changed.
+    pub fn refresh_numbers(&mut self, may_differ: impl Fn(MatchState) -> bool) {
+        for index in 0..self.binding.len() {
+            if self.binding.get(index).copied().flatten().is_some_and(|(_, state)| may_differ(state)) {
+                self.number(index);
+            }
+        }
+    }
+
     pub fn known_number(&self, index: usize) -> Option<ControlNumber> {
         self.binding.get(index).copied().flatten().map(|(number, _)| number)
     }
@@ -89,7 +116,7 @@ impl<'a> View<'a> {
         self.pages_or(&heading, controls.map(|index| Draft::in_context(snapshot, index)), "No controls here.")
     }
 
-    fn empty_message(&self) -> &'static str {
+    pub(crate) fn empty_message(&self) -> &'static str {
         if self.snapshot.lines.is_empty() {
             "The page shows nothing yet. It may still be loading, or draw only while its tab is visible."
         } else {
@@ -103,8 +130,7 @@ impl<'a> View<'a> {
         let lines: Vec<_> = match scope {
             Scope::Viewport => {
                 let farthest = self.farthest_shown();
-                let lines = self.lines_up_to(farthest).map(|(index, _)| index).collect();
-                return (self.heading() + &self.viewport_note(farthest), self.with_table_headers(lines));
+                return (self.viewport_heading(farthest), self.viewport_lines(farthest));
             }
             Scope::Page => snapshot.uncovered().map(|(index, _)| index).collect(),
             Scope::Control(index) => self.with_table_headers(self.control_lines(index).collect()),
@@ -121,18 +147,33 @@ impl<'a> View<'a> {
         }
     }
 
-    pub(crate) fn lines_up_to(&self, farthest: Position) -> impl Iterator<Item = (usize, &'a Line)> + use<'a> {
-        self.snapshot.uncovered().filter(move |(_, line)| line.position <= farthest)
+    fn lines_up_to(&self, farthest: Position) -> impl Iterator<Item = (usize, &'a Line)> + use<'a> {
+        let snapshot = self.snapshot;
+        snapshot.uncovered().filter(move |(_, line)| line.position <= farthest && !snapshot.only_wraps(line))
     }
 
-    /// How far a view of the viewport extends. It includes lines just off screen if the result takes at most 80% of the
-    /// budget.
+    pub(crate) fn viewport_lines(&self, farthest: Position) -> Vec<usize> {
+        self.with_table_headers(self.lines_up_to(farthest).map(|(index, _)| index).collect())
+    }
+
+    pub(crate) fn viewport_heading(&self, farthest: Position) -> String {
+        self.heading() + &self.viewport_note(farthest, Advice::Due)
+    }
+
+    /// How far a view of the viewport extends. It includes the lines just off screen if they are few, and the result
+    /// takes at most 80% of the budget.
     pub(crate) fn farthest_shown(&self) -> Position {
-        let drafts =
-            self.lines_up_to(Position::Near).map(|(_, line)| Draft::of_line(self.snapshot, line, Detail::Brief));
-        let has_near = self.snapshot.lines.iter().any(|line| line.position == Position::Near);
-        let fits = || Pages::new(&self.heading(), drafts, self.budget_tokens / 10 * 8).count() == 1;
-        if has_near && fits() { Position::Near } else { Position::OnScreen }
+        let draft = |line| Draft::of_line(self.snapshot, line, Detail::Brief);
+        let near = self.lines_up_to(Position::Near).filter(|(_, line)| line.position == Position::Near);
+        let add =
+            |sum: u32, (_, line)| Some(sum + estimate(&draft(line).text) + 1).filter(|sum| *sum <= MAX_NEAR_TOKENS);
+        let are_few = { near }.try_fold(0, add) > Some(0);
+        let drafts = self.lines_up_to(Position::Near).map(|(_, line)| draft(line));
+        if are_few && Pages::new(&self.heading(), drafts, self.budget_tokens / 10 * 8).count() == 1 {
+            Position::Near
+        } else {
+            Position::OnScreen
+        }
     }
 
     /// Puts a table's header before rows that would be shown without it.
@@ -150,12 +191,24 @@ impl<'a> View<'a> {
 
     /// The first lines of a view: the page's title and URL, and notes on what is missing from it.
     pub(crate) fn heading(&self) -> String {
-        self.heading_with_modal_note("what it covers is left out")
+        self.heading_within(None)
+    }
+
+    /// An address within `known`, the site of the view before, is given from its path on.
+    pub(crate) fn heading_within(&self, known: Option<&Origin>) -> String {
+        let url = self.snapshot.documents.first().map_or("", |document| &document.url);
+        let path = known.and_then(|known| url.strip_prefix(&known.0));
+        // A path that begins with two slashes would read as another site.
+        let path = path.filter(|path| path.starts_with('/') && !path.starts_with("//"));
+        self.heading_of(path.unwrap_or(url), "what it covers is left out")
     }
 
     pub(crate) fn heading_with_modal_note(&self, modal_note: &str) -> String {
+        self.heading_of(self.snapshot.documents.first().map_or("", |document| &document.url), modal_note)
+    }
+
+    fn heading_of(&self, url: &str, modal_note: &str) -> String {
         let snapshot = self.snapshot;
-        let url = snapshot.documents.first().map_or("", |document| &document.url);
         let max_tokens = (self.budget_tokens / 10).min(120);
         let shortened = |whole: &str| match truncate(whole, max_tokens) {
             part if part.len() < whole.len() => format!("{part}…"),
@@ -173,7 +226,7 @@ impl<'a> View<'a> {
     }
 
     /// A line break and a note that counts the lines that are not shown. Empty if all are shown.
-    pub(crate) fn viewport_note(&self, farthest: Position) -> String {
+    pub(crate) fn viewport_note(&self, farthest: Position, advice: Advice) -> String {
         let (mut above, mut below, mut aside, mut saw_shown_line) = (0, 0, 0, false);
         for (_, line) in self.snapshot.uncovered().filter(|(_, line)| line.kind != LineKind::Note) {
             match line.position {
@@ -191,8 +244,9 @@ impl<'a> View<'a> {
             return String::new();
         }
         let scroll = self.snapshot.scroll;
-        let at = if scroll.max_y > 0 { format!("y={}%; ", percent(scroll.y, scroll.max_y)) } else { String::new() };
-        format!("\n[viewport: {at}lines not shown: {}. Use find or scroll]", parts.join(", "))
+        let at = if scroll.y > 0 { format!("y={}%; ", percent(scroll.y, scroll.max_y)) } else { String::new() };
+        let advice = if advice == Advice::Due { ". Use find or scroll" } else { "" };
+        format!("\n[viewport: {at}lines not shown: {}{advice}]", parts.join(", "))
     }
 
     /// Renders one of `pages`, counted from 1, and numbers the controls on it. `pages` must come from this view.

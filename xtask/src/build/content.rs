@@ -7,23 +7,26 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use std::fs;
 use std::path::Path;
 
-const GLUE: &str = "/* INSERT GLUE */";
-
 /// Replaces wasm-bindgen's output in `dir` with `content.js` and `content-fallback.js`.
 pub fn pack(dir: &Path, profile: Profile) -> Result<()> {
     let binaryen = Binaryen::ensure()?;
     let module = dir.join("content_bg.wasm");
     let glue = fs::read_to_string(dir.join("content.js"))?;
+    let wrap = |wrapper: &str| {
+        let with_reader =
+            replace_once(wrapper, "/* INSERT PAGE READER */", include_str!("../../assets/page-reader.js"))?;
+        replace_once(&with_reader, "/* INSERT GLUE */", &glue)
+    };
     if !profile.fast {
         binaryen.optimise(&module, "-O3")?;
     }
 
     let bytes = format!("\"{}\"", BASE64_STANDARD.encode(fs::read(&module)?));
-    let script = replace_once(include_str!("../../assets/content.js"), GLUE, &glue)?;
+    let script = wrap(include_str!("../../assets/content.js"))?;
     fs::write(dir.join("content.js"), replace_once(&script, "\"WASM_BASE64\"", &bytes)?)?;
 
     let translation = binaryen.translate(&module, if profile.fast { "-O0" } else { "-O" })?;
-    let script = replace_once(include_str!("../../assets/content-fallback.js"), GLUE, &glue)?;
+    let script = wrap(include_str!("../../assets/content-fallback.js"))?;
     let script = replace_once(&script, "/* INSERT TRANSLATION */", &detach_on_growth(&translation)?)?;
     fs::write(dir.join("content-fallback.js"), script)?;
     Ok(fs::remove_file(module)?)

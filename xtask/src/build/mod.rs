@@ -26,6 +26,7 @@ const PACKING_SOURCE: &str = concat!(
     include_str!("content.rs"),
     include_str!("../setup/binaryen.rs"),
     include_str!("../../assets/content.js"),
+    include_str!("../../assets/page-reader.js"),
     include_str!("../../assets/content-fallback.js"),
 );
 

@@ -9,6 +9,7 @@ use super::{adapters, attachments, long_documents};
 use crate::repetition::{Repetition, RepetitionDetector};
 use async_trait::async_trait;
 use journal::{Ending, RunResult};
+use protocol::cards::Effect;
 use protocol::ids::CallId;
 use protocol::journal::{Body, EndStatus, Mode, Notice, ToolStatus};
 use protocol::model::{Tier, ToolCall};
@@ -19,6 +20,7 @@ use words::t;
 
 /// Replies in a row with nothing usable in them, after which the run gives up.
 const MAX_UNUSABLE_REPLIES: u32 = 4;
+const UNSEEN_MESSAGE: &str = "The page showed that message after your last step. Take it into account, then finish.";
 
 pub struct ModelLoop<'a> {
     shared: &'a Shared,
@@ -28,6 +30,8 @@ pub struct ModelLoop<'a> {
     planner: Planner,
     repetition: RepetitionDetector,
     unusable_replies: u32,
+    /// The run has acted on a page since it last looked for messages that the model has not seen.
+    has_acted: bool,
 }
 
 /// The caller of one reply's calls.
@@ -35,12 +39,17 @@ struct Batch<'a> {
     models: &'a mut RunModels,
     /// The size of its results so far.
     results_tokens: u32,
+    next_tool: Option<&'a str>,
 }
 
 #[async_trait(?Send)]
 impl Caller for Batch<'_> {
     fn has_room_for_result(&self) -> bool {
         self.results_tokens + self.models.budget.result() <= self.models.budget.room() / 4 * 3
+    }
+
+    fn next_tool(&self) -> Option<&str> {
+        self.next_tool
     }
 
     async fn after_pause(&mut self, dispatcher: &mut Dispatcher) -> RunResult<bool> {
@@ -56,7 +65,8 @@ impl<'a> ModelLoop<'a> {
         adapters::load_adapters_and_tools(&mut models, dispatcher).await?;
         attachments::show_new(&mut models, dispatcher).await?;
         let (navigator, planner, repetition) = Default::default();
-        let mut this = Self { shared, dispatcher, models, navigator, planner, repetition, unusable_replies: 0 };
+        let mut this =
+            Self { shared, dispatcher, models, navigator, planner, repetition, unusable_replies: 0, has_acted: false };
         this.show_page().await?;
         Ok(this)
     }
@@ -112,7 +122,8 @@ impl<'a> ModelLoop<'a> {
     async fn carry_out(&mut self, calls: Vec<ToolCall>) -> RunResult {
         let (journal, mut results_tokens) = (&self.shared.journal, 0);
         self.dispatcher.begin_batch();
-        for (index, call) in calls.into_iter().enumerate() {
+        let mut has_unread_message = false;
+        for (index, call) in calls.iter().enumerate() {
             if index == MAX_CALLS {
                 journal.abandon_calls(&format!("one reply may make {MAX_CALLS} calls at most"));
                 break;
@@ -123,16 +134,29 @@ impl<'a> ModelLoop<'a> {
             }
             // An earlier call of this reply may have loaded the skill whose tool this is.
             self.models.register_skill_tools(self.dispatcher);
-            let mut batch = Batch { models: &mut self.models, results_tokens };
-            let mut outcome = self.dispatcher.dispatch(&call, &mut batch).await?;
+            let next_tool = calls.get(index + 1).filter(|_| index + 1 < MAX_CALLS).map(|next| &*next.name);
+            let mut batch = Batch { models: &mut self.models, results_tokens, next_tool };
+            let mut outcome = self.dispatcher.dispatch(call, &mut batch).await?;
+            let tool = self.dispatcher.registry.get(&call.name);
+            self.has_acted |= tool.is_some_and(|tool| tool.declaration().effects.contains(&Effect::Act));
+            has_unread_message |= outcome.tells_of_message;
             match outcome.follow_up.take() {
+                Some(FollowUp::Finish(_)) if has_unread_message => {
+                    return self
+                        .conclude(
+                            call.id.clone(),
+                            outcome,
+                            Ok("Not finished: first read the message that came and went.".to_owned()),
+                        )
+                        .await;
+                }
                 Some(FollowUp::Finish(answer)) => {
                     let objection = self.finish(answer).await;
-                    return self.conclude(call.id, outcome, objection).await;
+                    return self.conclude(call.id.clone(), outcome, objection).await;
                 }
                 Some(FollowUp::Postpone(summary)) => {
                     let objection = self.end_unless_steered(FinalAnswer { summary, success: None }.into());
-                    return self.conclude(call.id, outcome, objection).await;
+                    return self.conclude(call.id.clone(), outcome, objection).await;
                 }
                 Some(FollowUp::ReadDocument(question)) => {
                     let notes = long_documents::answer(&mut self.models, self.dispatcher, question).await;
@@ -141,9 +165,9 @@ impl<'a> ModelLoop<'a> {
                 }
                 None => {}
             }
-            self.repetition.record(&call, &outcome);
+            self.repetition.record(call, &outcome);
             let goes_on = outcome.lets_batch_go_on();
-            results_tokens += self.record(call.id, outcome).await?;
+            results_tokens += self.record(call.id.clone(), outcome).await?;
             if !goes_on {
                 journal.abandon_calls("an earlier call did not succeed");
                 break;
@@ -181,6 +205,13 @@ impl<'a> ModelLoop<'a> {
 
     /// Ends the run, unless the planner objects or the user has more to say. Then it returns the reason.
     async fn finish(&mut self, answer: FinalAnswer) -> RunResult<String> {
+        if std::mem::take(&mut self.has_acted)
+            && let Some(messages) = self.dispatcher.observe_messages().await
+        {
+            self.shared.journal.add(Body::Observation(messages));
+            self.shared.add_guidance(UNSEEN_MESSAGE);
+            return Ok("Not finished.".to_owned());
+        }
         let checked = self.planner.check_answer(&mut self.models, self.dispatcher, answer).await?;
         if self.dispatcher.wait_for_held_requests().await {
             return Ok("Not finished: the user has denied a request of the page.".to_owned());

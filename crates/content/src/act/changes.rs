@@ -1,6 +1,9 @@
 //! Tells whether the page is still changing: when its DOM last changed, and whether it is being animated.
 
-use crate::{document, js};
+use crate::capture::dom::List;
+use crate::capture::messages;
+use crate::capture::mutations::{self, Observer};
+use crate::{document, js, overlay};
 use std::cell::{Cell, RefCell};
 use wasm_bindgen::prelude::*;
 
@@ -10,45 +13,48 @@ const MAX_AWAITED_ANIMATION_MS: f64 = 1_000.0;
 /// Transitions of these change how a thing looks, but not whether or where it is.
 const COSMETIC_PROPERTIES: [&str; 7] = ["color", "shadow", "outline", "background", "fill", "stroke", "filter"];
 
-struct Observer {
-    observer: JsValue,
-    _on_mutation: Closure<dyn Fn()>,
-}
-
 thread_local! {
     static OBSERVER: RefCell<Option<Observer>> = const { RefCell::new(None) };
     static CHANGED_AT_MS: Cell<f64> = const { Cell::new(0.0) };
+    static HAS_CHANGED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Starts observing the document.
 pub fn start() {
-    let on_mutation = Closure::<dyn Fn()>::new(|| CHANGED_AT_MS.set(js::now_ms()));
-    let observer = js::construct("MutationObserver", &[on_mutation.as_ref().clone()]);
-    OBSERVER.set(Some(Observer { observer, _on_mutation: on_mutation }));
+    OBSERVER.set(Some(Observer::new(on_records)));
     observe(&document::get());
+}
+
+fn on_records(records: List) {
+    let adds_overlay = |added: List| added.length() == 1 && added.iter().all(|it| overlay::is_ours(it.unchecked_ref()));
+    if mutations::each(&records).any(|record| !adds_overlay(record.added())) {
+        CHANGED_AT_MS.set(js::now_ms());
+        note_change();
+        messages::watch(&records);
+    }
 }
 
 /// Observes this root too, as changes within a shadow root are not reported outside it. Does nothing before [`start`].
 pub fn observe(root: &JsValue) {
-    let options =
-        js::object(&["subtree", "childList", "attributes", "characterData"].map(|what| (what, JsValue::TRUE)));
-    call_observer("observe", &[root.clone(), options]);
+    OBSERVER.with_borrow(|observer| observer.iter().for_each(|observer| observer.observe(root)));
 }
 
 pub fn stop() {
-    call_observer("disconnect", &[]);
     OBSERVER.take();
 }
 
 /// Takes note of the changes that the observer has queued but not yet reported.
 pub fn flush() {
-    if call_observer("takeRecords", &[]).is_some_and(|records| js::truthy(&records, "length")) {
-        CHANGED_AT_MS.set(js::now_ms());
-    }
+    OBSERVER.with_borrow(|observer| observer.as_ref().map(Observer::take_records)).into_iter().for_each(on_records);
 }
 
-fn call_observer(method: &str, arguments: &[JsValue]) -> Option<JsValue> {
-    OBSERVER.with_borrow(|it| it.as_ref().map(|it| js::call(&it.observer, method, arguments)))
+pub fn note_change() {
+    HAS_CHANGED.set(true);
+}
+
+/// Whether anything has changed since this was last called.
+pub fn take_has_changed() -> bool {
+    HAS_CHANGED.take()
 }
 
 /// How long the DOM has been unchanged.

@@ -49,6 +49,7 @@ pub fn clean_up() {
     hover::clear();
     upload::reset();
     watch::end();
+    crate::capture::clean_up();
 }
 
 /// Simulates one input with DOM events.

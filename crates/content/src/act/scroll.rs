@@ -7,6 +7,11 @@ use protocol::input::{Area, Point};
 use protocol::page::ContentError;
 use web_sys::Element;
 
+/// Texts that are further apart than this may have rows between them that are not rendered yet.
+const MAX_GAP_PX: f64 = 100.0;
+/// A list that renders only a part has far fewer texts.
+const MAX_MEASURED_TEXTS: usize = 3_000;
+
 fn page() -> Option<Element> {
     document::get().scrolling_element().or_else(|| document::get().document_element())
 }
@@ -104,7 +109,7 @@ pub fn scroll(Scroll { node, motion }: Scroll) -> Result<ScrollOutcome, ContentE
     let is_page = page().as_ref() == Some(&pane);
 
     let share = |room: i32, percent: u8| f64::from(room) * f64::from(percent) / 100.0;
-    let mut found = false;
+    let (mut found, mut is_filled) = (false, false);
     match motion {
         ScrollMotion::Step(x, y) => {
             by(&pane, page_step(pane.client_width()) * f64::from(x), page_step(pane.client_height()) * f64::from(y));
@@ -127,7 +132,13 @@ pub fn scroll(Scroll { node, motion }: Scroll) -> Result<ScrollOutcome, ContentE
                     centre(&holder, &pane)
                 }
                 by(&pane, 0.0, 0.0);
+            } else {
+                let shown = f64::from(pane.client_height());
+                is_filled = rendered_height(&pane, is_page) >= shown - MAX_GAP_PX;
             }
+        }
+        ScrollMotion::PastRendered => {
+            by(&pane, 0.0, rendered_height(&pane, is_page).max(page_step(pane.client_height())));
         }
         ScrollMotion::Stay => {}
         ScrollMotion::Reveal => {
@@ -139,10 +150,27 @@ pub fn scroll(Scroll { node, motion }: Scroll) -> Result<ScrollOutcome, ContentE
     Ok(ScrollOutcome {
         pane: (!is_page).then(|| nodes::id(&pane)),
         moved: at != before,
+        is_filled,
         found,
         at,
         furthest: max_scroll(&pane),
     })
+}
+
+/// How far down from a pane's top edge its texts follow each other with no gap.
+fn rendered_height(pane: &Element, is_page: bool) -> f64 {
+    const SHOW_TEXT: u32 = 4;
+    let texts = js::call(&document::get(), "createTreeWalker", &[pane.into(), SHOW_TEXT.into()]);
+    let texts = std::iter::from_fn(|| js::non_null::<Element>(js::call(&texts, "nextNode", &[])));
+    let holders = texts.take(MAX_MEASURED_TEXTS).filter_map(|text| text.parent_element());
+    let edge = if is_page { 0.0 } else { pane.get_bounding_client_rect().top() };
+    // For each band of the pane, whether a text lies in it. A tall holder does not tell where its text is.
+    let (band_px, mut bands) = (MAX_GAP_PX / 4.0, [false; 400]);
+    for rect in holders.map(|holder| holder.get_bounding_client_rect()).filter(|it| it.height() <= 3.0 * MAX_GAP_PX) {
+        let band = |y: f64| ((y - edge) / band_px) as usize;
+        bands.get_mut(band(rect.top())..band(rect.bottom())).unwrap_or_default().fill(true);
+    }
+    bands.windows(4).position(|gap| gap == [false; 4]).unwrap_or(bands.len()) as f64 * band_px
 }
 
 /// Moves the pane alone, where `scrollIntoView` would move the page too.

@@ -24,6 +24,7 @@ pub fn begin(watch: WatchAction) -> Result<bool, ContentError> {
     CATCH_LINKS.set(watch.catch_links);
     upload::reset();
     SEEN.take();
+    changes::take_has_changed();
     ACTING_UNTIL_MS.set(f64::INFINITY);
     if LISTENERS.with_borrow(Vec::is_empty) {
         LISTENERS.set(listen());
@@ -42,6 +43,7 @@ fn listen() -> Vec<Listener> {
         page_hooks::on("releasePointerCapture", mouse::release_capture),
         Listener::on_window("beforeunload", Phase::Capture, |_| SEEN.with_borrow_mut(|seen| seen.leaving = true)),
         page_hide::listen(),
+        Listener::on_window("scroll", Phase::Capture, |_| changes::note_change()),
         Listener::on_window("click", Phase::Bubble, on_click),
         Listener::on_window("submit", Phase::Bubble, on_submit),
     ]
@@ -121,6 +123,7 @@ pub fn poll(_: PollActivity) -> Result<PageActivity, ContentError> {
         parsing: ready == "loading",
         loading: ready == "interactive",
         quiet_ms: changes::quiet_ms() as u32,
+        changed: changes::take_has_changed(),
         hidden: document.hidden(),
         ..seen
     })

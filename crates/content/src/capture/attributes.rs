@@ -1,6 +1,7 @@
 //! Captures an element's attributes.
 
 use super::dom::Node;
+use super::reader;
 use super::walker::{Inherited, Pass, Walker};
 use protocol::capture::{Attribute, Flags, Record};
 
@@ -13,39 +14,56 @@ pub struct Declared {
     pub flags: Flags,
 }
 
+const HANDLERS: [&str; 6] = ["onclick", "onmousedown", "onmouseup", "onpointerdown", "ondblclick", "ng-click"];
+/// HTML's own, ARIA's, and those of the common libraries.
+const DROP_ZONES: [&str; 7] = [
+    "ondrop",
+    "dropzone",
+    "aria-dropeffect",
+    "data-rfd-droppable-id",
+    "data-rbd-droppable-id",
+    "data-drop-target-for-element",
+    "data-droppable",
+];
+
+/// Tells the page reader which attributes [`Walker::attributes`] looks at.
+pub fn declare_wanted() {
+    let with_values = ["aria-labelledby", "aria-errormessage", "aria-describedby", "draggable"];
+    let others = [["href", "xlink:href", "src", "action", "contenteditable"].as_slice(), &HANDLERS, &DROP_ZONES];
+    reader::want_attributes(&with_values, &others.concat());
+}
+
 impl Walker<'_> {
-    pub fn attributes(&mut self, element: &Node, tag: &str, inherited: Inherited) -> Declared {
-        let mut declared = Declared::default();
-        for name in element.attribute_names().split(',') {
-            let value = || element.attribute(name).unwrap_or_default();
+    /// `read` is [`reader::ElementFacts::attributes`].
+    pub fn attributes(&mut self, element: &Node, tag: &str, read: &str, inherited: Inherited) -> Declared {
+        let (mut declared, mut parts) = (Declared::default(), read.split_terminator('\0'));
+        while let Some((name, value)) = parts.next().zip(parts.next()) {
             match name {
-                "" | "class" | "id" | "style" => {}
                 "href" | "xlink:href" if matches!(tag, "a" | "area") => {
                     declared.link = true;
                     self.address(element, name);
                 }
                 "src" if tag == "img" => self.address(element, name),
                 "action" if tag == "form" => self.address(element, name),
-                "aria-labelledby" => self.references(element, Attribute::LabelledBy, &value()),
+                "aria-labelledby" => self.references(element, Attribute::LabelledBy, value),
                 "aria-errormessage" | "aria-describedby" if element.matches("[aria-invalid=true]") => {
-                    self.references(element, Attribute::ErrorIn, &value());
+                    self.references(element, Attribute::ErrorIn, value);
                 }
                 "contenteditable" if !inherited.in_editor && element.is_editable() => {
                     declared.flags.set(Flags::EDITABLE, true);
                 }
-                "draggable" if value() == "true" => declared.flags.set(Flags::DRAGGABLE, true),
-                "onclick" | "onmousedown" | "onmouseup" | "onpointerdown" | "ondblclick" | "ng-click"
-                    if !matches!(tag, "html" | "body") =>
-                {
-                    declared.flags.set(Flags::CLICKABLE, true);
-                }
-                _ => {
-                    if let Some(attribute) = Attribute::copied(name) {
+                "draggable" if value == "true" => declared.flags.set(Flags::DRAGGABLE, true),
+                _ => match Attribute::copied(name) {
+                    Some(attribute) => {
                         declared.role |= attribute == Attribute::Role;
                         declared.focusable |= attribute == Attribute::TabIndex;
-                        self.attribute(attribute, &value());
+                        self.attribute(attribute, value);
                     }
-                }
+                    None if matches!(tag, "html" | "body") => {}
+                    None if HANDLERS.contains(&name) => declared.flags.set(Flags::CLICKABLE, true),
+                    None if DROP_ZONES.contains(&name) => declared.flags.set(Flags::DROP_ZONE, true),
+                    None => {}
+                },
             }
         }
         // Older widgets are often anchors with a click handler and no `href`.
@@ -56,15 +74,7 @@ impl Walker<'_> {
         if tag == "body" && self.document.design_mode() == "on" {
             declared.flags.set(Flags::EDITABLE, true);
         }
-        if declared.flags.has(Flags::EDITABLE) {
-            declared.flags.set(Flags::FOCUSED, self.focused.as_ref() == Some(element));
-        }
         declared
-    }
-
-    /// Writes the attributes of an element that is captured without being walked.
-    pub fn plain_attributes(&mut self, element: &Node, tag: &str) {
-        self.attributes(element, tag, Inherited::default());
     }
 
     fn address(&mut self, element: &Node, property: &str) {

@@ -24,7 +24,7 @@ impl Backdrop {
                 let shared = element.rect().within(viewport);
                 shared.width() >= viewport.width() / 10 * 9 && shared.height() >= viewport.height() / 10 * 9
             };
-            match style.position().as_str() {
+            match style.property("position").as_str() {
                 "fixed" => fills() || element.matches(":modal"),
                 // Page layouts are often absolute too, but they are not translucent.
                 "absolute" => {

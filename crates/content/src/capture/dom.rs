@@ -1,59 +1,53 @@
 //! Bindings to the part of the DOM that a capture reads.
 //!
 //! One type stands for every kind of node, so that the walk makes no casts. Coordinates are declared as integers, so
-//! they are truncated as they cross into WASM.
+//! they are truncated as they cross into WASM. Those marked `final` go through a prototype, as a form's field hides any
+//! property of the form that has its name.
 
+use super::reader::{self, Kind};
+use super::tags::Tag;
 use protocol::capture::{Rect, Scroll};
 use wasm_bindgen::prelude::*;
-
-pub const ELEMENT: u32 = 1;
-pub const TEXT: u32 = 3;
 
 #[wasm_bindgen]
 extern "C" {
     #[derive(Clone, PartialEq)]
     pub type Node;
-    #[wasm_bindgen(method, getter = nodeType)]
-    pub fn kind(this: &Node) -> u32;
-    #[wasm_bindgen(method, getter = firstChild)]
-    pub fn first_child(this: &Node) -> Option<Node>;
-    #[wasm_bindgen(method, getter = nextSibling)]
-    pub fn next_sibling(this: &Node) -> Option<Node>;
-    #[wasm_bindgen(method, getter = lastChild)]
+    #[wasm_bindgen(method, final, js_class = "Node", getter = lastChild)]
     pub fn last_child(this: &Node) -> Option<Node>;
-    #[wasm_bindgen(method, getter = previousSibling)]
+    #[wasm_bindgen(method, final, js_class = "Node", getter = previousSibling)]
     pub fn previous_sibling(this: &Node) -> Option<Node>;
-    #[wasm_bindgen(method, getter = parentNode)]
-    fn parent_node(this: &Node) -> Option<Node>;
-    #[wasm_bindgen(method, getter = assignedSlot)]
-    fn assigned_slot(this: &Node) -> Option<Node>;
+    #[wasm_bindgen(method, final, js_class = "Node", getter = parentNode)]
+    pub fn parent_node(this: &Node) -> Option<Node>;
+    #[wasm_bindgen(method, final, js_class = "Node", getter = isConnected)]
+    pub fn is_connected(this: &Node) -> bool;
+    #[wasm_bindgen(method, final, js_class = "Node", js_name = getRootNode)]
+    pub fn root(this: &Node) -> Node;
+    #[wasm_bindgen(method, final, js_class = "Node", getter = textContent)]
+    pub fn text_content(this: &Node) -> String;
     #[wasm_bindgen(method, getter)]
     fn host(this: &Node) -> Option<Node>;
-    #[wasm_bindgen(method, js_name = getRootNode)]
-    pub fn root(this: &Node) -> Node;
     #[wasm_bindgen(method, getter)]
     pub fn data(this: &Node) -> String;
-    #[wasm_bindgen(method, getter = textContent)]
-    pub fn text_content(this: &Node) -> String;
 
-    #[wasm_bindgen(method, getter = localName)]
-    fn local_name(this: &Node) -> String;
-    #[wasm_bindgen(method, getter = namespaceURI)]
+    #[wasm_bindgen(method, final, js_class = "Element", getter = assignedSlot)]
+    fn assigned_slot(this: &Node) -> Option<Node>;
+    #[wasm_bindgen(method, final, js_class = "Element", getter = firstElementChild)]
+    pub fn first_element(this: &Node) -> Option<Node>;
+    #[wasm_bindgen(method, final, js_class = "Element", getter = nextElementSibling)]
+    pub fn next_element(this: &Node) -> Option<Node>;
+    #[wasm_bindgen(method, final, js_class = "Element", getter = namespaceURI)]
     fn namespace(this: &Node) -> Option<String>;
-    #[wasm_bindgen(method, js_name = hasAttributes)]
-    fn has_attributes(this: &Node) -> bool;
-    #[wasm_bindgen(method, js_name = getAttributeNames)]
-    fn attribute_list(this: &Node) -> List;
-    #[wasm_bindgen(method, js_name = getAttribute)]
+    #[wasm_bindgen(method, final, js_class = "Element", js_name = getAttribute)]
     pub fn attribute(this: &Node, name: &str) -> Option<String>;
-    #[wasm_bindgen(method)]
+    #[wasm_bindgen(method, final, js_class = "Element")]
     pub fn matches(this: &Node, selector: &str) -> bool;
-    #[wasm_bindgen(method, catch, js_name = matches)]
+    #[wasm_bindgen(method, final, catch, js_class = "Element", js_name = matches)]
     pub fn try_matches(this: &Node, selector: &str) -> Result<bool, JsValue>;
-    #[wasm_bindgen(method, js_name = querySelector)]
+    #[wasm_bindgen(method, final, js_class = "Element", js_name = querySelector)]
     pub fn first(this: &Node, selector: &str) -> Option<Node>;
-    #[wasm_bindgen(method, js_name = querySelectorAll)]
-    pub fn all(this: &Node, selector: &str) -> List;
+    #[wasm_bindgen(method, final, js_class = "Element", js_name = checkVisibility)]
+    pub fn is_rendered(this: &Node) -> bool;
     #[wasm_bindgen(method, js_name = assignedNodes)]
     pub fn assigned_nodes(this: &Node) -> List;
     #[wasm_bindgen(method, getter = shadowRoot)]
@@ -63,20 +57,19 @@ extern "C" {
     #[wasm_bindgen(method, getter = isContentEditable)]
     pub fn is_editable(this: &Node) -> bool;
 
-    /// Of an element or a range.
-    #[wasm_bindgen(method, js_name = getBoundingClientRect)]
+    #[wasm_bindgen(method, final, js_class = "Element", js_name = getBoundingClientRect)]
     fn bounds(this: &Node) -> Bounds;
-    #[wasm_bindgen(method, getter = clientWidth)]
+    #[wasm_bindgen(method, final, js_class = "Element", getter = clientWidth)]
     pub fn client_width(this: &Node) -> i32;
-    #[wasm_bindgen(method, getter = clientHeight)]
+    #[wasm_bindgen(method, final, js_class = "Element", getter = clientHeight)]
     pub fn client_height(this: &Node) -> i32;
-    #[wasm_bindgen(method, getter = scrollWidth)]
+    #[wasm_bindgen(method, final, js_class = "Element", getter = scrollWidth)]
     fn scroll_width(this: &Node) -> i32;
-    #[wasm_bindgen(method, getter = scrollHeight)]
+    #[wasm_bindgen(method, final, js_class = "Element", getter = scrollHeight)]
     fn scroll_height(this: &Node) -> i32;
-    #[wasm_bindgen(method, getter = scrollLeft)]
+    #[wasm_bindgen(method, final, js_class = "Element", getter = scrollLeft)]
     fn scroll_left(this: &Node) -> i32;
-    #[wasm_bindgen(method, getter = scrollTop)]
+    #[wasm_bindgen(method, final, js_class = "Element", getter = scrollTop)]
     fn scroll_top(this: &Node) -> i32;
 
     #[wasm_bindgen(method, getter)]
@@ -105,6 +98,8 @@ extern "C" {
     pub fn selection_end(this: &Node) -> u32;
 
     // These are a document's or a shadow root's.
+    #[wasm_bindgen(method, js_name = querySelectorAll)]
+    pub fn all(this: &Node, selector: &str) -> List;
     #[wasm_bindgen(method, js_name = getElementById)]
     pub fn by_id(this: &Node, id: &str) -> Option<Node>;
     #[wasm_bindgen(method, js_name = elementFromPoint)]
@@ -120,9 +115,22 @@ extern "C" {
     #[wasm_bindgen(method, getter = designMode)]
     pub fn design_mode(this: &Node) -> String;
     #[wasm_bindgen(method, js_name = createRange)]
-    pub fn create_range(this: &Node) -> Node;
+    pub fn create_range(this: &Node) -> TextRange;
+
+    pub type TextRange;
     #[wasm_bindgen(method, js_name = selectNodeContents)]
-    pub fn select(this: &Node, node: &Node);
+    fn select(this: &TextRange, node: &Node);
+    #[wasm_bindgen(method, js_name = getBoundingClientRect)]
+    fn range_bounds(this: &TextRange) -> Bounds;
+
+    #[wasm_bindgen(js_name = Set)]
+    pub type NodeSet;
+    #[wasm_bindgen(constructor, js_class = "Set")]
+    pub fn new() -> NodeSet;
+    #[wasm_bindgen(method)]
+    pub fn add(this: &NodeSet, node: &Node);
+    #[wasm_bindgen(method)]
+    pub fn has(this: &NodeSet, node: &Node) -> bool;
 
     /// An array or any of the DOM's collections.
     pub type List;
@@ -130,9 +138,6 @@ extern "C" {
     pub fn length(this: &List) -> u32;
     #[wasm_bindgen(method, indexing_getter)]
     pub fn at(this: &List, index: u32) -> Option<Node>;
-    /// An array's items with commas between them.
-    #[wasm_bindgen(method)]
-    fn join(this: &List) -> String;
 
     type Bounds;
     #[wasm_bindgen(method, getter)]
@@ -158,39 +163,10 @@ extern "C" {
 
     pub type Style;
     #[wasm_bindgen(method, getter)]
-    pub fn display(this: &Style) -> String;
-    #[wasm_bindgen(method, getter)]
-    pub fn visibility(this: &Style) -> String;
-    #[wasm_bindgen(method, getter)]
-    pub fn cursor(this: &Style) -> String;
-    /// JavaScript converts the text to a number as it crosses into WASM.
-    #[wasm_bindgen(method, getter)]
-    pub fn opacity(this: &Style) -> f64;
-    #[wasm_bindgen(method, getter)]
-    pub fn position(this: &Style) -> String;
-    #[wasm_bindgen(method, getter = flexDirection)]
-    pub fn flex_direction(this: &Style) -> String;
-    #[wasm_bindgen(method, getter = overflowX)]
-    pub fn overflow_x(this: &Style) -> String;
-    #[wasm_bindgen(method, getter = overflowY)]
-    pub fn overflow_y(this: &Style) -> String;
-    #[wasm_bindgen(method, getter = contentVisibility)]
-    pub fn content_visibility(this: &Style) -> Option<String>;
-    #[wasm_bindgen(method, getter = whiteSpaceCollapse)]
-    pub fn white_space_collapse(this: &Style) -> Option<String>;
-    #[wasm_bindgen(method, getter = textTransform)]
-    pub fn text_transform(this: &Style) -> String;
-    #[wasm_bindgen(method, getter = fontSize)]
-    pub fn font_size(this: &Style) -> String;
-    #[wasm_bindgen(method, getter)]
     pub fn content(this: &Style) -> String;
     /// For what is seldom read.
     #[wasm_bindgen(method, js_name = getPropertyValue)]
     pub fn property(this: &Style, name: &str) -> String;
-
-    /// Reads `receiver`'s property with the getter that `target` has. This gets past a form's field of the same name.
-    #[wasm_bindgen(js_namespace = Reflect, js_name = get)]
-    pub fn get_via(target: &Node, name: &str, receiver: &Node) -> Option<Node>;
 }
 
 thread_local! {
@@ -210,13 +186,7 @@ pub fn window() -> Window {
 /// An element's shadow root, open or closed. The roots that the browser puts in its own controls are not given.
 pub fn shadow_root(element: &web_sys::Element) -> Option<web_sys::ShadowRoot> {
     let node: &Node = element.unchecked_ref();
-    node.shadow_root(&node.tag()).map(JsCast::unchecked_into)
-}
-
-fn can_host_shadow_root(tag: &str) -> bool {
-    matches!(tag, "div" | "span" | "p" | "section" | "article" | "aside" | "blockquote" | "body" | "footer" | "header")
-        || matches!(tag, "main" | "nav" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6")
-        || tag.contains('-')
+    node.shadow_root(node.tag()).map(JsCast::unchecked_into)
 }
 
 impl Node {
@@ -224,19 +194,29 @@ impl Node {
         crate::nodes::id(self.unchecked_ref())
     }
 
-    /// The tag name. An `input` within an unclosed `svg` has none of an input's properties, so it is called `unknown`.
-    pub fn tag(&self) -> String {
-        let name = self.local_name();
-        let has_properties = matches!(name.as_str(), "input" | "textarea" | "select" | "option" | "slot");
-        if has_properties && !self.is_html() { "unknown".into() } else { name }
+    pub fn tag(&self) -> Tag {
+        if let Kind::Element(tag) = reader::kind(self) { tag } else { Tag::default() }
+    }
+
+    pub fn is_element(&self) -> bool {
+        matches!(reader::kind(self), Kind::Element(_))
+    }
+
+    /// The parent or, of a shadow root, its host.
+    pub fn parent_or_host(&self) -> Option<Node> {
+        self.parent_node().or_else(|| (!self.is_element()).then(|| self.host()).flatten())
+    }
+
+    pub fn child_elements(&self) -> impl Iterator<Item = Node> + use<> {
+        std::iter::successors(self.first_element(), Node::next_element)
     }
 
     pub fn is_html(&self) -> bool {
         self.namespace().as_deref() == Some("http://www.w3.org/1999/xhtml")
     }
 
-    pub fn shadow_root(&self, tag: &str) -> Option<Node> {
-        if !can_host_shadow_root(tag) {
+    pub fn shadow_root(&self, tag: Tag) -> Option<Node> {
+        if !tag.can_host_shadow_root {
             None
         } else if HAS_SHADOW_PROPERTY.with(|has| *has) {
             self.firefox_shadow_root()
@@ -245,20 +225,14 @@ impl Node {
         }
     }
 
-    /// The names, separated by commas.
-    pub fn attribute_names(&self) -> String {
-        if self.has_attributes() { self.attribute_list().join() } else { String::new() }
-    }
-
     /// A URL property such as `href`, resolved. That of an SVG link is an object, so its attribute is used instead.
     pub fn url_property(&self, name: &str) -> String {
-        let resolved = js_sys::Reflect::get(self, &name.into()).ok().and_then(|value| value.as_string());
+        let resolved = crate::js::get(self, name).as_string();
         resolved.or_else(|| self.attribute(name)).unwrap_or_default()
     }
 
     pub fn rect(&self) -> Rect {
-        let bounds = self.bounds();
-        Rect { left: bounds.left(), top: bounds.top(), right: bounds.right(), bottom: bounds.bottom() }
+        self.bounds().rect()
     }
 
     pub fn scroll(&self) -> Scroll {
@@ -274,7 +248,7 @@ impl Node {
     pub fn self_and_ancestors(&self) -> impl Iterator<Item = Node> {
         let parent = |node: &Node| {
             let parent = node.assigned_slot().or_else(|| node.parent_node())?;
-            if parent.kind() == ELEMENT { Some(parent) } else { parent.host() }
+            if parent.is_element() { Some(parent) } else { parent.host() }
         };
         std::iter::successors(Some(self.clone()), parent).take(200)
     }
@@ -282,8 +256,7 @@ impl Node {
     /// Follows `pick` from this document down through shadow roots.
     pub fn innermost(&self, pick: impl Fn(&Node) -> Option<Node>) -> Option<Node> {
         let mut found = pick(self)?;
-        while let Some(inner) =
-            found.shadow_root(&found.tag()).and_then(|root| pick(&root).filter(|n| n.root() == root))
+        while let Some(inner) = found.shadow_root(found.tag()).and_then(|root| pick(&root).filter(|n| n.root() == root))
         {
             found = inner;
         }
@@ -292,6 +265,19 @@ impl Node {
 
     pub fn focused(&self) -> Option<Node> {
         self.innermost(Node::active_element)
+    }
+}
+
+impl Bounds {
+    fn rect(&self) -> Rect {
+        Rect { left: self.left(), top: self.top(), right: self.right(), bottom: self.bottom() }
+    }
+}
+
+impl TextRange {
+    pub fn measure(&self, text: &Node) -> Rect {
+        self.select(text);
+        self.range_bounds().rect()
     }
 }
 

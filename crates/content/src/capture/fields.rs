@@ -1,8 +1,9 @@
 //! Captures the live state of form fields, which their attributes do not give.
 
 use super::dom::Node;
-use super::walker::{Pass, Walker};
-use super::{secrets, style};
+use super::stretches::Dependency;
+use super::walker::{Inherited, Pass, Walker};
+use super::{reader, secrets, style};
 use protocol::capture::{Attribute, Flags, Record, Rect};
 
 const MAX_OPTIONS: usize = 20_000;
@@ -39,7 +40,6 @@ impl Walker<'_> {
                 let secret = takes_secret || (!is_button && secrets::mask(&value) != value);
                 flags.set(Flags::TAKES_SECRET, takes_secret);
                 flags.set(Flags::SECRET, secret && !value.is_empty());
-                flags.set(Flags::FOCUSED, !is_button && self.focused.as_ref() == Some(field));
                 if !secret && !value.is_empty() {
                     self.attribute(Attribute::Value, value.strip_prefix("C:\\fakepath\\").unwrap_or(&value));
                 }
@@ -49,6 +49,7 @@ impl Walker<'_> {
     }
 
     fn validity(&mut self, field: &Node) -> Flags {
+        self.stretches.depend_on(|| Dependency::Field(field.clone(), reader::hash_field(field)));
         let mut flags = Flags::NONE;
         flags.set(Flags::DISABLED, field.matches(":disabled"));
         let problem = field.validation_message();
@@ -82,13 +83,14 @@ impl Walker<'_> {
         {
             return;
         }
-        let (style, own) = (self.window.style(&field), field.rect());
-        let is_drawn = own.width() > 2 && own.height() > 2 && own.right > 0 && style.visibility() == "visible";
-        if !is_drawn || style::is_transparent(&style, style::position(&style), true) {
+        let facts = reader::element(&field, reader::Skipped::default());
+        let is_drawn = facts.rect.width() > 2 && facts.rect.height() > 2 && facts.rect.right > 0 && facts.is_visible;
+        if !is_drawn || style::is_transparent(&facts, true) {
             self.out.write(Record::Open { tag: "input", flags: Flags::BOXED | Flags::DRAWN_BY_LABEL, rect });
-            self.plain_attributes(&field, "input");
+            self.attributes(&field, "input", &facts.attributes, Inherited::default());
+            self.write_id(id);
             let flags = self.field(&field, "input", rect);
-            for record in [Record::Flags(flags), Record::Id(id), Record::Close] {
+            for record in [Record::Flags(flags), Record::Close] {
                 self.out.write(record);
             }
         }

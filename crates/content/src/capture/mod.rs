@@ -6,17 +6,32 @@ pub mod dom;
 mod element;
 mod fields;
 mod hints;
+pub mod messages;
+pub mod mutations;
+mod reader;
 pub mod secrets;
 mod sheets;
+mod stretches;
 mod style;
+mod tags;
 mod text;
 mod walk;
 mod walker;
 
-use protocol::capture::{Capture, Mark, Selection};
-use protocol::page::{ContentError, RawReply};
+use protocol::capture::{Capture, CaptureReply, Mark, Selection};
+use protocol::page::ContentError;
 
-pub fn capture(request: Capture) -> Result<RawReply, ContentError> {
+pub fn start() {
+    attributes::declare_wanted();
+}
+
+/// Lets go of all that is kept between captures, except what is known of secrets.
+pub fn clean_up() {
+    stretches::forget();
+    messages::forget();
+}
+
+pub fn capture(request: Capture) -> Result<CaptureReply, ContentError> {
     let document = dom::document();
     if let (Some(Mark::Selector(selector)), Some(root)) = (&request.mark, document.document_element())
         && root.try_matches(selector).is_err()
@@ -31,14 +46,16 @@ pub fn capture(request: Capture) -> Result<RawReply, ContentError> {
             "This page holds a password or card number, so a selector may not test a value.".to_owned(),
         ));
     }
-    let mut captured = walk::walk(&request);
+    secrets::take_new();
+    let mut reply = walk::page(&request);
     // A secret field may come after a text that repeats its value. A second walk knows the secret from the start.
-    if secrets::take_new_secret_in(&captured) {
-        captured = walk::walk(&request);
+    if secrets::take_new().iter().any(|secret| reply.may_contain(secret)) {
+        reply = walk::page(&Capture { earlier: None, ..request });
     }
-    let mut known = protocol::capture::Writer::default();
-    secrets::values().iter().for_each(|value| known.write(protocol::capture::Record::Secret(value)));
-    Ok(RawReply(captured + known.written()))
+    // A message was captured with the secrets that were known then.
+    reply.messages = messages::take();
+    reply.messages.retain(|message| secrets::mask(message) == *message);
+    Ok(reply)
 }
 
 pub fn selection(_: Selection) -> Result<String, ContentError> {

@@ -89,9 +89,9 @@ pub fn could_leak_through(selector: &str) -> bool {
     tests_a_value && KNOWN.with_borrow(|known| !known.values.is_empty())
 }
 
-/// Whether a secret that was learnt since the last call occurs in `captured`.
-pub(super) fn take_new_secret_in(captured: &str) -> bool {
-    KNOWN.with_borrow_mut(|known| std::mem::take(&mut known.new_values)).iter().any(|value| captured.contains(value))
+/// The secrets that were learnt since the last call.
+pub(super) fn take_new() -> Vec<String> {
+    KNOWN.with_borrow_mut(|known| std::mem::take(&mut known.new_values))
 }
 
 pub fn mask(text: &str) -> Cow<'_, str> {

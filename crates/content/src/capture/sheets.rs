@@ -1,7 +1,7 @@
 //! What the style sheets tell that computed styles do not, or only slowly: which elements get a pointer cursor while
 //! hovered, which are made to be dragged, and which can have text before or after them.
 
-use super::dom::{List, Node};
+use super::dom::{List, Node, NodeSet};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
@@ -34,24 +34,17 @@ extern "C" {
     /// Of an `@import` rule.
     #[wasm_bindgen(method, getter = styleSheet)]
     fn imported(this: &Css) -> Option<Node>;
-
-    #[wasm_bindgen(js_name = Set)]
-    pub type Elements;
-    #[wasm_bindgen(constructor, js_class = "Set")]
-    fn new() -> Elements;
-    #[wasm_bindgen(method)]
-    fn add(this: &Elements, element: &Node);
-    #[wasm_bindgen(method)]
-    pub fn has(this: &Elements, element: &Node) -> bool;
 }
 
 /// Elements of the document itself. Those in shadow roots have other sheets.
 pub struct Matches {
-    pub pointer_on_hover: Option<Elements>,
+    pub pointer_on_hover: Option<NodeSet>,
     /// They have `touch-action: none`, as things that are dragged do.
-    pub touch_draggable: Option<Elements>,
+    pub touch_draggable: Option<NodeSet>,
     /// `None` if any element may have generated text.
-    pub with_generated_text: Option<Elements>,
+    pub with_generated_text: Option<NodeSet>,
+    /// Counts the times that sheets or rules have come or gone.
+    pub revision: u32,
 }
 
 #[derive(Default)]
@@ -61,6 +54,7 @@ struct Selectors {
     with_generated_text: Vec<String>,
     /// Some rule could not be read or matched.
     incomplete: bool,
+    revision: u32,
 }
 
 /// A sheet, with the number of its rules.
@@ -78,10 +72,12 @@ pub fn matches(document: &Node) -> Matches {
     let sheets: Vec<_> = lists.iter().flatten().flat_map(List::iter).map(counted).collect();
     let (mut selectors, known) = CACHE.take();
     if let Some(root) = document.document_element().filter(|_| known != sheets) {
-        selectors = Selectors::of(sheets.iter().map(|(sheet, _)| sheet.clone()).collect(), &root);
+        let revision = selectors.revision.wrapping_add(1);
+        selectors =
+            Selectors { revision, ..Selectors::of(sheets.iter().map(|(sheet, _)| sheet.clone()).collect(), &root) };
     }
     let matching = |selectors: &[String]| {
-        let (elements, selector) = (Elements::new(), selectors.join(","));
+        let (elements, selector) = (NodeSet::new(), selectors.join(","));
         if !selector.is_empty() {
             document.all(&selector).iter().for_each(|element| elements.add(&element));
         }
@@ -91,6 +87,7 @@ pub fn matches(document: &Node) -> Matches {
         pointer_on_hover: (!selectors.pointer_on_hover.is_empty()).then(|| matching(&selectors.pointer_on_hover)),
         touch_draggable: (!selectors.touch_draggable.is_empty()).then(|| matching(&selectors.touch_draggable)),
         with_generated_text: (!selectors.incomplete).then(|| matching(&selectors.with_generated_text)),
+        revision: selectors.revision,
     };
     CACHE.set((selectors, sheets));
     matches

@@ -1,6 +1,7 @@
 //! What an element's computed style says. Each read costs a call into the browser, so most are conditional.
 
 use super::dom::{Node, Style};
+use super::reader::ElementFacts;
 use protocol::capture::{Flags, Rect, Scroll};
 
 /// A few pixels of overflow come from rounding, and are nothing to scroll to.
@@ -15,85 +16,72 @@ pub enum Cursor {
 }
 
 impl Cursor {
-    pub fn of(style: &Style) -> Self {
-        match style.cursor().as_str() {
+    pub fn named(cursor: &str) -> Self {
+        match cursor {
             "pointer" | "zoom-in" => Self::Pointer,
             "grab" | "grabbing" | "move" => Self::Grab,
-            cursor if cursor.ends_with("-resize") => Self::Grab,
+            _ if cursor.ends_with("-resize") => Self::Grab,
             _ => Self::Plain,
         }
     }
 }
 
 /// `None` for an element that is not rendered.
-pub fn layout(style: &Style) -> Option<Flags> {
-    Some(match style.display().as_str() {
+pub fn layout(display: &str) -> Option<Flags> {
+    Some(match display {
         "none" => return None,
         // An element that is in no rendered tree has no computed style.
         "" | "contents" => Flags::BOXLESS,
         "inline" | "ruby" | "math" => Flags::NONE,
-        "flex" if style.flex_direction().ends_with("reverse") => Flags::BLOCK | Flags::REVERSED,
-        display if display.starts_with("inline") || display.contains("inline-") || display == "ruby-text" => {
-            Flags::BOXED
-        }
+        _ if display.starts_with("inline") || display.contains("inline-") || display == "ruby-text" => Flags::BOXED,
         _ => Flags::BLOCK,
     })
 }
 
-pub fn position(style: &Style) -> Flags {
-    match style.position().as_str() {
-        "static" => Flags::NONE,
+pub fn position(position: &str) -> Flags {
+    match position {
+        "" | "static" => Flags::NONE,
         "fixed" => Flags::POSITIONED | Flags::FIXED,
         "absolute" => Flags::POSITIONED | Flags::ABSOLUTE,
         _ => Flags::POSITIONED,
     }
 }
 
+pub fn case(text_transform: &str) -> Flags {
+    match text_transform {
+        "uppercase" => Flags::UPPERCASE,
+        "lowercase" => Flags::LOWERCASE,
+        "capitalize" => Flags::CAPITALIZE,
+        _ => Flags::NONE,
+    }
+}
+
 /// Whether the element is laid out and yet cannot be seen.
-pub fn is_transparent(style: &Style, flags: Flags, on_screen: bool) -> bool {
-    if style.opacity() == 0.0 {
+pub fn is_transparent(facts: &ElementFacts, on_screen: bool) -> bool {
+    let style = &facts.style;
+    if facts.has_no_opacity {
         // Content that fades in counts as visible: a hidden tab runs no animations, and some wait to be scrolled to.
         let animated = style.property("animation-name") != "none";
         return !(animated || (!on_screen && style.property("transition-duration") != "0s"));
     }
-    flags.has(Flags::ABSOLUTE)
+    facts.position.has(Flags::ABSOLUTE)
         && (matches!(style.property("clip").as_str(), "rect(0px, 0px, 0px, 0px)" | "rect(1px, 1px, 1px, 1px)")
             || matches!(style.property("clip-path").as_str(), "inset(50%)" | "inset(100%)"))
 }
 
-/// Whether the element hides its overflow and, if a person can scroll to that, how far.
-pub fn overflow(element: &Node, style: &Style, rect: Rect) -> (bool, Option<Scroll>) {
-    let vertical = style.overflow_y();
-    if vertical == "visible" {
-        return (false, None);
-    }
-    let scrolls = |overflow: &str| matches!(overflow, "auto" | "scroll");
-    let (scrolls_x, scrolls_y) = (scrolls(&style.overflow_x()), scrolls(&vertical));
+/// How far a person can scroll an element that hides its overflow, if at all.
+pub fn scroll(element: &Node, style: &Style, rect: Rect) -> Option<Scroll> {
+    let scrolls = |overflow: &str| matches!(style.property(overflow).as_str(), "auto" | "scroll");
+    let (scrolls_x, scrolls_y) = (scrolls("overflow-x"), scrolls("overflow-y"));
     if !(scrolls_x || scrolls_y) || rect.is_empty() {
-        return (true, None);
+        return None;
     }
     let scroll = element.scroll();
     let range = |scrolls: bool, max: i32| if scrolls && max > MIN_SCROLL_PX { max } else { 0 };
     let (max_x, max_y) = (range(scrolls_x, scroll.max_x), range(scrolls_y, scroll.max_y));
     // A reversed column starts at its bottom.
-    let y = if max_y > 0 && style.flex_direction() == "column-reverse" { max_y - scroll.y } else { scroll.y };
-    (true, (max_x > 0 || max_y > 0).then_some(Scroll { y, max_x, max_y, ..scroll }))
-}
-
-/// How the texts directly within an element are drawn.
-pub fn text_flags(style: &Style) -> Flags {
-    let case = match style.text_transform().as_str() {
-        "uppercase" => Flags::UPPERCASE,
-        "lowercase" => Flags::LOWERCASE,
-        "capitalize" => Flags::CAPITALIZE,
-        _ => Flags::NONE,
-    };
-    let size = style.font_size();
-    if size.starts_with('0') || size == "1px" { case | Flags::TRANSPARENT } else { case }
-}
-
-pub fn keeps_line_breaks(style: &Style) -> bool {
-    style.white_space_collapse().is_some_and(|collapse| collapse != "collapse")
+    let y = if max_y > 0 && style.property("flex-direction") == "column-reverse" { max_y - scroll.y } else { scroll.y };
+    (max_x > 0 || max_y > 0).then_some(Scroll { y, max_x, max_y, ..scroll })
 }
 
 /// The text in a computed `content`: its strings, or those of its alternative after `/`.

@@ -2,7 +2,7 @@
 
 use super::dom::Node;
 use super::walker::{MAX_TEXT_BYTES, Pass, Walker, truncated};
-use super::{secrets, style};
+use super::{reader, secrets, style};
 use protocol::capture::{Flags, Mark, Record};
 
 impl Walker<'_> {
@@ -13,7 +13,7 @@ impl Walker<'_> {
         if trimmed.is_empty() && (self.at_text_boundary || data.is_empty()) {
             return;
         }
-        let preformatted = (data.contains('\n') || data.contains("  ")) && style::keeps_line_breaks(&parent.style);
+        let preformatted = (data.contains('\n') || data.contains("  ")) && reader::keeps_line_breaks(&parent.style);
         if trimmed.is_empty() && !preformatted {
             self.at_text_boundary = true;
             return self.out.write(Record::Text { text: " ", flags: Flags::NONE, rect: None });
@@ -23,13 +23,9 @@ impl Walker<'_> {
             self.out.write(Record::Id(parent.element.id()));
             self.out.write(Record::Flags(Flags::MARKED));
         }
-        let mut flags = *parent.text_flags.get_or_insert_with(|| style::text_flags(&parent.style));
+        let mut flags = *parent.text_flags.get_or_insert_with(|| reader::text_flags(&parent.style));
         flags.set(Flags::PREFORMATTED, preformatted);
-        let is_tall = parent.rect.height() > self.viewport.height() / 2 && parent.rect.overlaps(self.viewport);
-        let rect = is_tall.then(|| {
-            self.range.select(node);
-            self.range.rect()
-        });
+        let rect = parent.is_tall(self.viewport).then(|| self.range.measure(node));
         if self.pass == Pass::ViewportOnly && rect.is_some_and(|rect| !rect.overlaps(self.viewport)) {
             return;
         }
@@ -48,11 +44,11 @@ impl Walker<'_> {
         let (Some(level), Some(pseudo)) = (self.stack.last(), self.pseudo_elements.get(side)) else { return };
         let style = self.window.pseudo_style(&level.element, pseudo);
         let text = style::generated_text(&style.content(), |name| level.element.attribute(name));
-        if text.is_empty() || style.visibility() != "visible" {
+        if text.is_empty() || style.property("visibility") != "visible" {
             return;
         }
-        if let Some(layout) = style::layout(&style) {
-            let flags = layout | style::text_flags(&style) | Flags::GENERATED;
+        if let Some(layout) = style::layout(&style.property("display")) {
+            let flags = layout | reader::text_flags(&style) | Flags::GENERATED;
             self.out.write(Record::Text { text: &secrets::mask(&text), flags, rect: None });
             self.at_text_boundary = false;
         }

@@ -2,10 +2,11 @@
 //! part.
 
 use super::backdrop::Backdrop;
-use super::dom::{self, List, Node, Style, Window};
+use super::dom::{self, List, Node, Style, TextRange, Window};
+use super::stretches::{Dependency, Progress, Stretches};
 use super::style::Cursor;
-use super::{secrets, sheets};
-use protocol::capture::{Attribute, Capture, Flags, Mark, Record, Rect, Writer};
+use super::{reader, secrets, sheets};
+use protocol::capture::{Attribute, Capture, Flags, Mark, Record, Rect, Scroll, Writer};
 use protocol::ids::NodeId;
 use std::collections::BTreeSet;
 
@@ -21,11 +22,13 @@ pub(super) struct Walker<'a> {
     pub window: Window,
     pub document: Node,
     pub viewport: Rect,
+    pub scroll: Scroll,
     pub backdrop: Option<Backdrop>,
-    pub focused: Option<Node>,
+    focused: Option<NodeId>,
     pub sheets: sheets::Matches,
     pub marked: Option<Node>,
     pub out: Writer,
+    pub stretches: Stretches,
     pub stack: Vec<OpenElement>,
     pub pass: Pass,
     /// How many texts have been written that are more than white space.
@@ -33,7 +36,7 @@ pub(super) struct Walker<'a> {
     /// The output is at the edge of a block or after a space, where more white space would separate nothing.
     pub at_text_boundary: bool,
     pub scratch: String,
-    pub range: Node,
+    pub range: TextRange,
     pub pseudo_elements: [wasm_bindgen::JsValue; 2],
     pub node_count: u32,
     pub references: Vec<Node>,
@@ -63,12 +66,21 @@ pub(super) struct OpenElement {
     pub maybe_control: bool,
     /// Its `::before` and `::after` are captured.
     pub has_generated_text: bool,
+    pub holds_draggable: bool,
     pub text_count_before: u32,
+    pub progress: Progress,
     /// How its text is drawn. Read when its first text is met.
     pub text_flags: Option<Flags>,
 }
 
-#[derive(Clone, Copy, Default)]
+impl OpenElement {
+    /// Its box does not tell whether a text in it is on screen.
+    pub fn is_tall(&self, viewport: Rect) -> bool {
+        self.rect.height() > viewport.height() / 2 && self.rect.overlaps(viewport)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Inherited {
     pub cursor: Cursor,
     /// Within something that has a pointer cursor while hovered.
@@ -82,6 +94,8 @@ pub(super) struct Inherited {
     pub in_editor: bool,
     pub in_svg: bool,
     pub in_shadow: bool,
+    /// Within a pane that scrolls so little that a view of the viewport may take in all of it.
+    pub in_short_pane: bool,
 }
 
 pub(super) enum Children {
@@ -104,8 +118,9 @@ impl<'a> Walker<'a> {
         };
         Self {
             request,
+            scroll: document.scrolling_element().map(|element| element.scroll()).unwrap_or_default(),
             backdrop: Backdrop::find(&window, &document, viewport),
-            focused: document.focused(),
+            focused: document.focused().map(|focused| focused.id()),
             sheets: sheets::matches(&document),
             range: document.create_range(),
             marked,
@@ -113,6 +128,7 @@ impl<'a> Walker<'a> {
             document,
             viewport,
             out: Writer::default(),
+            stretches: Stretches::default(),
             stack: Vec::new(),
             pass: Pass::Page,
             text_count: 0,
@@ -129,9 +145,19 @@ impl<'a> Walker<'a> {
         self.out.write(Record::Attribute(attribute, &secrets::mask(truncated(value))));
     }
 
+    /// Gives the open element its id, and says if it has the focus.
+    pub fn write_id(&mut self, id: NodeId) {
+        self.out.write(Record::Id(id));
+        if self.focused == Some(id) {
+            self.out.write(Record::Flags(Flags::FOCUSED));
+            self.stretches.interrupt();
+        }
+    }
+
     /// Queues `element` to be captured after the page, as a root of its own.
     pub fn refer_to(&mut self, element: Node) -> NodeId {
         let id = element.id();
+        self.stretches.depend_on(|| Dependency::Reference(element.clone()));
         if self.referenced.insert(id) {
             self.references.push(element);
         }
@@ -144,7 +170,7 @@ impl Children {
         match self {
             Self::From(next) => {
                 let node = next.take()?;
-                *next = node.next_sibling();
+                *next = reader::next_sibling(&node);
                 Some(node)
             }
             Self::Before(next) => {

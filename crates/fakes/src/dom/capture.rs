@@ -1,16 +1,16 @@
 //! Writes a document as the records that the content script would, for the `view` crate to read.
 
-use super::tree::{self, attribute, input_type, tag};
+use super::tree::{self, attribute, tag};
 use super::{Document, fields, layout};
 use dom_query::{Matcher, NodeRef};
-use protocol::capture::{Attribute, Capture, Flags, Mark, Record, Rect, Scroll, Writer};
+use protocol::capture::{Attribute, Capture, CaptureReply, Flags, Mark, Record, Rect, Scroll, Writer};
 use protocol::input::Point;
-use protocol::page::{ContentError, RawReply};
+use protocol::page::ContentError;
 
 /// The content script reports shorter secrets to nobody, as masking them would blot out ordinary words.
 const MIN_SECRET_BYTES: usize = 6;
 
-pub fn capture(document: &Document, request: &Capture) -> Result<RawReply, ContentError> {
+pub fn capture(document: &Document, request: &Capture) -> Result<CaptureReply, ContentError> {
     let selector = match &request.mark {
         Some(Mark::Selector(selector)) => Some(Matcher::new(selector).map_err(|_| {
             ContentError::Failed(format!("{selector} is not a CSS selector. Correct it, or use a control's number."))
@@ -31,7 +31,7 @@ pub fn capture(document: &Document, request: &Capture) -> Result<RawReply, Conte
         walk.element(reference, Role::Root);
     }
     walk.secrets.iter().for_each(|secret| walk.out.write(Record::Secret(secret)));
-    Ok(RawReply(walk.out.finish()))
+    Ok(walk.out.into_reply())
 }
 
 struct Walk<'a> {
@@ -71,6 +71,9 @@ impl<'a> Walk<'a> {
             || element.has_attr("tabindex");
         if may_be_control || flags.has(Flags::MARKED) || role == Role::Root {
             self.out.write(Record::Id(self.document.id_of(element)));
+        }
+        if may_be_control && self.document.focused().id == element.id {
+            self.out.write(Record::Flags(Flags::FOCUSED));
         }
 
         self.at_boundary = flags.has(Flags::BLOCK) || (self.at_boundary && !may_be_control);
@@ -151,8 +154,6 @@ impl<'a> Walk<'a> {
             }
             "input" if fields::is_toggle(element) => flags.set(Flags::CHECKED, fields::is_checked(document, element)),
             "input" | "textarea" => {
-                let is_button = matches!(&*input_type(element), "submit" | "button" | "reset" | "image");
-                flags.set(Flags::FOCUSED, !is_button && document.focused().id == element.id);
                 flags.set(Flags::TAKES_SECRET, fields::is_secret(document, element));
                 match fields::value(document, element) {
                     value if value.is_empty() => {}

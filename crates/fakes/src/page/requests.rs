@@ -185,6 +185,7 @@ impl Page {
             ScrollMotion::Step(_, steps) => {
                 document.scroll_to(before + i32::from(steps) * document.viewport().1 * 85 / 100)
             }
+            ScrollMotion::PastRendered => document.scroll_to(document.max_scroll_y()),
             ScrollMotion::PercentDown(percent) => {
                 document.scroll_to(document.max_scroll_y() * i32::from(percent) / 100)
             }
@@ -202,7 +203,7 @@ impl Page {
             ScrollMotion::PercentAcross(_) | ScrollMotion::Stay => {}
         }
         let (at, furthest) = (Point(0, document.scroll_y()), Point(0, document.max_scroll_y()));
-        Ok(ScrollOutcome { pane: None, moved: at.1 != before, found, at, furthest })
+        Ok(ScrollOutcome { pane: None, moved: at.1 != before, is_filled: true, found, at, furthest })
     }
 
     fn area(&self, element: NodeRef) -> Option<Area> {

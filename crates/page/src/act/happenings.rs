@@ -88,7 +88,7 @@ pub(super) fn describe_events(tab_events: &[TabEvent], may_name: impl Fn(&Reques
 }
 
 /// Without the query and credentials, which may hold secrets.
-fn describe_request(request: &Request) -> String {
+pub(super) fn describe_request(request: &Request) -> String {
     let place = url::Url::parse(&request.url).map(|url| url.origin().ascii_serialization() + url.path());
     let method: String = request.method.chars().take(10).collect();
     format!("{method} {}", place.unwrap_or_default().chars().take(MAX_URL_CHARS).collect::<String>())

@@ -27,7 +27,7 @@ pub use typing::Keyboard;
 pub use visit::{VisitResult, visit};
 
 use crate::error::{ActionError, operator};
-use crate::page::Page;
+use crate::page::{Page, Target};
 use futures::future::try_join_all;
 use host::{ActionKind, Browser, Operator, PageError, TabEvent, address};
 use protocol::act::{DispatchInput, PageActivity};
@@ -35,6 +35,8 @@ use protocol::ids::{FrameId, TabId};
 use protocol::input::Input;
 use protocol::page::NodeAddress;
 use settle::SettleOutcome;
+use std::rc::Rc;
+use view::Snapshot;
 
 /// An action that did what it was asked to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,6 +65,11 @@ pub struct Action<'a> {
     page_requests: PageActivity,
     /// A scroll came to the end, where a page may load more.
     reached_end: bool,
+    /// The page as it was last captured before the action.
+    before: Option<Rc<Snapshot>>,
+    /// The first control that it works on.
+    target: Option<Target>,
+    pressed_keys: bool,
 }
 
 /// Runs `steps`, which say what they did, and adds what followed from that. A failure gets the same report.
@@ -83,7 +90,9 @@ pub async fn perform(
         Err(ActionError::Page(error @ PageError::TabClosed)) => return Err(error.into()),
         outcome => outcome,
     };
-    let report = action.report().await.map_err(|error| match error {
+    // What a scroll or a wait shows is the very point of it, and a failure ends the batch.
+    let may_defer = kind == ActionKind::Operate && outcome.is_ok();
+    let report = action.report(may_defer).await.map_err(|error| match error {
         error if action.input_sent && error != PageError::TabClosed => ActionError::Unknown(interruption(&error)),
         error => error.into(),
     })?;
@@ -129,6 +138,9 @@ impl<'a> Action<'a> {
     fn new(page: &'a mut Page, browser: &'a dyn Browser, operator: &'a dyn Operator) -> Self {
         let (watched, page_requests, wait_limits) = (Vec::new(), PageActivity::default(), WaitLimits::DEFAULT);
         Self {
+            before: page.latest_snapshot(),
+            target: None,
+            pressed_keys: false,
             page,
             browser,
             operator,
@@ -175,6 +187,7 @@ impl<'a> Action<'a> {
         trusted: Option<&[Input]>,
         simulated: &[Input],
     ) -> Result<(), PageError> {
+        self.pressed_keys |= simulated.iter().any(|input| matches!(input, Input::KeyDown(_)));
         if let Some(inputs) = trusted
             && self.operator.input(at.tab, inputs).await?
         {

@@ -1,10 +1,10 @@
 //! Tells the model what followed from an action.
 
-use super::happenings::{describe_dialog, describe_events};
+use super::happenings::{describe_dialog, describe_events, describe_request};
 use super::settle::{SettleOutcome, WaitLimits};
 use super::{Action, leave_closed_tab};
-use crate::page::Page;
-use host::{PageError, Request, RunTab, TabEvent, TabInfo, quote};
+use crate::page::{Observed, Page, Reaction, Step};
+use host::{Activity, PageError, Request, RunTab, TabEvent, TabInfo, quote};
 use protocol::ids::TabId;
 
 const SHOWS_PDF: &str = "The tab shows a PDF, or a page that is closed to extensions. read_page reads a PDF.";
@@ -21,7 +21,7 @@ pub struct Report {
 }
 
 impl Action<'_> {
-    pub(super) async fn report(&mut self) -> Result<Report, PageError> {
+    pub(super) async fn report(&mut self, may_defer: bool) -> Result<Report, PageError> {
         let (mut report, mut lines) = (Report::default(), Vec::new());
         let asked_to_load = self.wait_limits.expects_load;
         let mut settled = self.settle().await;
@@ -52,7 +52,7 @@ impl Action<'_> {
         self.page.note_downloads(tab_events);
         // If the tab has just closed, the look below says so.
         let activity = self.operator.activity(self.tab()).await.unwrap_or_default();
-        let answered: Vec<_> = activity.answered.into_iter().filter(|request| self.may_name(request)).collect();
+        let answered: Vec<_> = activity.answered.iter().filter(|request| self.may_name(request)).cloned().collect();
         if self.input_sent && !activity.navigated {
             lines.extend(self.page.hints.after(&answered));
         }
@@ -68,10 +68,15 @@ impl Action<'_> {
 
         report.unseen = matches!(settled, SettleOutcome::NotObserved(_));
         if !report.unseen && self.operator.dialog(self.tab()).is_none() {
-            match self.page.changes().await {
-                Ok(changes) => {
-                    report.changed |= changes.changed;
-                    lines.push(changes.page.to_string());
+            let defers_report = may_defer && self.page.defers_reports && !report.load_failed;
+            let step = Step { before: self.before.clone(), target: self.target.as_ref(), defers_report };
+            match self.page.observe(step).await {
+                Ok(Observed { changes, reaction }) => {
+                    let changes = changes.filter(|changes| changes.changed);
+                    let has_other_news = !lines.is_empty();
+                    report.changed |= changes.is_some() || (reaction.changed_look && !defers_report);
+                    lines.extend(self.describe_reaction(reaction, &activity, has_other_news, changes.is_some()));
+                    lines.extend(changes.map(|changes| changes.page.to_string()));
                 }
                 Err(PageError::DialogOpen) => {}
                 Err(PageError::TabClosed) => lines.push(leave_closed_tab(self.page).ok_or(PageError::TabClosed)?),
@@ -83,6 +88,37 @@ impl Action<'_> {
         }
         lines.extend(self.operator.dialog(self.tab()).map(|dialog| describe_dialog(self.page, &dialog)));
         Ok(Report { text: lines.join("\n"), ..report })
+    }
+
+    /// What this action did that a list of changes does not say. Nothing is said not to have changed unless nothing did.
+    fn describe_reaction(
+        &self,
+        reaction: Reaction,
+        activity: &Activity,
+        has_other_news: bool,
+        lists_changes: bool,
+    ) -> Vec<String> {
+        let mut lines = Vec::from_iter(reaction.changed_look.then(|| "Its look changed.".to_owned()));
+        lines.extend(reaction.focus.filter(|_| self.pressed_keys || reaction.reads_the_same));
+        if !reaction.reads_the_same || !lines.is_empty() || (lists_changes && !self.input_sent) {
+            return lines;
+        }
+        let write = activity
+            .answered
+            .iter()
+            .find(|request| request.writes() && self.may_name(request) && !request.is_to_another_site());
+        let has_requested = activity.ended > 0 || !activity.requests.is_empty() || activity.navigated;
+        // These are drawn or played with no change to the DOM.
+        let is_opaque =
+            self.target.as_ref().is_some_and(|it| matches!(&*it.record.role, "canvas" | "video" | "audio" | "frame"));
+        let has_reacted = self.page_requests.changed || has_requested || has_other_news;
+        vec![match write {
+            Some(write) => format!("It sent {}, and changed no text or control.", describe_request(write)),
+            None if is_opaque || (has_reacted && !self.input_sent) => "No text or control changed.".to_owned(),
+            None if has_reacted => "The page reacted, but that changed no text or control.".to_owned(),
+            None if lists_changes => "That changed nothing. Before it:".to_owned(),
+            None => "The page did not change.".to_owned(),
+        }]
     }
 
     /// Names the tabs that the page opened, and gives the one to go on in. A dialog is answered first.

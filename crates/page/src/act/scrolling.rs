@@ -13,6 +13,30 @@ use protocol::page::NodeAddress;
 const SEARCH_TIMEOUT_MS: u64 = 30_000;
 /// A page that grows as it is scrolled is searched for this many screenfuls.
 const MAX_PAGE_STEPS: usize = 30;
+/// How often, and how far apart, a quick search looks for rows before it waits for the page to settle.
+const MAX_QUICK_LOOKS: usize = 12;
+const QUICK_LOOK_MS: u32 = 4;
+
+struct Search {
+    at: Option<NodeAddress>,
+    seek: ScrollMotion,
+    max_steps: usize,
+    deadline: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    /// Goes on as soon as the pane is filled with rows, and past all that it has rendered.
+    Quick,
+    /// Lets the page settle after each screenful.
+    Thorough,
+}
+
+enum SearchOutcome {
+    Found,
+    ReachedEnd,
+    GaveUp,
+}
 
 impl Action<'_> {
     async fn scroll_at(
@@ -75,31 +99,60 @@ impl Action<'_> {
             at.node = pane;
         }
         let deadline = self.operator.now_ms() + SEARCH_TIMEOUT_MS;
-        let steps = if start.pane.is_some() { usize::MAX } else { MAX_PAGE_STEPS };
+        let max_steps = if start.pane.is_some() { usize::MAX } else { MAX_PAGE_STEPS };
+        let search = Search { at, seek, max_steps, deadline };
+        // Haste could pass over a row, so the text is called absent only after a search that waits at every step.
+        let outcome = match self.search(&search, Pace::Quick).await? {
+            SearchOutcome::ReachedEnd => self.search(&search, Pace::Thorough).await?,
+            outcome => outcome,
+        };
+        Err(ActionError::Failed(match outcome {
+            SearchOutcome::Found => return Ok(found),
+            SearchOutcome::ReachedEnd => {
+                self.scroll_at(search.at.as_ref(), ScrollMotion::PercentDown(percent(start.at.1, start.furthest.1)))
+                    .await?;
+                format!("{} is not there. If it is in a pane, give that as ref.", quote(text))
+            }
+            SearchOutcome::GaveUp => {
+                format!("{} was not found in the time allowed. Scroll on by percent.", quote(text))
+            }
+        }))
+    }
+
+    /// Goes down from the top, as a list may render only the rows in view.
+    async fn search(&mut self, search: &Search, pace: Pace) -> Result<SearchOutcome, ActionError> {
         let mut motion = ScrollMotion::PercentDown(0);
-        for _ in 0..steps {
-            let scrolled = self.scroll_at(at.as_ref(), motion.clone()).await?;
+        for _ in 0..search.max_steps {
+            let scrolled = self.scroll_at(search.at.as_ref(), motion.clone()).await?;
             if !scrolled.moved && motion != ScrollMotion::PercentDown(0) {
-                let back = percent(start.at.1, start.furthest.1);
-                self.scroll_at(at.as_ref(), ScrollMotion::PercentDown(back)).await?;
-                return Err(ActionError::Failed(format!(
-                    "{} is not there. If it is in a pane, give that as ref.",
-                    quote(text)
-                )));
+                return Ok(SearchOutcome::ReachedEnd);
             }
-            self.settle().await;
-            if self.scroll_at(at.as_ref(), seek.clone()).await?.found {
-                return Ok(found);
+            // At its end, a list may load more.
+            let is_at_end = scrolled.at.1 >= scrolled.furthest.1 - 1;
+            let mut look = ScrollOutcome::default();
+            for _ in 0..if pace == Pace::Quick && !is_at_end { MAX_QUICK_LOOKS } else { 0 } {
+                self.operator.pause(QUICK_LOOK_MS).await;
+                // A hidden tab draws no frames. Polling runs the page's pending animation callbacks.
+                self.poll_activity().await?;
+                look = self.scroll_at(search.at.as_ref(), search.seek.clone()).await?;
+                if look.found || look.is_filled {
+                    break;
+                }
             }
-            if self.operator.now_ms() > deadline {
+            let is_loading = !self.operator.activity(self.tab()).await?.requests.is_empty();
+            if !look.found && (!look.is_filled || is_loading) {
+                self.settle().await;
+                look = self.scroll_at(search.at.as_ref(), search.seek.clone()).await?;
+            }
+            if look.found {
+                return Ok(SearchOutcome::Found);
+            }
+            if self.operator.now_ms() > search.deadline {
                 break;
             }
-            motion = ScrollMotion::Step(0, 1);
+            motion = if pace == Pace::Quick { ScrollMotion::PastRendered } else { ScrollMotion::Step(0, 1) };
         }
-        Err(ActionError::Failed(format!(
-            "{} was not found, and there is more below. Scroll on by percent.",
-            quote(text)
-        )))
+        Ok(SearchOutcome::GaveUp)
     }
 }
 

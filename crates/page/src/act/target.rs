@@ -152,6 +152,7 @@ impl Action<'_> {
         if origin != control.target.origin {
             return Err(moved(&origin));
         }
+        self.target.get_or_insert_with(|| control.target.clone());
         Ok(self.watch(control.target.address.frame).await?)
     }
 

@@ -2,20 +2,24 @@
 
 mod capture;
 mod locating;
+mod messages;
 mod reading;
 mod reference;
+mod reporting;
 mod resolve;
 mod resources;
 
 pub use locating::Located;
 pub use reading::{Extent, Reading};
 pub use reference::Ref;
+pub(crate) use reporting::{Observed, Reaction, Step};
 
 use crate::hints::RequestHints;
 use crate::links::SeenLinks;
-use capture::CaptureResult;
+use capture::{CaptureResult, KeptCaptures};
 use host::{Browser, Download, PageError, ReadableSites};
 use journal::Masks;
+use messages::Messages;
 use protocol::capture::Capture;
 use protocol::ids::{ControlNumber, NodeId, Origin, TabId};
 use protocol::page::NodeAddress;
@@ -23,7 +27,7 @@ use protocol::target::TargetRecord;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use view::{Baseline, Changes, ControlNumbers, Snapshot, View};
+use view::{Baseline, ControlNumbers, Snapshot, View};
 
 const DEFAULT_BUDGET_TOKENS: u32 = 4000;
 
@@ -36,6 +40,12 @@ pub struct Page {
     secrets: BTreeSet<String>,
     sources: RefCell<BTreeSet<Origin>>,
     numbers: ControlNumbers,
+    kept: KeptCaptures,
+    messages: Messages,
+    /// Another action follows the current one at once, and will report for both.
+    pub defers_reports: bool,
+    /// An action has left its report to a later one.
+    owes_report: bool,
     /// What the model was last shown, against which changes are worked out.
     shown: Option<Baseline>,
     /// The page as it was last reported, even if the model no longer has that view.
@@ -91,6 +101,10 @@ impl Page {
             secrets: BTreeSet::new(),
             sources: RefCell::default(),
             numbers: ControlNumbers::default(),
+            kept: KeptCaptures::default(),
+            messages: Messages::default(),
+            defers_reports: false,
+            owes_report: false,
             shown: None,
             reported: None,
             appeared: String::new(),
@@ -98,7 +112,6 @@ impl Page {
             names_first: false,
             omits_view_in_errors: false,
             showed_whole_view: false,
-
             withheld: None,
             paging: Extent::default(),
             paged_read: None,
@@ -120,6 +133,7 @@ impl Page {
 
     pub fn set_tab(&mut self, tab: TabId) {
         if std::mem::replace(&mut self.tab, tab) != tab {
+            self.kept = KeptCaptures::default();
             self.forget_shown();
         }
     }
@@ -198,23 +212,6 @@ impl Page {
         self.looks_empty
     }
 
-    /// The title, the URL and what is on screen.
-    pub async fn viewport(&mut self) -> Result<String, PageError> {
-        self.forget_shown();
-        Ok(self.changes().await?.page.to_string())
-    }
-
-    /// What changed since the model was last shown the page.
-    pub async fn changes(&mut self) -> Result<Changes, PageError> {
-        match self.capture(Capture::default()).await? {
-            CaptureResult::Read(snapshot) => Ok(self.show_changes(&snapshot)),
-            CaptureResult::Withheld(origin) => {
-                let changed = self.withheld.as_ref().is_none_or(|(_, known)| *known != origin) || self.shown.is_some();
-                Ok(Changes { page: self.placeholder(origin).into(), changed, is_whole: false })
-            }
-        }
-    }
-
     /// The controls on screen, of which those with no number get one, and whatever shows a secret.
     pub(crate) async fn marks(&mut self, mut masks: Masks) -> Result<Vec<Mark>, PageError> {
         let request = Capture { mark: Some(protocol::capture::Mark::TextHolders), ..Capture::default() };
@@ -236,26 +233,10 @@ impl Page {
         View::new(snapshot, &mut self.numbers, self.budget_tokens)
     }
 
-    fn show_changes(&mut self, snapshot: &Rc<Snapshot>) -> Changes {
-        let shown = self.shown.take();
-        if let Some(before) = self.reported.replace(snapshot.clone()) {
-            self.appeared = snapshot.new_message_since(&before).unwrap_or_default();
-        }
-        let mut view = self.view(snapshot);
-        let changes = view.changes(shown.as_ref());
-        self.shown = Some(view.baseline(snapshot.clone()));
-        self.looks_empty = snapshot.looks_empty();
-        self.showed_whole_view |= changes.is_whole;
-        if changes.page.next_page.is_some() {
-            self.paging = Extent::Viewport;
-        }
-        changes
-    }
-
     fn placeholder(&mut self, origin: Origin) -> String {
         let known = self.withheld.take().filter(|(_, known)| *known == origin);
         let number = known.map_or_else(|| self.numbers.allocate(), |(number, _)| number);
-        (self.shown, self.reported, self.looks_empty) = (None, None, false);
+        (self.shown, self.reported, self.looks_empty, self.owes_report) = (None, None, false, false);
         View::withheld(number, &self.withheld.insert((number, origin)).1)
     }
 

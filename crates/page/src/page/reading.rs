@@ -56,8 +56,8 @@ impl Reading {
 
     fn request(&self) -> Capture {
         match self {
-            Self::Article | Self::Data(..) => Capture { addresses: true, mark: None },
-            Self::Selector(selector) => Capture { addresses: false, mark: Some(Mark::Selector(selector.clone())) },
+            Self::Article | Self::Data(..) => Capture { addresses: true, ..Capture::default() },
+            Self::Selector(selector) => Capture { mark: Some(Mark::Selector(selector.clone())), ..Capture::default() },
             _ => Capture::default(),
         }
     }
@@ -99,7 +99,7 @@ impl Page {
     pub async fn read(&mut self, reading: Reading, page: u32) -> Result<String, ActionError> {
         let open = match self.paged_read.take().filter(|open| page > 1 && open.reading == reading) {
             Some(open) if self.still_holds(&open).await => open,
-            _ => match self.capture(reading.request()).await? {
+            _ => match self.capture_anew(reading.request()).await? {
                 CaptureResult::Read(snapshot) => self.begin(reading, snapshot)?,
                 CaptureResult::Withheld(origin) => return Ok(self.placeholder(origin)),
             },

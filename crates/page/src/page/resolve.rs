@@ -11,7 +11,7 @@ use protocol::page::NodeAddress;
 use protocol::target::TargetRecord;
 use protocol::tokens::estimate;
 use std::rc::Rc;
-use view::{Found, Frame, Hit, Snapshot, View};
+use view::{Changes, Found, Frame, Hit, Snapshot, View};
 
 impl Target {
     /// It stands for a frame or a tab as a whole. The address of one that may not be read is not to be acted on.
@@ -180,16 +180,14 @@ impl Page {
         if self.omits_view_in_errors {
             return ActionError::Failed(problem.to_owned());
         }
-        let problem = format!("{problem} The page now:\n");
         let budget_tokens = self.budget_tokens;
-        self.budget_tokens = budget_tokens.saturating_sub(estimate(&problem));
-        self.forget_shown();
-        let mut view = self.show_changes(snapshot).page;
+        self.budget_tokens = budget_tokens.saturating_sub(estimate(problem));
+        let Changes { page: mut view, changed, .. } = self.show_changes(snapshot);
         self.budget_tokens = budget_tokens;
         // This view was cut to a smaller budget, so page 2 under the full one would not follow on from it. The model is
         // sent to page 1 instead.
         view.next_page = view.next_page.and(Some(1));
-        ActionError::Failed(format!("{problem}{view}"))
+        ActionError::Failed(if changed { format!("{problem}\n{view}") } else { problem.to_owned() })
     }
 
     fn target(&mut self, snapshot: &Snapshot, hit: Hit) -> Result<Target, ActionError> {

@@ -14,7 +14,7 @@ use protocol::resources::GetDocumentType;
 use std::cell::RefMut;
 use url::Url;
 
-const WITH_ADDRESSES: Capture = Capture { addresses: true, mark: None };
+const WITH_ADDRESSES: Capture = Capture { addresses: true, mark: None, earlier: None };
 
 impl Page {
     pub fn links(&self) -> RefMut<'_, SeenLinks> {
@@ -34,7 +34,7 @@ impl Page {
     }
 
     pub async fn table(&mut self, near: Option<&Ref>) -> Result<Option<Table>, ActionError> {
-        let CaptureResult::Read(snapshot) = self.capture(Capture::default()).await? else {
+        let CaptureResult::Read(snapshot) = self.capture_anew(Capture::default()).await? else {
             return Err(PageError::Stale.into());
         };
         let control = near.map(|reference| self.control(&snapshot, reference, None)).transpose()?;

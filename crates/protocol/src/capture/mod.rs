@@ -2,9 +2,11 @@
 //!
 //! A capture holds facts only. Roles, names and what is worth showing are worked out from it by the `view` crate.
 
+mod reply;
 mod wire;
 
-pub use wire::{Malformed, Reader, Record, Writer};
+pub use reply::CaptureReply;
+pub use wire::{Cursor, Malformed, Reader, Record, Writer};
 
 use crate::ids::NodeId;
 use serde::{Deserialize, Serialize};
@@ -13,16 +15,32 @@ use serde::{Deserialize, Serialize};
 pub const MAX_CAPTURE_NODES: u32 = 750_000;
 /// Likewise past this many bytes of capture.
 pub const MAX_CAPTURE_BYTES: usize = 16 << 20;
+/// Likewise after this long, which leaves time to answer before the page counts as hung.
+pub const MAX_CAPTURE_MS: f64 = 8_000.0;
+
+/// [`Attribute::Class`] is captured only if this pattern, which ignores case, finds a word that the view looks for.
+pub const TELLING_CLASSES: &str = "active|selected|current|checked|pressed|starred|favou?rited|liked|toggle|switch|\
+    error|success|warning|alert|notice|flash|toast|snackbar|drop|sortable|(?:^|[ _-])o(?:n|ff)(?:$|[ _])";
 
 /// Replaces the value of a password or card field, wherever the page repeats it.
 pub const MASK: &str = "••••";
 
-/// Asks for a frame's capture. The reply is read with [`Reader`].
+/// Asks for a frame's capture.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Capture {
     /// Whether links, images and forms come with their addresses.
     pub addresses: bool,
     pub mark: Option<Mark>,
+    /// The [`CaptureReply::serial`] of a capture that the asker still has. What is off screen and has not changed since
+    /// then may be repeated from it.
+    pub earlier: Option<u32>,
+}
+
+impl Capture {
+    /// Whether it is of the kind that actions take one after another, which alone can repeat from each other.
+    pub fn is_routine(&self) -> bool {
+        !self.addresses && matches!(self.mark, None | Some(Mark::Node(_)))
+    }
 }
 
 /// Selects elements that get an id and [`Flags::MARKED`], whether or not they are controls.
@@ -148,6 +166,8 @@ impl Flags {
     pub const CAPITALIZE: Self = Self(1 << 28);
     /// Its children are laid out from the last to the first.
     pub const REVERSED: Self = Self(1 << 29);
+    /// An attribute declares that things can be dropped on it.
+    pub const DROP_ZONE: Self = Self(1 << 30);
 
     /// Whether any of `flags` is set.
     pub fn has(self, flags: Self) -> bool {
@@ -177,8 +197,14 @@ macro_rules! attributes {
             $($(#[$doc])* $derived,)*
         }
 
+        // The view keeps a bit for each in a `u64`.
+        const _: () = assert!(Attribute::ALL.len() <= 64);
+
         impl Attribute {
             const ALL: &[Self] = &[$(Self::$copied,)* $(Self::$derived,)*];
+
+            /// The HTML attributes that are copied as they stand.
+            pub const COPIED_NAMES: &[&str] = &[$($name,)*];
 
             /// The HTML attribute of this name, if it is one that is copied as it stands.
             pub fn copied(name: &str) -> Option<Self> {
@@ -194,6 +220,8 @@ macro_rules! attributes {
 attributes! {
     copied {
         Role = "role",
+        Class = "class",
+        DataState = "data-state",
         Title = "title",
         Alt = "alt",
         Type = "type",
@@ -249,5 +277,12 @@ attributes! {
         LabelFor,
         /// Class names, file names and the like, of an element that has no text.
         Hints,
+        /// A hash of the classes, inline styles and pictures of a possible control that is on screen.
+        Look,
+        /// A hash of the tag and classes of an element that holds something draggable, or of an empty box. Columns of
+        /// one board share it.
+        Likeness,
+        /// `start` or `end`: where the knob is, in an element that is shaped like a switch.
+        Knob,
     }
 }

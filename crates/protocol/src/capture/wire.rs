@@ -1,13 +1,18 @@
 //! The capture's format: one string of records, cheap to write and read without allocating.
 //!
 //! A record is a letter and its fields. A number is base 32, least digit first, in characters that JSON does not
-//! escape. A text is its length in bytes and then itself.
+//! escape. A text is its length in bytes and then itself. A rectangle's corner is counted from that of the rectangle
+//! before, so that a stretch of records holds wherever the page has been scrolled to.
 
+use super::reply::{CaptureReply, Repeat};
 use super::{Attribute, Flags, Rect, Scroll};
 use crate::ids::NodeId;
+use std::ops::Range;
 
 const LAST_DIGIT: u8 = b'0';
 const MORE_DIGITS: u8 = b']';
+/// Moves the corner from which the next rectangle is counted. It is no record, and [`Reader`] does not give it.
+const MOVE_CORNER: u8 = b'M';
 
 /// `Attribute`, `Id` and `Scroll` are about the innermost element that is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,9 +47,20 @@ pub enum Record<'a> {
     Secret(&'a str),
 }
 
+/// A place between two records.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cursor {
+    /// In bytes of the whole capture, repeated stretches included.
+    pub offset: usize,
+    corner: (i32, i32),
+}
+
 #[derive(Default)]
 pub struct Writer {
     out: String,
+    corner: (i32, i32),
+    repeats: Vec<Repeat>,
+    repeated_bytes: usize,
 }
 
 impl Writer {
@@ -66,10 +82,32 @@ impl Writer {
         };
     }
 
-    pub fn written(&self) -> &str {
-        &self.out
+    pub fn cursor(&self) -> Cursor {
+        Cursor { offset: self.out.len() + self.repeated_bytes, corner: self.corner }
     }
 
+    /// Repeats a stretch of the earlier capture, moved by `x` and `y`. Returns where it is in this one.
+    pub fn repeat(&mut self, stretch: &Range<Cursor>, (x, y): (i32, i32)) -> Range<Cursor> {
+        let moved = |at: Cursor| (at.corner.0.wrapping_add(x), at.corner.1.wrapping_add(y));
+        if self.corner != moved(stretch.start) {
+            self.kind(MOVE_CORNER.into()).corner(moved(stretch.start));
+        }
+        let (start, at) = (self.cursor(), self.out.len());
+        let (from, to) = (stretch.start.offset, stretch.end.offset);
+        match self.repeats.last_mut() {
+            Some(last) if last.at == at && last.to == from => last.to = to,
+            _ => self.repeats.push(Repeat { at, from, to }),
+        }
+        self.repeated_bytes += to - from;
+        self.corner = moved(stretch.end);
+        start..self.cursor()
+    }
+
+    pub fn into_reply(self) -> CaptureReply {
+        CaptureReply { records: self.out, repeats: self.repeats, ..CaptureReply::default() }
+    }
+
+    /// The records of a capture that repeats nothing.
     pub fn finish(self) -> String {
         self.out
     }
@@ -97,7 +135,12 @@ impl Writer {
     }
 
     fn rect(&mut self, rect: Rect) -> &mut Self {
-        self.signed(rect.left).signed(rect.top).signed(rect.width()).signed(rect.height())
+        self.corner((rect.left, rect.top)).signed(rect.width()).signed(rect.height())
+    }
+
+    fn corner(&mut self, corner: (i32, i32)) -> &mut Self {
+        let before = std::mem::replace(&mut self.corner, corner);
+        self.signed(corner.0.wrapping_sub(before.0)).signed(corner.1.wrapping_sub(before.1))
     }
 
     fn scroll(&mut self, scroll: Scroll) -> &mut Self {
@@ -112,20 +155,24 @@ pub struct Malformed;
 pub struct Reader<'a> {
     source: &'a str,
     at: usize,
+    corner: (i32, i32),
 }
 
 impl<'a> Iterator for Reader<'a> {
     type Item = Result<Record<'a>, Malformed>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let kind = self.byte()?;
+        let mut kind = self.byte()?;
+        if kind == MOVE_CORNER {
+            kind = self.corner().and_then(|_| self.byte()).unwrap_or(MOVE_CORNER);
+        }
         Some(self.record(kind).ok_or(Malformed))
     }
 }
 
 impl<'a> Reader<'a> {
     pub fn new(source: &'a str) -> Self {
-        Self { source, at: 0 }
+        Self { source, at: 0, corner: (0, 0) }
     }
 
     fn record(&mut self, kind: u8) -> Option<Record<'a>> {
@@ -180,8 +227,13 @@ impl<'a> Reader<'a> {
         Some(text)
     }
 
+    fn corner(&mut self) -> Option<(i32, i32)> {
+        self.corner = (self.corner.0.wrapping_add(self.signed()?), self.corner.1.wrapping_add(self.signed()?));
+        Some(self.corner)
+    }
+
     fn rect(&mut self) -> Option<Rect> {
-        let (left, top) = (self.signed()?, self.signed()?);
+        let (left, top) = self.corner()?;
         Some(Rect { left, top, right: left.saturating_add(self.signed()?), bottom: top.saturating_add(self.signed()?) })
     }
 

@@ -52,6 +52,11 @@ pub trait Caller {
         true
     }
 
+    /// The tool that the caller will call next if this call succeeds, without first reading its result.
+    fn next_tool(&self) -> Option<&str> {
+        None
+    }
+
     /// Whether the user has already said yes to what the gate would ask, as by approving a workflow.
     fn is_preapproved(&self, _effects: &BTreeSet<Effect>, _origins: &[Origin]) -> bool {
         false
@@ -190,20 +195,33 @@ impl Dispatcher {
         self.journal.add(Body::ToolCall(call.clone()));
         self.scan_typed_text();
         self.page().take_showed_whole_view();
+        let next = caller.next_tool().and_then(|name| self.registry.get(name));
+        let acts_next = next.is_some_and(|tool| tool.declaration().effects.contains(&Effect::Act));
+        self.page().defers_reports = acts_next;
         let (element, site, result) = match self.admit(call, caller).await {
             Ok(judged) => (judged.element(), judged.target.origins.first().cloned(), self.execute(call, judged).await),
             Err(failure) => (None, None, Err(failure)),
         };
         self.wait_for_held_requests().await;
         self.requests.end_call();
+        self.page().defers_reports = false;
         for download in self.page().take_downloads() {
             files::note_download(self.fetcher(), download);
         }
         let shows_whole_view = self.page().take_showed_whole_view();
-        let mut outcome = Outcome { element, site, shows_whole_view, ..self.outcome_of(result).await? };
+        let mut outcome = Outcome {
+            element,
+            site,
+            shows_whole_view,
+            screen: self.page().screen_hash(),
+            ..self.outcome_of(result).await?
+        };
         // A call that ends the run has no result that a model would read.
         if outcome.follow_up.is_none() {
             self.requests.take_report().add_to(&mut outcome);
+            if !(acts_next && outcome.lets_batch_go_on()) {
+                self.add_what_is_owed(&mut outcome).await?;
+            }
         }
         Ok(outcome)
     }

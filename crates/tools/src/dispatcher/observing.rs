@@ -1,6 +1,7 @@
 //! Looks at the page outside a call, and turns what was seen into the journal's form.
 
 use super::Dispatcher;
+use crate::outcome::Outcome;
 use host::{PageError, ReadableSites, SiteFilter};
 use journal::{Ending, RunResult};
 use page::act;
@@ -68,6 +69,30 @@ impl Dispatcher {
             self.page().add_source(files);
         }
         Ok(Some(output))
+    }
+
+    /// At the end of a series of actions: the report that one of them deferred, and the messages that came and went.
+    pub(super) async fn add_what_is_owed(&mut self, outcome: &mut Outcome) -> RunResult {
+        if self.page().owes_report() {
+            let report = match self.page().changes().await {
+                Ok(changes) => changes.changed.then(|| changes.page.to_string()),
+                // The result has named the dialog, and the answer to it will bring the report.
+                Err(PageError::DialogOpen) => None,
+                Err(error) => Some(self.explain(error).await?),
+            };
+            outcome.text.extend(report.map(|report| format!("\n{report}")));
+        }
+        // It goes first: it may be from before the call, and the end of a long result may be cut off.
+        if let Some(passed) = self.page().take_passed_messages() {
+            (outcome.text, outcome.tells_of_message) = (format!("{passed}\n{}", outcome.text), true);
+        }
+        Ok(())
+    }
+
+    /// The toasts and alerts that have shown since the page was last reported. A page that cannot be read has none.
+    pub async fn observe_messages(&mut self) -> Option<Output> {
+        let messages = self.page().take_unseen_messages().await.ok()??;
+        Some(self.output(messages))
     }
 
     /// Words for a model about a page that failed. Losing the conversation's own tab ends the run.

@@ -2,11 +2,11 @@
 
 use super::lines::Gap;
 use super::{Builder, Context, table};
-use crate::control::{self, InnerText, Nesting};
+use crate::control::{self, Control, InnerText, Nesting};
 use crate::role::{self, Role};
 use crate::snapshot::{Block, Image, Layer, LineKind, MarkedElement, ShadowRoot};
 use crate::tree::Node;
-use crate::{name, text};
+use crate::{drawn, name, text};
 use protocol::capture::{Attribute, Flags};
 
 /// An element whose end has not been reached.
@@ -35,6 +35,7 @@ impl Builder<'_> {
         context.inert |= node.attribute(Attribute::Inert).is_some();
         context.live |= matches!(role, "alert" | "status" | "log" | "dialog" | "alertdialog")
             || node.non_blank(Attribute::AriaLive).is_some_and(|politeness| politeness != "off");
+        context.in_message |= matches!(role, "alert" | "status") || drawn::is_message(node);
         if name::is_branch(node, role) || (matches!(role, "group" | "list") && self.is_in_tree_item(&context)) {
             (context.text_is_in_name, context.nesting, context.control) = (false, Nesting::default(), None);
         }
@@ -159,6 +160,25 @@ impl Builder<'_> {
         if !is_declared && context.visibility.stays_hidden() {
             return None;
         }
+        if let Some(outer) = context.control.and_then(|outer| self.snapshot.controls.get_mut(outer)) {
+            if node.has(Flags::ICON) && !node.has(Flags::CLICKABLE) && !is_action_of_its_own(&control.name, &outer.name)
+            {
+                return None;
+            }
+            if is_declared
+                && !outer.is_field
+                && !outer.is_wrapper
+                && !outer.name.is_empty()
+                && outer.name == control.name
+            {
+                stand_in_for(outer, &mut control);
+            }
+        }
+        if let Some(above) =
+            self.snapshot.lines.last().filter(|_| control.role == "dropzone" && control.name_is_guessed)
+        {
+            control.name = text::shorten(&self.snapshot.plain_text(above), 40).into_owned();
+        }
         control.within = context.marked;
         // Custom checkboxes and the like are often a transparent `input` on top of a drawing, so those count as
         // visible.
@@ -250,6 +270,26 @@ impl Builder<'_> {
             });
             context.marked = Some(self.snapshot.marked.len() - 1);
         }
+    }
+}
+
+/// Whether an icon within a short control does something else than that control, as a tag's cross does.
+fn is_action_of_its_own(icon: &str, control: &str) -> bool {
+    const ACTIONS: &str = "close remove delete dismiss clear cancel trash times xmark cross star flag pin bookmark favorite \
+        heart like edit pencil pen more ellipsis dots copy reply retweet forward archive download play toggle expand collapse";
+    let control = control.to_lowercase();
+    let is_action = |word: &str| ACTIONS.split(' ').any(|action| action == word) && !control.contains(word);
+    // An icon that the page has named is meant to be used.
+    !icon.ends_with(" icon") || icon.split(' ').any(is_action)
+}
+
+/// Menus and trees often put a link in each item. The link is what takes the click, and the item has the state.
+fn stand_in_for(item: &mut Control, link: &mut Control) {
+    if !item.state.contains('=') {
+        let own = link.state.clone();
+        let lacking = item.state.split_whitespace().filter(|word| !own.split(' ').any(|it| it == *word));
+        link.state.extend(lacking.flat_map(|word| [" ", word]));
+        item.is_wrapper = true;
     }
 }
 

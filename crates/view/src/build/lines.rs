@@ -133,6 +133,7 @@ impl Builder<'_> {
         let line = self.snapshot.lines.last_mut()?;
         line.position = line.position.min(context.visibility.position(rect));
         line.live |= context.live;
+        line.is_message |= context.in_message;
         let between_texts = piece == Piece::Text && !line.text.trim_end().ends_with(CONTROL);
         if self.cursor.gap == Gap::Edge && between_texts && !context.in_row {
             text::append(&mut line.text, " | ");

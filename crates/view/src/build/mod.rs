@@ -60,6 +60,7 @@ struct Context {
     text_is_in_name: bool,
     inert: bool,
     live: bool,
+    in_message: bool,
     in_row: bool,
     in_item: bool,
 }
@@ -89,6 +90,7 @@ impl Snapshot {
             text_is_in_name: false,
             inert: false,
             live: false,
+            in_message: false,
             in_row: false,
             in_item: false,
         };
@@ -104,12 +106,8 @@ impl Snapshot {
         neighbours::name_by_neighbours(&mut self);
         for line in &mut self.lines {
             let controls = self.controls.get(line.controls.clone()).unwrap_or_default();
-            let hash = controls.iter().fold(Fnv1a::new().text(&line.text), |hash, control| {
-                let parts = [control.role, &control.name, &control.text, &control.value, &control.state];
-                let hash = parts.into_iter().fold(hash, Fnv1a::text).number(control.hidden.into());
-                control.options.iter().fold(hash, |hash, option| hash.text(option))
-            });
-            line.hash = hash.0;
+            line.hash =
+                controls.iter().fold(Fnv1a::new().text(&line.text), |hash, control| hash.number(control.hash())).0;
         }
         self.fingerprints = rows::fingerprints(&self);
         self

@@ -6,28 +6,90 @@ use view::{ControlNumbers, View};
 fn check(before: &str, after: &str, told: &str) {
     let mut session = Session::default();
     session.see(before);
-    assert_eq!(session.see(after), told);
+    assert_eq!(session.report(after), told);
 }
 
 fn paragraphs(numbers: std::ops::Range<i32>) -> String {
     numbers.map(|number| format!("<p>Line {number}</>")).collect()
 }
 
-#[test]
-fn an_unchanged_page_costs_a_line_even_if_it_was_rebuilt() {
-    check("<p>Hi <button#1>Go</></>", "<p>Hi <button#2>Go</></>", "The page did not change.");
+/// A page with enough on it that a list of differences is the shorter way to tell of a change.
+fn page(middle: &str) -> String {
+    let menu: String =
+        (0..14).map(|at| format!("<li><a#{} href=x>Part {}</></>", 100 + at, char::from(b'A' + at))).collect();
+    format!("<ul>{menu}</><main>{middle}</><p>The end</>")
 }
 
 #[test]
-fn a_rewritten_line_is_shown_and_a_removed_one_is_named() {
-    check("<p>A</><p>Total 1</><p>B</>", "<p>A</><p>Total 2</><p>B</>", "Total 2");
-    check("<p>A</><p><button#1>Go</></><p>B</>", "<p>A</><p>Sent</><p>B</>", "Sent\n[gone: \"Go\"]");
-    check("<p>A</><p>Same</><p>Same</>", "<p>A</><p>Same</>", "[gone: \"Same\"]");
+fn an_unchanged_page_costs_a_line_even_if_it_was_rebuilt() {
+    check("<p>Hi <button#1>Go</></>", "<p>Hi <button#2>Go</></>", "The text and controls are as before.");
+}
+
+#[test]
+fn each_change_is_placed() {
+    let check = |before: &str, after: &str, told: &str| {
+        let around = |lines| page(&format!("<p>A</><p>B</>{lines}<p>Y</><p>Z</>"));
+        check(&around(before), &around(after), &format!("[changes]\n{told}"));
+    };
+    check("<p>Total 1</>", "<p>Total 2</>", "[was: \"Total 1\"]\nTotal 2");
+    check("<p><button#1>Go</></>", "<p>Sent</>", "[was: [15]]\nSent");
+    check("<p><button#1>Go</></>", "", "[gone: [15] \"Go\"]");
+    check("", "<p>New</>", "[after: \"B\"]\nNew");
+    check("<p>Same</><p>Same</>", "<p>Same</>", "[was: \"B\" and the next 2 lines]\nB\nSame");
+    check("<p>Tea <button#1>Add</></>", "<p>Tea <button#1 aria-pressed=true>Add</></>", "[15] button \"Add\" pressed");
+}
+
+#[test]
+fn cards_that_keep_their_names_are_given_whole() {
+    let cards = |button: &str| {
+        let card = |(name, id)| format!("<div><p>{name}</>{}</>", button.replace("ID", &format!("{id}")));
+        page(&["Aspirin", "Insulin", "Zinc"].into_iter().zip(1..).map(card).collect::<String>())
+    };
+    let mut session = Session::default();
+    session.see(&cards("<p>Daily</>"));
+    let told = session.see(&cards("<p>Daily</><p><button#ID>Refill</></>"));
+    for (name, number) in [("Aspirin", 15), ("Insulin", 16), ("Zinc", 17)] {
+        assert!(told.contains(&format!("{name}\nDaily\n[{number}] button \"Refill\"")), "{told}");
+    }
+}
+
+#[test]
+fn a_filtered_list_is_given_whole_wherever_its_old_member_stands() {
+    let contacts = |names: &[&str]| {
+        let items: String = names.iter().map(|name| format!("<li>{name}</>")).collect();
+        page(&format!("<p>{} contacts</><ul>{items}</>", names.len()))
+    };
+    for place in 0..6 {
+        let mut six = vec!["Fay", "Gus", "Hal", "Ida", "Jo"];
+        six.insert(place, "Cy");
+        let mut session = Session::default();
+        session.see(&contacts(&["Ada", "Bo", "Cy", "Di", "Ed"]));
+        let told = session.see(&contacts(&six));
+        assert!(told.ends_with(&format!("6 contacts\n- {}", six.join("\n- "))), "{told}");
+    }
+}
+
+#[test]
+fn another_page_is_a_fresh_view_in_which_only_the_menu_is_left_out() {
+    let mut session = Session::default();
+    session.see(&page("<h1>List</><p>Ada</>"));
+    (session.document, session.path) = (1, "edit");
+    let edit = page("<h1>Edit</><p>Ada</>");
+    assert_eq!(session.report(&edit), "[page: \"Test\" /edit]\n[as before: [1] to [14]]\n# Edit\nAda\nThe end");
+    assert_eq!(session.resolve(&edit, 2), Some(101));
+}
+
+#[test]
+fn closing_a_modal_does_not_send_the_page_again() {
+    let mut session = Session::default();
+    session.see(&page("<p>Hi</>"));
+    session.see(&(page("<p>Hi</>") + "<dialog><p><button#1>Close</></></>"));
+    assert_eq!(session.report(&page("<p>Hi</>")), "[changes: none since before the modal]");
 }
 
 #[test]
 fn a_new_order_shows_the_whole_view() {
-    check("<p>A</><p>B</><p>C</>", "<p>B</><p>A</><p>C</>", "B\nA\nC");
+    check("<p>A</><p>B</><p>C</>", "<p>B</><p>A</><p>C</>", "[page: \"Test\" /]\nB\nA\nC");
 }
 
 #[test]
@@ -35,14 +97,28 @@ fn scrolling_shows_only_what_came_into_view() {
     let (mut session, page) = (Session::default(), paragraphs(0..100));
     session.see(&page);
     session.scrolled_lines = 2;
-    let position = "[viewport: y=1%; lines not shown: 2 above, 68 below. Use find or scroll]";
-    assert_eq!(session.see(&page), format!("{position}\nLine {SCREEN_LINES}\nLine {}", SCREEN_LINES + 1));
+    let told = session.see(&page);
+    assert!(told.starts_with("[viewport: y=1%; lines not shown: 2 above, 68 below]\n"), "{told}");
+    assert!(
+        told.ends_with(&format!("]\nLine {SCREEN_LINES}\nLine {}", SCREEN_LINES + 1)) && !told.contains("Line 9"),
+        "{told}"
+    );
+}
+
+#[test]
+fn options_that_open_below_the_fold_are_shown() {
+    let options: String = (1..=20).map(|at| format!("<div#{at} role=option>Option {at}</>")).collect();
+    let mut session = Session::default();
+    session.see(&paragraphs(0..25));
+    let told = session.see(&format!("{}<div>{options}</>", paragraphs(0..25)));
+    assert!((1..=20).all(|at| told.contains(&format!("[{at}] option \"Option {at}\""))), "{told}");
 }
 
 #[test]
 fn of_many_changes_off_screen_only_announcements_are_shown() {
-    let after = paragraphs(0..60) + "<p role=status>Loaded</>";
-    check(&paragraphs(0..40), &after, "[changes: off screen, 21 lines in all]\nLoaded");
+    let after = paragraphs(0..200) + "<p role=status>Loaded</>";
+    let told = "[changes: none in view]\n[off screen: 161 new or changed lines. Use scroll or find]\nLoaded";
+    check(&paragraphs(0..40), &after, told);
 }
 
 #[test]
@@ -51,8 +127,7 @@ fn changes_say_whether_they_are_a_whole_view_and_whether_more_follows() {
     let mut facts = |markup: &str| {
         let snapshot = snapshot(&capture(markup, "d", 0)).unwrap();
         let mut view = View::new(&snapshot, &mut numbers, 200);
-        let changes = view.changes(baseline.as_ref());
-        baseline = Some(view.baseline(snapshot.clone()));
+        let changes = view.changes(&snapshot, &mut baseline);
         (changes.changed, changes.is_whole, changes.page.next_page)
     };
     assert_eq!(facts("<p>A</>"), (true, true, None));

@@ -5,3 +5,4 @@ mod budgets;
 mod changes;
 mod markup;
 mod numbers;
+mod rebuilding;

@@ -9,6 +9,7 @@ const LINE: i32 = 20;
 pub const SCREEN_LINES: i32 = 30;
 
 /// `<button#7 role=tab>Text</>`: `#7` is the element's id, and `</>` closes the innermost. Each block takes a line.
+/// A `dialog` covers the page, and must come last.
 pub fn capture(markup: &str, document: &str, scrolled_lines: i32) -> String {
     let mut writer = Writer::default();
     let viewport = Rect { left: 0, top: 0, right: 800, bottom: SCREEN_LINES * LINE };
@@ -16,6 +17,7 @@ pub fn capture(markup: &str, document: &str, scrolled_lines: i32) -> String {
     writer.write(Record::Document { id: document, title: "Test", viewport, scroll });
     writer.write(Record::Open { tag: "html", flags: Flags::BLOCK, rect: viewport });
     let (mut line, mut open) = (-scrolled_lines - 1, 1);
+    let mut is_in_dialog = false;
     for part in markup.split('<').skip(1) {
         let (tag, text) = part.split_once('>').unwrap();
         if tag == "/" {
@@ -28,7 +30,12 @@ pub fn capture(markup: &str, document: &str, scrolled_lines: i32) -> String {
             let is_inline = matches!(tag, "a" | "b" | "button" | "input");
             line += i32::from(!is_inline && tag != "td");
             let rect = Rect { left: 0, top: line * LINE, right: 800, bottom: (line + 1) * LINE };
-            writer.write(Record::Open { tag, flags: if is_inline { Flags::NONE } else { Flags::BLOCK }, rect });
+            let mut flags = if is_inline { Flags::NONE } else { Flags::BLOCK };
+            flags.set(Flags::FRONT, tag == "dialog");
+            // A dialog stays on screen.
+            let rect = if is_in_dialog || tag == "dialog" { Rect { top: 0, bottom: LINE, ..rect } } else { rect };
+            is_in_dialog |= tag == "dialog";
+            writer.write(Record::Open { tag, flags, rect });
             id.into_iter().for_each(|id| writer.write(Record::Id(NodeId(id))));
             for (name, value) in words.filter_map(|word| word.split_once('=')) {
                 writer.write(Record::Attribute(
@@ -49,7 +56,11 @@ pub fn capture(markup: &str, document: &str, scrolled_lines: i32) -> String {
 }
 
 pub fn snapshot(capture: &str) -> Option<Rc<Snapshot>> {
-    let (origin, url) = (Origin("https://example.org".into()), "https://example.org/".into());
+    snapshot_at(capture, "")
+}
+
+fn snapshot_at(capture: &str, path: &str) -> Option<Rc<Snapshot>> {
+    let (origin, url) = (Origin("https://example.org".into()), format!("https://example.org/{path}"));
     let source =
         FrameSource { tree: Tree::parse(capture).ok()?, frame: FrameId::TOP, origin, url, embedded: [].into() };
     Some(Rc::new(Snapshot::build(&[source])))
@@ -63,22 +74,33 @@ pub fn all_pages(view: &mut View, pages: &Pages) -> Vec<String> {
 pub struct Session {
     pub numbers: ControlNumbers,
     pub document: u32,
+    pub path: &'static str,
     pub scrolled_lines: i32,
     shown: Option<Baseline>,
 }
 
 impl Session {
     fn capture(&self, markup: &str) -> Rc<Snapshot> {
-        snapshot(&capture(markup, &self.document.to_string(), self.scrolled_lines)).unwrap()
+        snapshot_at(&capture(markup, &self.document.to_string(), self.scrolled_lines), self.path).unwrap()
     }
 
     /// What the model is told, without the first line.
     pub fn see(&mut self, markup: &str) -> String {
+        let text = self.report(markup);
+        text.split_once('\n').map_or(text.clone(), |(_, rest)| rest.to_owned())
+    }
+
+    pub fn report(&mut self, markup: &str) -> String {
+        let snapshot = self.capture(markup);
+        View::new(&snapshot, &mut self.numbers, 4000).changes(&snapshot, &mut self.shown).page.to_string()
+    }
+
+    /// A view of the viewport that builds on no earlier one.
+    pub fn whole_view(&mut self, markup: &str) -> String {
         let snapshot = self.capture(markup);
         let mut view = View::new(&snapshot, &mut self.numbers, 4000);
-        let text = view.changes(self.shown.as_ref()).page.to_string();
-        self.shown = Some(view.baseline(snapshot.clone()));
-        text.split_once('\n').map_or(text.clone(), |(_, rest)| rest.to_owned())
+        let pages = view.show(view::Scope::Viewport);
+        all_pages(&mut view, &pages).concat()
     }
 
     /// The id of the element that a number leads to.

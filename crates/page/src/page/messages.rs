@@ -1,0 +1,64 @@
+//! Toasts and alerts that the model has not seen, because they came and went between two looks at the page.
+
+use super::Page;
+use host::PageError;
+use protocol::capture::Capture;
+use std::rc::Rc;
+use view::Snapshot;
+
+/// Of more, the latest are kept.
+const MAX_MESSAGES: usize = 8;
+const MAX_PROGRESS_CHARS: usize = 30;
+
+#[derive(Default)]
+pub(super) struct Messages {
+    unseen: Vec<String>,
+    /// The page as it was when the model was last told of it.
+    told: Option<Rc<Snapshot>>,
+}
+
+/// "Saving…" is always gone by the time that there is something to say.
+fn is_progress(text: &str) -> bool {
+    let is_unfinished = text.ends_with('…') || text.ends_with("...") || text.to_lowercase().starts_with("loading");
+    is_unfinished && text.chars().count() <= MAX_PROGRESS_CHARS
+}
+
+impl Messages {
+    pub fn add(&mut self, texts: impl Iterator<Item = String>) {
+        for text in texts.filter(|text| !is_progress(text)).take(4 * MAX_MESSAGES) {
+            if !self.unseen.contains(&text) && !self.told.as_ref().is_some_and(|told| told.has_text(&text)) {
+                self.unseen.push(text);
+            }
+        }
+        self.unseen.drain(..self.unseen.len().saturating_sub(MAX_MESSAGES));
+    }
+
+    pub fn note_told(&mut self, snapshot: &Rc<Snapshot>) {
+        self.unseen.retain(|text| !snapshot.has_text(text));
+        self.told = Some(snapshot.clone());
+    }
+}
+
+fn note(word: &str, texts: &[String]) -> Option<String> {
+    let quoted: Vec<_> = texts.iter().map(|text| view::quote(text)).collect();
+    (!texts.is_empty()).then(|| format!("[{word}: {}]", quoted.join(", ")))
+}
+
+impl Page {
+    /// A note on the messages that have come and gone unseen. One that still shows is left for the next report.
+    pub fn take_passed_messages(&mut self) -> Option<String> {
+        let (latest, unseen) = (self.kept.latest.as_ref(), &mut self.messages.unseen);
+        let passed: Vec<_> = unseen.extract_if(.., |text| !latest.is_some_and(|page| page.has_text(text))).collect();
+        note("came and went", &passed)
+    }
+
+    /// Looks at the page, and tells of every message that the model has not seen, whether or not it still shows.
+    pub async fn take_unseen_messages(&mut self) -> Result<Option<String>, PageError> {
+        self.capture(Capture::default()).await?;
+        let latest = self.kept.latest.clone();
+        latest.iter().for_each(|page| self.messages.add(page.messages()));
+        let notes = [self.take_passed_messages(), note("alert", &std::mem::take(&mut self.messages.unseen))];
+        self.messages.told = latest;
+        Ok(Some(notes.into_iter().flatten().collect::<Vec<_>>().join("\n")).filter(|notes| !notes.is_empty()))
+    }
+}
