@@ -52,10 +52,12 @@ async fn a_number_never_leads_to_another_row(t: &mut Test) -> Result<()> {
         tab.eval(change).await?;
         model.ok("click_ax", json!({ "ref": number })).await?;
     }
-    for (change, number) in [("reuse('Cy', 'Bo')", 1), ("rebuild('Cy', 'Di')", 2)] {
+    for (change, number, news) in
+        [("reuse('Cy', 'Bo')", 1, "Cy\n[3] button"), ("rebuild('Cy', 'Di')", 2, "Di\n[4] button")]
+    {
         tab.eval(change).await?;
         let refused = model.call("click_ax", json!({ "ref": number })).await?;
-        assert!(refused.status == ToolStatus::Error && refused.text.contains("Cy\n[3] button"), "{}", refused.text);
+        assert!(refused.status == ToolStatus::Error && refused.text.contains(news), "{}", refused.text);
     }
     t.site.wait_for("/Bo").await?;
     assert_eq!(t.site.posts().iter().map(|post| post.path.as_str()).collect::<Vec<_>>(), ["/Ada", "/Bo"]);

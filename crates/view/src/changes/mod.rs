@@ -11,6 +11,7 @@ use crate::snapshot::{Position, Snapshot};
 use crate::view::{Advice, View};
 use layouts::Layout;
 use pairing::{Pairing, RealChanges};
+use protocol::tokens::estimate;
 use shown::Shown;
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -18,6 +19,8 @@ use whole_page::PageChanges;
 
 /// The last views of this many other pages are kept, to which a run may come back.
 const MAX_EARLIER_PAGES: usize = 6;
+/// Differences show what has changed, where a whole view leaves that to be found. So they may be a little longer.
+const WHOLE_VIEW_HANDICAP_TOKENS: u32 = 10;
 
 const CHANGES: &str = "[changes]";
 const NO_CHANGE: &str = "The text and controls are as before.";
@@ -91,7 +94,11 @@ impl View<'_> {
         let returned_to = baseline.earlier.iter().find(|view| !now.has_modal && view.place.is_same_page(&now.place));
         let mut reports = self.reports(latest, latest, on_page.as_ref(), now, drafts);
         reports.extend(returned_to.into_iter().flat_map(|base| self.reports(base, latest, None, now, drafts)));
-        let size = |report: &Report| report.layout.tokens() + protocol::tokens::estimate(&report.heading);
+        let size = |report: &Report| {
+            report.layout.tokens()
+                + estimate(&report.heading)
+                + if report.is_whole { WHOLE_VIEW_HANDICAP_TOKENS } else { 0 }
+        };
         // A list of differences that is empty says most plainly what there is to say.
         let is_empty = |report: &Report| report.layout.drafts.is_empty() && !report.is_whole;
         let Report { mut heading, mut layout, base, is_whole } =

@@ -71,7 +71,7 @@ proptest! {
         let mut damaged = capture(&markup, "d", 0);
         damaged.insert_str(damaged.floor_char_boundary(at.index(damaged.len())), &junk);
         if let Some(snapshot) = snapshot(&damaged) {
-            prop_assert!(View::new(&snapshot, &mut ControlNumbers::default(), 400).changes(None).changed);
+            prop_assert!(View::new(&snapshot, &mut ControlNumbers::default(), 400).changes(&snapshot, &mut None).changed);
         }
     }
 }
@@ -98,7 +98,7 @@ fn nesting_has_no_limit() {
     let snapshot = snapshot(&capture(&markup, "d", 99_990)).unwrap();
     assert!(
         View::new(&snapshot, &mut ControlNumbers::default(), 400)
-            .changes(None)
+            .changes(&snapshot, &mut None)
             .page
             .body
             .ends_with("[1] button \"Deep\"")

@@ -96,7 +96,7 @@ fn the_reused_options_of_a_virtual_list_get_new_numbers() {
     let list = |first: u32| format!("<div#1 role=option>Option {first}</><div#2 role=option>Option {}</>", first + 1);
     let mut session = Session::default();
     session.see(&list(1));
-    assert!(session.see(&list(2)).starts_with("[3] option \"Option 3\""));
+    assert!(session.see(&list(2)).contains("[3] option \"Option 3\""));
     assert_eq!([1, 2].map(|number| session.resolve(&list(2), number)), [None, Some(1)]);
 }
 
