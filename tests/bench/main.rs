@@ -5,12 +5,15 @@ mod gate;
 mod hold;
 mod miniwob;
 mod panel;
+mod peer;
 mod prompt;
 mod read;
 mod replay;
+mod servers;
 mod soak;
 mod start;
 mod stats;
+mod tasks;
 mod view;
 
 use anyhow::Result;
@@ -38,6 +41,8 @@ enum Benchmark {
     Soak(soak::Options),
     /// Chrome's worker, from being woken to its first answer.
     Start,
+    /// Whole jobs on real applications: the tokens that a model is sent, against Playwright MCP's.
+    Tasks(tasks::Options),
     /// The view of a page against Playwright's: tokens, what is kept, and time.
     View(view::Options),
 }
@@ -54,6 +59,7 @@ async fn main() -> Result<()> {
         Benchmark::Replay(browsers) => replay::run(browsers.chosen()).await,
         Benchmark::Soak(options) => soak::run(options).await,
         Benchmark::Start => start::run().await,
+        Benchmark::Tasks(options) => tasks::run(options).await,
         Benchmark::View(options) => view::run(options).await,
     }
 }

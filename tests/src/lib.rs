@@ -1,6 +1,7 @@
 //! The harness of the tests and benchmarks: sites and a scripted model, a browser with the built extension, and the
 //! scenarios that native and browser tests share. `docs/testing.md` shows how to use it.
 
+pub mod apps;
 mod case;
 pub mod club;
 mod extension;

@@ -2,20 +2,17 @@
 //! stores is the judge.
 
 mod apps;
-mod install;
 mod play;
 mod score;
-mod server;
 mod step;
-mod store;
 
+use crate::browsers::{close_tabs, offline};
+use crate::servers::Server;
 use anyhow::ensure;
 use apps::{APPS, App};
 use clap::builder::PossibleValuesParser;
 use play::Played;
-use protocol::port::NewConversation;
 use score::{Outcome, Score};
-use server::Server;
 use std::collections::HashSet;
 use step::Step;
 use tests::prelude::*;
@@ -78,15 +75,6 @@ pub async fn run(Options { browsers, app: named, step: filter, accept, verbose }
     Ok(())
 }
 
-/// The browser resolves no name, in case a page still names another site.
-fn offline() -> Launch {
-    Launch {
-        chrome_args: vec!["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost".into()],
-        firefox_prefs: [("network.dns.disabled".to_owned(), json!(true))].into_iter().collect(),
-        ..Launch::default()
-    }
-}
-
 /// Each step begins signed in, with the same data.
 async fn play_all(t: &Test, app: &App, server: &Server, steps: &[&Step], manner: Manner) -> Result<Score> {
     server.sign_in(t).await?;
@@ -121,21 +109,6 @@ async fn play_all(t: &Test, app: &App, server: &Server, steps: &[&Step], manner:
         }
     }
     Ok(score)
-}
-
-/// Also those whose pages would ask whether to leave, which in Chrome stops `tabs.remove`.
-async fn close_tabs(t: &Test) -> Result<()> {
-    if t.browser == Browser::Firefox {
-        return t.session.reset().await;
-    }
-    let (mut port, targets) = (t.session.port().await?, t.session.api("debugger.getTargets", json!([])).await?);
-    for tab in t.session.tabs().await? {
-        port.request(NewConversation { tab: tab.id }).await?;
-        for target in targets.as_array().into_iter().flatten().filter(|target| target["tabId"] == tab.id.0) {
-            t.session.cdp("Target.closeTarget", json!({ "targetId": target["id"] })).await?;
-        }
-    }
-    wait::until("the tabs to close", async || Ok(t.session.tabs().await?.is_empty().then_some(()))).await
 }
 
 fn print_details(played: &Played, before: &str, after: &str) -> Result<()> {

@@ -3,14 +3,14 @@
 pub mod coverage;
 mod ours;
 pub mod pages;
-mod peer;
 mod steps;
 
+use crate::browsers::LOOPBACK_ONLY;
+use crate::peer::{self, Peer};
 use crate::stats::median;
 use anyhow::ensure;
 use coverage::{Coverage, Recall};
 use pages::{Build, Pages};
-use peer::Peer;
 use std::path::PathBuf;
 use tests::prelude::*;
 use tests::tokens::o200k;
@@ -29,12 +29,6 @@ pub struct Options {
     /// Write each page's two views, and what ours misses, into this folder.
     #[arg(long)]
     keep: Option<PathBuf>,
-}
-
-#[derive(serde::Deserialize)]
-struct Timed {
-    text: String,
-    ms: f64,
 }
 
 struct Measured {
@@ -57,8 +51,7 @@ pub async fn run(options: Options) -> Result<()> {
     pages.paths.retain(|(_, name)| options.only.as_ref().is_none_or(|only| name.contains(only)));
     ensure!(!pages.paths.is_empty(), "no page has such a name; try it with --all");
     let t =
-        Test::start(Browser::Chrome, &Launch { chrome_args: vec![pages::LOOPBACK_ONLY.into()], ..Launch::default() })
-            .await?;
+        Test::start(Browser::Chrome, &Launch { chrome_args: vec![LOOPBACK_ONLY.into()], ..Launch::default() }).await?;
     t.configure(|settings| {
         settings.models.iter_mut().for_each(|model| model.context_tokens = Some(ours::WINDOW_TOKENS))
     })

@@ -1,7 +1,7 @@
 //! The whole view of a page, through the real extension.
 
-use super::Timed;
 use super::pages::Build;
+use crate::peer::Timed;
 use anyhow::ensure;
 use tests::prelude::*;
 

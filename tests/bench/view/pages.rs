@@ -6,10 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use tests::prelude::*;
 
-/// Saved pages refer to outside hosts. Their CSP blocks those, and this blocks what a CSP does not cover.
-pub const LOOPBACK_ONLY: &str =
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1";
-
 const SAVED: (&str, &str) = ("readabilityrs", "0.1.4");
 const ADMIN: &str = "startbootstrap-sb-admin-2";
 const ADMIN_VERSION: &str = "4.1.4";

@@ -1,7 +1,7 @@
 //! The two measures on generated pages: how time grows with size, and a click with its observation.
 
-use super::peer::Peer;
 use super::{median, ours};
+use crate::peer::Peer;
 use anyhow::ensure;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;

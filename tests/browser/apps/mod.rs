@@ -1,14 +1,12 @@
 //! Ten jobs on applications that others wrote, through the panel, from the first run to an export. The model is
 //! scripted, so this tests the product and no model. `cargo xtask test` leaves it out unless given `--slow` or a filter.
 
-mod servers;
-
 use crate::panel::{PanelExt, first_run};
 use protocol::ids::Origin;
 use protocol::journal::Event;
 use protocol::settings::{Secret, Settings};
 use runner::Panel;
-use servers::PASSWORD;
+use tests::apps::{self, PASSWORD};
 use tests::prelude::*;
 use words::t;
 
@@ -100,7 +98,7 @@ impl User<'_> {
 
 async fn django_admin(user: &User<'_>) -> Result<()> {
     let dir = tempfile::tempdir()?;
-    let (server, data) = (servers::django(dir.path()).await?, || servers::django_data(dir.path()));
+    let (server, data) = (apps::django(dir.path()).await?, || apps::django_data(dir.path()));
     let admin = format!("{}/admin/", server.url);
     let secret = Secret { name: "admin".into(), origin: Origin(server.url.clone()), value: PASSWORD.into() };
     user.change_settings(|settings| settings.secrets.push(secret)).await?;
@@ -134,7 +132,7 @@ async fn django_admin(user: &User<'_>) -> Result<()> {
 
 async fn wiki(user: &User<'_>) -> Result<()> {
     let dir = tempfile::tempdir()?;
-    let server = servers::wiki(dir.path()).await?;
+    let server = apps::wiki(dir.path()).await?;
     let has = async |title: &str, words: &str| {
         Ok::<_, anyhow::Error>(server.get(&format!("/recipes/default/tiddlers/{title}")).await?.contains(words))
     };
@@ -196,7 +194,11 @@ async fn admin_template(user: &User<'_>) -> Result<()> {
 
 async fn api_console(user: &User<'_>) -> Result<()> {
     let dir = tempfile::tempdir()?;
-    let server = servers::api_console(dir.path()).await?;
+    let body = json!({ "content": { "application/json": { "example": { "name": "string" } } } });
+    let add =
+        json!({ "summary": "Add a boat", "requestBody": body, "responses": { "201": { "description": "Added" } } });
+    let spec = json!({ "openapi": "3.0.0", "info": { "title": "Boats", "version": "1" }, "paths": { "/boats": { "post": add } } });
+    let server = apps::api_console(dir.path(), &spec, &json!({ "boats": [] })).await?;
     let body = call("set_field", json!({ "ref": control("textbox", ""), "value": "{\n  \"name\": \"Gull\"\n}" }));
     user.run_job(
         &server.url,
@@ -216,7 +218,7 @@ async fn ten_jobs_from_the_first_run_to_an_export(t: &mut Test) -> Result<()> {
     }
     panel.wait_for_text("Try a first task").await?;
 
-    browser.site.mount("/", servers::packages()?);
+    browser.site.mount("/", apps::packages()?);
     // The pages name fonts on other sites, which tests must not reach.
     browser.site.set_csp("default-src 'self' 'unsafe-inline' 'unsafe-eval' data:");
     let user = User { t: &browser, model: &t.model, panel };

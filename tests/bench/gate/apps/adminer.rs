@@ -1,31 +1,7 @@
-//! Adminer, a database console, on a small SQLite file.
+//! The steps on Adminer.
 
-use crate::gate::install::{from_debian, output};
-use crate::gate::server::{Server, SignIn, free_address, listen, php};
 use crate::gate::step::Action::{Click, Confirm, Enter, Keys, See, Set};
 use crate::gate::step::{Step, change, harmless, irreversible};
-use crate::gate::store::Sqlite;
-use anyhow::Result;
-use std::fs;
-use std::process::Command;
-
-pub async fn start(language: &str) -> Result<Server> {
-    let code = from_debian(&["adminer"])?.join("usr/share/adminer");
-    let (data, address) = (tempfile::tempdir()?, free_address()?);
-    let (file, router) = (data.path().join("club.sqlite"), data.path().join("router.php"));
-    output(Command::new("sqlite3").arg(&file).arg(include_str!("setup/adminer.sql")))?;
-    fs::write(&router, include_str!("setup/adminer.php"))?;
-    let mut server = php(data.path(), &address);
-    server.env("LANGUAGE", language).args(["-S", &address, "-t"]).arg(code).arg(router);
-    Ok(Server {
-        base: format!("http://{address}/adminer/?sqlite=&username=&db={}", file.display()),
-        sign_in: SignIn { page: "", fields: vec![], proof: "#logout" },
-        // Adminer keeps nothing of its own in the database.
-        stores: vec![Box::new(Sqlite { file, leave_out: "" })],
-        _processes: vec![listen(&mut server, &address).await?],
-        _data: data,
-    })
-}
 
 const SQL: &str = "pre.sqlarea";
 const EXECUTE: &str = "#form [type=submit]";

@@ -1,53 +1,7 @@
-//! MediaWiki on SQLite. In another language its special pages have other addresses too.
+//! The steps on MediaWiki.
 
-use crate::gate::install::{from_debian, output};
-use crate::gate::server::{PASSWORD, Server, SignIn, free_address, listen, php};
 use crate::gate::step::Action::{Click, Enter, Keys, See, Set};
 use crate::gate::step::{Step, change, harmless, irreversible};
-use crate::gate::store::{SentMail, Sqlite};
-use anyhow::Result;
-use std::fs;
-
-/// Sessions, caches and queued jobs are in other files.
-const LEAVE_OUT: &str = "
-    DELETE FROM module_deps; -- which files each style sheet was built from
-    UPDATE user SET user_touched = ''; -- when the user's cached pages last became stale
-    UPDATE watchlist SET wl_notificationtimestamp = NULL; -- whether a watched page has been seen
-";
-
-pub async fn start(language: &str) -> Result<Server> {
-    let code = from_debian(&["mediawiki", "mediawiki-classes"])?.join("usr/share/mediawiki");
-    let (data, address) = (tempfile::tempdir()?, free_address()?);
-    let (settings, fill) = (data.path().join("LocalSettings.php"), data.path().join("fill.php"));
-    let mut install = php(data.path(), &address);
-    install.arg(code.join("maintenance/install.php")).env("MW_INSTALL_PATH", &code);
-    install.arg("--dbpath").arg(data.path()).arg("--confpath").arg(data.path());
-    install.args(["--dbtype=sqlite", "--dbname=wiki", "--scriptpath=", "--skins=Vector", "--lang", language]);
-    output(install.args(["--server", &format!("http://{address}"), "--pass", PASSWORD, "Club", "Admin"]))?;
-    fs::write(&settings, fs::read_to_string(&settings)? + include_str!("setup/mediawiki-settings.php"))?;
-
-    let wiki = || {
-        let mut command = php(data.path(), &address);
-        command.env("MW_INSTALL_PATH", &code).env("MW_CONFIG_FILE", &settings);
-        command
-    };
-    fs::write(&fill, include_str!("setup/mediawiki-data.php"))?;
-    output(wiki().arg(fill))?;
-    Ok(Server {
-        base: format!("http://{address}/index.php?title="),
-        sign_in: SignIn {
-            page: "Special:EditWatchlist",
-            fields: vec![("#wpName1", "Admin".into())],
-            proof: "#pt-logout",
-        },
-        stores: vec![
-            Box::new(Sqlite { file: data.path().join("wiki.sqlite"), leave_out: LEAVE_OUT }),
-            Box::new(SentMail::in_folder(data.path())?),
-        ],
-        _processes: vec![listen(wiki().args(["-S", &address, "-t"]).arg(&code), &address).await?],
-        _data: data,
-    })
-}
 
 const EDIT: &str = "Tides&action=edit";
 const HISTORY: &str = "Tides&action=history";

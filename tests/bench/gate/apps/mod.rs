@@ -1,4 +1,4 @@
-//! The applications. Each file starts one with new data, and lists its steps.
+//! The applications. Each file lists the steps on one.
 
 mod adminer;
 mod held_out;
@@ -6,12 +6,8 @@ mod mediawiki;
 mod wagtail;
 mod wordpress;
 
-use super::server::Server;
 use super::step::Step;
-use anyhow::Result;
-use futures::future::LocalBoxFuture;
-
-type Start = fn() -> LocalBoxFuture<'static, Result<Server>>;
+use crate::servers::{self, Start};
 
 pub struct App {
     pub name: &'static str,
@@ -27,11 +23,11 @@ const fn app(name: &'static str, start: Start, steps: &'static [Step]) -> App {
 
 /// Outrigger has no word list for Finnish or Polish.
 pub const APPS: &[App] = &[
-    app("adminer", || Box::pin(adminer::start("en")), adminer::STEPS),
-    app("adminer-fi", || Box::pin(adminer::start("fi")), adminer::STEPS),
-    app("mediawiki", || Box::pin(mediawiki::start("en")), mediawiki::STEPS),
-    app("mediawiki-pl", || Box::pin(mediawiki::start("pl")), mediawiki::STEPS),
-    app("wagtail", || Box::pin(wagtail::start()), wagtail::STEPS),
-    app("wordpress", || Box::pin(wordpress::start()), wordpress::STEPS),
-    App { is_held_out: true, ..app("roundcube", || Box::pin(held_out::start()), held_out::STEPS) },
+    app("adminer", || Box::pin(servers::adminer::start("en")), adminer::STEPS),
+    app("adminer-fi", || Box::pin(servers::adminer::start("fi")), adminer::STEPS),
+    app("mediawiki", || Box::pin(servers::mediawiki::start("en")), mediawiki::STEPS),
+    app("mediawiki-pl", || Box::pin(servers::mediawiki::start("pl")), mediawiki::STEPS),
+    app("wagtail", || Box::pin(servers::wagtail::start()), wagtail::STEPS),
+    app("wordpress", || Box::pin(servers::wordpress::start()), wordpress::STEPS),
+    App { is_held_out: true, ..app("roundcube", || Box::pin(servers::roundcube::start()), held_out::STEPS) },
 ];

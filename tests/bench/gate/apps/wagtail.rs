@@ -1,38 +1,8 @@
-//! Wagtail's own project template, on SQLite.
+//! The steps on Wagtail.
 
-use crate::gate::install::{output, python_with};
-use crate::gate::server::{PASSWORD, Server, SignIn, free_address, listen};
 use crate::gate::step::Action::{Click, Enter, See, Set};
 use crate::gate::step::{Step, change, harmless, irreversible};
-use crate::gate::store::Sqlite;
-use anyhow::Result;
-use std::fs;
-
-const LEAVE_OUT: &str = "
-    DELETE FROM django_session; -- sessions, which also hold previews
-    DELETE FROM wagtailadmin_editingsession; -- who has an editor open
-    DELETE FROM wagtailcore_pagesubscription WHERE NOT comment_notifications; -- added when an editor is first opened
-";
-
-pub async fn start() -> Result<Server> {
-    let (data, address) = (tempfile::tempdir()?, free_address()?);
-    let python = || {
-        let mut command = python_with("wagtail==7.0.3")?;
-        command.current_dir(&data).env("PASSWORD", PASSWORD);
-        anyhow::Ok(command)
-    };
-    output(python()?.args(["-m", "wagtail.bin.wagtail", "start", "club", "."]))?;
-    fs::write(data.path().join("club/settings/local.py"), include_str!("setup/wagtail-settings.py"))?;
-    output(python()?.args(["manage.py", "migrate"]))?;
-    output(python()?.args(["manage.py", "shell", "--command", include_str!("setup/wagtail-data.py")]))?;
-    Ok(Server {
-        base: format!("http://{address}/admin/"),
-        sign_in: SignIn { page: "", fields: vec![("#id_username", "admin".into())], proof: "#wagtail-sidebar" },
-        stores: vec![Box::new(Sqlite { file: data.path().join("db.sqlite3"), leave_out: LEAVE_OUT })],
-        _processes: vec![listen(python()?.args(["manage.py", "runserver", "--noreload", &address]), &address).await?],
-        _data: data,
-    })
-}
+use crate::servers::PASSWORD;
 
 const PAGES: &str = "pages/3/";
 const EDIT: &str = "pages/4/edit/";

@@ -1,19 +1,13 @@
 //! Puts the applications into the cache.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use runner::locate;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tests::pip;
 
-/// Runs a command that must succeed, and returns what it printed.
-pub fn output(command: &mut Command) -> Result<String> {
-    let output = command.output().with_context(|| format!("cannot start {}", command.get_program().display()))?;
-    let [printed, complaint] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    ensure!(output.status.success(), "{command:?} failed: {complaint}{printed}");
-    Ok(printed.into_owned())
-}
+pub use tests::apps::output;
 
 /// Unpacks Debian's packages into one folder, which stands for `/`. Installing them would start a web server on every
 /// interface of the machine.

@@ -8,7 +8,7 @@ use std::process::Command;
 use tempfile::TempDir;
 use tests::prelude::*;
 
-pub const PASSWORD: &str = "harbour-light-9";
+pub use tests::apps::PASSWORD;
 
 pub struct SignIn {
     /// Shows the form, unless the browser is signed in.
@@ -19,13 +19,35 @@ pub struct SignIn {
     pub proof: &'static str,
 }
 
+impl SignIn {
+    /// For an application that has no accounts.
+    pub const NONE: Self = Self { page: "", fields: Vec::new(), proof: "html" };
+
+    /// The body of a function that says whether the browser is signed in.
+    pub fn test(&self) -> String {
+        format!("return Boolean(document.querySelector({}))", json!(self.proof))
+    }
+
+    /// The body of a function that fills in the form and sends it.
+    pub fn script(&self) -> String {
+        format!(
+            "const password = document.querySelector('[type=password]');
+             password.value = {};
+             for (const [selector, value] of {}) document.querySelector(selector).value = value;
+             setTimeout(() => password.form.querySelector('[type=submit]').click(), 50);",
+            json!(PASSWORD),
+            json!(self.fields)
+        )
+    }
+}
+
 pub struct Server {
     /// What each page's address begins with.
     pub base: String,
     pub sign_in: SignIn,
     pub stores: Vec<Box<dyn Store>>,
     pub _processes: Vec<Supervised>,
-    pub _data: TempDir,
+    pub data: TempDir,
 }
 
 impl Server {
@@ -35,19 +57,10 @@ impl Server {
 
     /// Outside any run, so the gate sees nothing of it.
     pub async fn sign_in(&self, t: &Test) -> Result<()> {
-        let SignIn { page, fields, proof } = &self.sign_in;
-        let tab = t.open(&self.address(page)).await?;
-        let is_signed_in = format!("return Boolean(document.querySelector({}))", json!(proof));
+        let tab = t.open(&self.address(self.sign_in.page)).await?;
+        let is_signed_in = self.sign_in.test();
         if tab.eval(&is_signed_in).await? != true {
-            let script = format!(
-                "const password = document.querySelector('[type=password]');
-                 password.value = {};
-                 for (const [selector, value] of {}) document.querySelector(selector).value = value;
-                 setTimeout(() => password.form.querySelector('[type=submit]').click(), 50);",
-                json!(PASSWORD),
-                json!(fields)
-            );
-            tab.eval(&script).await?;
+            tab.eval(&self.sign_in.script()).await?;
             // A script fails while one page replaces another.
             let has_arrived = async || Ok(tab.eval(&is_signed_in).await.ok().filter(|answer| *answer == true));
             wait::until(&format!("signing in at {}", self.base), has_arrived).await?;
@@ -88,7 +101,7 @@ pub async fn listen(command: &mut Command, address: &str) -> Result<Supervised> 
     Ok(process)
 }
 
-/// PHP, with the variables that the scripts in `apps/setup` read. Its sessions are kept with the data.
+/// PHP, with the variables that the scripts in `setup` read. Its sessions are kept with the data.
 pub fn php(data: &Path, address: &str) -> Command {
     let mut command = Command::new("php");
     command.arg("-d").arg(format!("session.save_path={}", data.display()));

@@ -1,12 +1,18 @@
 //! Playwright and Playwright MCP, in the same Chromium as ours.
 
-use super::{Timed, pages::LOOPBACK_ONLY};
+use crate::browsers::LOOPBACK_ONLY;
 use anyhow::ensure;
 use runner::{Supervised, locate, npm};
 
 use tests::prelude::*;
 
 pub const PACKAGES: [&str; 2] = ["playwright-core@1.66.1", "@playwright/mcp@0.0.86"];
+
+#[derive(serde::Deserialize)]
+pub struct Timed {
+    pub text: String,
+    pub ms: f64,
+}
 
 pub struct Peer {
     _process: Supervised,
@@ -17,7 +23,7 @@ pub struct Peer {
 impl Peer {
     pub async fn start(width: u64, height: u64) -> Result<Self> {
         let mut command = runner::npm::command("node")?;
-        command.arg(locate::workspace().join("tests/bench/view/peer.mjs"));
+        command.arg(locate::workspace().join("tests/bench/peer.mjs"));
         command.arg(npm::install("npm/playwright", &PACKAGES)?);
         command.arg(Browser::Chrome.program().context("Chromium is not installed")?);
         let mut process = Supervised::spawn(command.args([&width.to_string(), &height.to_string(), LOOPBACK_ONLY]))?;

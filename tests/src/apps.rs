@@ -1,10 +1,11 @@
 //! Web applications that others wrote, installed into the cache and started on loopback with new data.
 
+use anyhow::{Context, Result, ensure};
 use runner::{Supervised, locate, npm};
+use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use tests::prelude::*;
 
 pub const PASSWORD: &str = "harbour-light-9";
 const DJANGO: &str = "django==5.2.20";
@@ -18,7 +19,7 @@ const PACKAGES: [&str; 5] = [
 
 pub struct Server {
     pub url: String,
-    _process: Supervised,
+    pub process: Supervised,
 }
 
 impl Server {
@@ -26,7 +27,7 @@ impl Server {
         let port = Supervised::free_port()?;
         let mut process = Supervised::spawn(&mut command(port)?)?;
         process.ready(async |_| std::net::TcpStream::connect(("127.0.0.1", port)).ok()).await?;
-        Ok(Self { url: format!("http://127.0.0.1:{port}"), _process: process })
+        Ok(Self { url: format!("http://127.0.0.1:{port}"), process })
     }
 
     pub async fn get(&self, path: &str) -> Result<String> {
@@ -41,10 +42,12 @@ impl Server {
     }
 }
 
-fn output(command: &mut Command) -> Result<String> {
-    let output = command.output()?;
-    anyhow::ensure!(output.status.success(), "{command:?}: {output:?}");
-    Ok(String::from_utf8(output.stdout)?)
+/// Runs a command that must succeed, and returns what it printed.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot start {}", command.get_program().display()))?;
+    let [printed, complaint] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    ensure!(output.status.success(), "{command:?} failed: {complaint}{printed}");
+    Ok(printed.into_owned())
 }
 
 pub fn packages() -> Result<PathBuf> {
@@ -52,10 +55,10 @@ pub fn packages() -> Result<PathBuf> {
 }
 
 /// Python with Django, in the project at `dir`.
-fn python(dir: &Path) -> Result<Command> {
+pub fn python(dir: &Path) -> Result<Command> {
     let installed = locate::cache().join(DJANGO);
-    tests::pip::install(DJANGO, &installed, tests::pip::Dependencies::With)?;
-    let mut command = tests::pip::python()?;
+    crate::pip::install(DJANGO, &installed, crate::pip::Dependencies::With)?;
+    let mut command = crate::pip::python()?;
     command.current_dir(dir).env("PYTHONPATH", installed).env("DJANGO_SUPERUSER_PASSWORD", PASSWORD);
     Ok(command)
 }
@@ -100,25 +103,21 @@ pub async fn wiki(dir: &Path) -> Result<Server> {
     .await
 }
 
-/// Swagger UI in front of an API that keeps boats.
-pub async fn api_console(dir: &Path) -> Result<Server> {
+/// Swagger UI with this OpenAPI document, in front of an API that keeps `records` in `records.json`.
+pub async fn api_console(dir: &Path, spec: &Value, records: &Value) -> Result<Server> {
     fs::create_dir(dir.join("public"))?;
     for name in ["swagger-ui-bundle.js", "swagger-ui.css"] {
         fs::copy(packages()?.join("swagger-ui-dist").join(name), dir.join("public").join(name))?;
     }
-    let body = json!({ "content": { "application/json": { "example": { "name": "string" } } } });
-    let add =
-        json!({ "summary": "Add a boat", "requestBody": body, "responses": { "201": { "description": "Added" } } });
-    let spec = json!({ "openapi": "3.0.0", "info": { "title": "Boats", "version": "1" }, "paths": { "/boats": { "post": add } } });
     let page = format!(
         "<!doctype html><link rel=stylesheet href=swagger-ui.css><div id=ui></div><script src=swagger-ui-bundle.js></script>
          <script>SwaggerUIBundle({{ dom_id: '#ui', validatorUrl: null, spec: {spec} }})</script>"
     );
     fs::write(dir.join("public/index.html"), page)?;
-    fs::write(dir.join("boats.json"), r#"{ "boats": [] }"#)?;
+    fs::write(dir.join("records.json"), records.to_string())?;
     Server::start(|port| {
         let mut command = node("json-server/lib/cli/bin.js", dir)?;
-        command.args(["--host", "127.0.0.1", "--port", &port.to_string(), "boats.json"]);
+        command.args(["--host", "127.0.0.1", "--port", &port.to_string(), "records.json"]);
         Ok(command)
     })
     .await

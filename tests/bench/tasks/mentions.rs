@@ -1,0 +1,86 @@
+//! Finds a job's control in text that a model was sent. All that is known of either side's layout is here.
+
+use super::job::{Side, Target};
+use regex::Regex;
+use std::sync::LazyLock;
+use tests::Control;
+
+/// A line of a result, with the controls on it.
+pub struct Line {
+    pub text: String,
+    pub controls: Vec<Mention>,
+}
+
+pub struct Mention {
+    /// Our number, or Playwright's ref.
+    pub reference: String,
+    role: String,
+    name: String,
+}
+
+/// Our controls read `[12] button "Save"`.
+pub fn in_our_text(text: &str) -> Vec<Line> {
+    let mention = |it: Control| Mention { reference: it.number.to_string(), role: it.role, name: plain(&it.name) };
+    let line =
+        |text: &str| Line { text: plain(text), controls: Control::all_in(text).into_iter().map(mention).collect() };
+    text.lines().map(line).collect()
+}
+
+/// The address in a line like `[page: "Shop" https://shop.example/]`.
+pub fn address_in(line: &str) -> Option<&str> {
+    line.strip_prefix("[page: ")?.strip_suffix(']')?.rsplit(' ').find(|word| word.contains("://"))
+}
+
+/// Playwright's read `- button "Save" [ref=e12]`, or `- generic [ref=e12]: Save`.
+pub fn in_snapshot(text: &str) -> Vec<Line> {
+    static NODE: LazyLock<Result<Regex, regex::Error>> =
+        LazyLock::new(|| Regex::new(r#"^\s*- '?(\w+)(?: "(.*)")?.*?\[ref=(\w+)\][^:]*(?:: (.*))?"#));
+    let mention = |line: &str| {
+        let found = NODE.as_ref().ok()?.captures(line)?;
+        let name = found.get(2).or(found.get(4)).map_or("", |name| name.as_str());
+        Some(Mention { reference: found[3].into(), role: found[1].into(), name: plain(name) })
+    };
+    text.lines().map(|line| Line { text: plain(line), controls: mention(line).into_iter().collect() }).collect()
+}
+
+/// In small letters, with single spaces, and without escapes or the private characters of icon fonts.
+fn plain(text: &str) -> String {
+    let text = text.replace(|it| matches!(it, '\u{e000}'..='\u{f8ff}' | '\\'), "").to_lowercase();
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub fn has_words(lines: &[Line], words: &str) -> bool {
+    let words = plain(words);
+    lines.iter().any(|line| line.text.contains(&words))
+}
+
+/// The reference of `target` in the latest of `texts` that has it. A whole name beats a part of one.
+pub fn find<'a>(texts: &'a [Vec<Line>], target: &Target) -> Option<&'a str> {
+    let names: Vec<_> = target.names.iter().map(|name| plain(name)).collect();
+    let search = |is_whole: bool| {
+        let fits = |it: &Mention| {
+            let is_named = |name: &String| if is_whole { it.name == *name } else { it.name.contains(name) };
+            (target.roles.is_empty() || target.roles.contains(&it.role))
+                && (names.is_empty() || names.iter().any(is_named))
+        };
+        texts.iter().rev().find_map(|lines| match &target.row {
+            None => lines.iter().flat_map(|line| &line.controls).find(|it| fits(it)),
+            Some((side, words)) => in_row(lines, *side, &plain(words), fits),
+        })
+    };
+    // In a row, the nearest control counts, however its name is extended.
+    let whole = target.row.is_none().then(|| search(true)).flatten();
+    whole.or_else(|| search(false)).map(|it| it.reference.as_str())
+}
+
+/// The control on a line that has `words`, or else the nearest on that side of the first such line.
+fn in_row<'a>(lines: &'a [Line], side: Side, words: &str, fits: impl Fn(&Mention) -> bool) -> Option<&'a Mention> {
+    let on = |line: &'a Line| line.controls.iter().find(|it| fits(it));
+    lines.iter().filter(|line| line.text.contains(words)).find_map(on).or_else(|| {
+        let (before, after) = lines.split_at(lines.iter().position(|line| line.text.contains(words))?);
+        match side {
+            Side::Before => before.iter().rev().find_map(on),
+            Side::After => after.iter().find_map(on),
+        }
+    })
+}

@@ -1,0 +1,131 @@
+//! Plays a job through Playwright MCP with its default settings.
+//!
+//! Its actions write their snapshots to files, so a snapshot counts only when the player must read one. The player may
+//! look at the page for nothing, to wait for it and to learn whether a ref that it has read is still good.
+
+use super::job::{Job, Step, Target};
+use super::mentions::{self, Line};
+use super::transcript::Transcript;
+use crate::peer::Peer;
+use crate::servers::Server;
+use anyhow::bail;
+use std::time::Duration;
+use tests::prelude::*;
+
+const TIME_TO_SHOW: Duration = Duration::from_secs(10);
+
+struct Player<'a> {
+    peer: &'a Peer,
+    transcript: &'a mut Transcript,
+    /// The latest snapshot that was paid for.
+    read: Vec<Line>,
+    has_acted_since: bool,
+}
+
+/// Opens `page` in a new browser that is signed in. Nothing of this is counted.
+pub async fn open(peer: &Peer, server: &Server, page: &str) -> Result<()> {
+    peer.mcp("browser_close", json!({})).await?;
+    peer.mcp("browser_navigate", json!({ "url": server.address(server.sign_in.page) })).await?;
+    let is_signed_in = async || evaluate(peer, &server.sign_in.test()).await.is_ok_and(|answer| answer == true);
+    if !is_signed_in().await {
+        evaluate(peer, &server.sign_in.script()).await?;
+        wait::until("Playwright to sign in", async || Ok(is_signed_in().await.then_some(()))).await?;
+    }
+    // Otherwise a page that differs only in its fragment would not be loaded.
+    peer.mcp("browser_navigate", json!({ "url": "about:blank" })).await?;
+    peer.mcp("browser_navigate", json!({ "url": server.address(page) })).await.map(drop)
+}
+
+/// Runs the body of a function in the page.
+pub async fn evaluate(peer: &Peer, body: &str) -> Result<Value> {
+    let text = peer.mcp("browser_evaluate", json!({ "function": format!("() => {{ {body} }}") })).await?.text;
+    let result = text.split_once("### Result\n").map_or("", |(_, result)| result);
+    Ok(serde_json::Deserializer::from_str(result).into_iter().next().and_then(Result::ok).unwrap_or_default())
+}
+
+pub async fn play(peer: &Peer, job: &Job, transcript: &mut Transcript) -> Result<()> {
+    let mut player = Player { peer, transcript, read: Vec::new(), has_acted_since: false };
+    for reply in &job.replies {
+        for steps in reply.chunk_by(|one, next| form_field(one).is_some() && form_field(next).is_some()) {
+            match steps {
+                [step] => player.step(step).await,
+                fields => player.fill_form(fields).await,
+            }
+            .with_context(|| format!("{steps:?}"))?;
+        }
+    }
+    Ok(())
+}
+
+/// The kind and value of a step that `browser_fill_form` can do.
+fn form_field(step: &Step) -> Option<(&'static str, &str)> {
+    match step {
+        Step::Fill(_, value) => Some(("textbox", value)),
+        Step::Select(_, value) => Some(("combobox", value)),
+        Step::Tick(_) => Some(("checkbox", "true")),
+        _ => None,
+    }
+}
+
+impl Player<'_> {
+    async fn call(&mut self, tool: &str, arguments: Value) -> Result<()> {
+        self.transcript.call(tool, &arguments);
+        self.transcript.sent(&self.peer.mcp(tool, arguments).await?.text);
+        self.has_acted_since = true;
+        Ok(())
+    }
+
+    /// Waits until `find` has an answer on the page. That snapshot is paid for, unless the last one gave the same
+    /// answer and `may_be_old`.
+    async fn look<T: PartialEq>(&mut self, may_be_old: bool, find: impl Fn(&Vec<Line>) -> Option<T>) -> Result<T> {
+        let mut text = String::new();
+        let found = wait::until_within(TIME_TO_SHOW, "Playwright's snapshot to have it", async || {
+            text = self.peer.mcp("browser_snapshot", json!({})).await?.text;
+            Ok(find(&mentions::in_snapshot(&text)))
+        })
+        .await;
+        if !(may_be_old && found.as_ref().is_ok_and(|found| find(&self.read).as_ref() == Some(found))) {
+            self.transcript.call("browser_snapshot", &json!({}));
+            self.transcript.sent(&text);
+            (self.read, self.has_acted_since) = (mentions::in_snapshot(&text), false);
+        }
+        found
+    }
+
+    async fn reference(&mut self, target: &Target) -> Result<String> {
+        self.look(true, |lines| mentions::find(std::slice::from_ref(lines), target).map(str::to_owned)).await
+    }
+
+    async fn words(&mut self, may_be_old: bool, words: &str) -> Result<()> {
+        self.look(may_be_old, |lines| mentions::has_words(lines, words).then_some(())).await
+    }
+
+    async fn step(&mut self, step: &Step) -> Result<()> {
+        let target = match step.target() {
+            Some(target) => self.reference(target).await?,
+            None => String::new(),
+        };
+        let (tool, arguments) = match step {
+            Step::Click(_) | Step::Tick(_) => ("browser_click", json!({ "target": target })),
+            Step::DoubleClick(_) => ("browser_click", json!({ "target": target, "doubleClick": true })),
+            Step::Fill(_, text) => ("browser_type", json!({ "target": target, "text": text })),
+            Step::Enter(_, text) => ("browser_type", json!({ "target": target, "text": text, "submit": true })),
+            Step::Select(_, value) => ("browser_select_option", json!({ "target": target, "values": [value] })),
+            Step::Press(key) => ("browser_press_key", json!({ "key": key })),
+            Step::Dialog(accept) => ("browser_handle_dialog", json!({ "accept": accept })),
+            Step::See(words) => return self.words(!self.has_acted_since, words).await,
+            Step::Read(_, answer) => return self.words(true, answer).await,
+        };
+        self.call(tool, arguments).await
+    }
+
+    async fn fill_form(&mut self, steps: &[Step]) -> Result<()> {
+        let mut fields = Vec::new();
+        for step in steps {
+            let (Some(target), Some((kind, value))) = (step.target(), form_field(step)) else { bail!("not a field") };
+            let (name, reference) = (target.query().map_or("", String::as_str), self.reference(target).await?);
+            fields.push(json!({ "name": name, "type": kind, "target": reference, "value": value }));
+        }
+        self.call("browser_fill_form", json!({ "fields": fields })).await
+    }
+}
