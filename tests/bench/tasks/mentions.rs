@@ -31,6 +31,16 @@ pub fn address_in(line: &str) -> Option<&str> {
     line.strip_prefix("[page: ")?.strip_suffix(']')?.rsplit(' ').find(|word| word.contains("://"))
 }
 
+/// Whether a result says that what it leaves out still stands, even at another address.
+pub fn says_rest_is_unchanged(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with('[') && line.contains("as before"))
+}
+
+/// The address in a snapshot's heading.
+pub fn address_in_snapshot(text: &str) -> Option<&str> {
+    text.lines().find_map(|line| line.strip_prefix("- Page URL: "))
+}
+
 /// Playwright's read `- button "Save" [ref=e12]`, or `- generic [ref=e12]: Save`.
 pub fn in_snapshot(text: &str) -> Vec<Line> {
     static NODE: LazyLock<Result<Regex, regex::Error>> =

@@ -43,6 +43,9 @@ pub struct Options {
     /// Leave out Playwright MCP
     #[arg(long)]
     ours_only: bool,
+    /// Have Playwright MCP search a page that it has read once, instead of reading it again
+    #[arg(long, conflicts_with = "ours_only")]
+    playwright_searches: bool,
     /// Write each side's transcript of each job into this folder
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
@@ -54,6 +57,7 @@ pub struct Options {
 struct Bench {
     t: Test,
     peer: Option<Peer>,
+    playwright_searches: bool,
     keep: Option<PathBuf>,
     /// Ours, and Playwright MCP's.
     totals: [Total; 2],
@@ -66,7 +70,9 @@ struct Total {
     tokens: usize,
 }
 
-pub async fn run(Options { app: named, job: filter, ours_only, keep, extension }: Options) -> Result<()> {
+pub async fn run(
+    Options { app: named, job: filter, ours_only, playwright_searches, keep, extension }: Options,
+) -> Result<()> {
     let mut chosen = Vec::new();
     for app in APPS.iter().filter(|app| named.is_empty() || named.iter().any(|name| name == app.name)) {
         let jobs: Vec<_> = app.jobs()?.into_iter().filter(|job| job.name.contains(&filter)).collect();
@@ -79,7 +85,7 @@ pub async fn run(Options { app: named, job: filter, ours_only, keep, extension }
     t.configure(|settings| settings.models[0].context_tokens = Some(WINDOW_TOKENS)).await?;
     let (width, height) = serde_json::from_value(t.page("").await?.eval("return [innerWidth, innerHeight]").await?)?;
     let peer = if ours_only { None } else { Some(Peer::start(width, height).await?) };
-    let mut bench = Bench { t, peer, keep, totals: Default::default(), failures: 0 };
+    let mut bench = Bench { t, peer, playwright_searches, keep, totals: Default::default(), failures: 0 };
 
     let [_, mcp] = peer::PACKAGES;
     let their_columns = if ours_only { "" } else { " Playwright's calls | Its tokens |" };
@@ -130,7 +136,9 @@ impl Bench {
                 let mut transcript = Transcript::default();
                 let (side, outcome) = match peer {
                     None => ("ours", play_ours(&self.t, &server, job, &mut transcript).await),
-                    Some(peer) => ("playwright", play_theirs(peer, &server, job, &mut transcript).await),
+                    Some(peer) => {
+                        ("playwright", play_theirs(peer, &server, job, self.playwright_searches, &mut transcript).await)
+                    }
                 };
                 if let Err(error) = outcome {
                     eprintln!("NOT DONE: {}, {} ({side}): {error:#}", app.name, job.name);
@@ -175,11 +183,17 @@ async fn play_ours(t: &Test, server: &Server, job: &Job, transcript: &mut Transc
     judged(server, job, evaluate, ours::play(t, &tab, job, transcript)).await
 }
 
-async fn play_theirs(peer: &Peer, server: &Server, job: &Job, transcript: &mut Transcript) -> Result<()> {
+async fn play_theirs(
+    peer: &Peer,
+    server: &Server,
+    job: &Job,
+    searches: bool,
+    transcript: &mut Transcript,
+) -> Result<()> {
     theirs::open(peer, server, &job.page).await?;
     let evaluate = async |body: &str| theirs::evaluate(peer, body).await;
     evaluate(UNTIL_QUIET).await?;
-    judged(server, job, evaluate, theirs::play(peer, job, transcript)).await
+    judged(server, job, evaluate, theirs::play(peer, job, searches, transcript)).await
 }
 
 /// Waits until half a second has passed in which no request ended and no element came or went.

@@ -15,7 +15,7 @@ struct Player<'a> {
     model: ManualModel,
     transcript: &'a mut Transcript,
     address: String,
-    /// The texts sent since the page's address last changed, oldest first.
+    /// The texts sent since the page became another, oldest first.
     texts: Vec<Vec<Line>>,
     /// How many of them came before the latest actions.
     old_texts: usize,
@@ -67,9 +67,12 @@ impl Player<'_> {
         let mut lines = Vec::new();
         for line in mentions::in_our_text(text) {
             if let Some(address) = mentions::address_in(&line.text).filter(|address| *address != self.address) {
-                (self.address, self.old_texts) = (address.into(), 0);
-                self.texts.clear();
-                lines.iter_mut().for_each(|earlier: &mut Line| earlier.controls.clear());
+                self.address = address.into();
+                if !mentions::says_rest_is_unchanged(text) {
+                    self.old_texts = 0;
+                    self.texts.clear();
+                    lines.iter_mut().for_each(|earlier: &mut Line| earlier.controls.clear());
+                }
             }
             lines.push(line);
         }

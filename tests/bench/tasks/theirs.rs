@@ -17,9 +17,12 @@ const TIME_TO_SHOW: Duration = Duration::from_secs(10);
 struct Player<'a> {
     peer: &'a Peer,
     transcript: &'a mut Transcript,
-    /// The latest snapshot that was paid for.
-    read: Vec<Line>,
-    has_acted_since: bool,
+    /// On a page that it has read once, it tries `browser_find` before another snapshot.
+    searches: bool,
+    /// The latest snapshot that was paid for, and the searches since.
+    read: Vec<Vec<Line>>,
+    /// That snapshot's.
+    address: String,
 }
 
 /// Opens `page` in a new browser that is signed in. Nothing of this is counted.
@@ -43,8 +46,8 @@ pub async fn evaluate(peer: &Peer, body: &str) -> Result<Value> {
     Ok(serde_json::Deserializer::from_str(result).into_iter().next().and_then(Result::ok).unwrap_or_default())
 }
 
-pub async fn play(peer: &Peer, job: &Job, transcript: &mut Transcript) -> Result<()> {
-    let mut player = Player { peer, transcript, read: Vec::new(), has_acted_since: false };
+pub async fn play(peer: &Peer, job: &Job, searches: bool, transcript: &mut Transcript) -> Result<()> {
+    let mut player = Player { peer, transcript, searches, read: Vec::new(), address: String::new() };
     for reply in &job.replies {
         for steps in reply.chunk_by(|one, next| form_field(one).is_some() && form_field(next).is_some()) {
             match steps {
@@ -68,36 +71,52 @@ fn form_field(step: &Step) -> Option<(&'static str, &str)> {
 }
 
 impl Player<'_> {
-    async fn call(&mut self, tool: &str, arguments: Value) -> Result<()> {
+    async fn call(&mut self, tool: &str, arguments: Value) -> Result<String> {
         self.transcript.call(tool, &arguments);
-        self.transcript.sent(&self.peer.mcp(tool, arguments).await?.text);
-        self.has_acted_since = true;
-        Ok(())
+        let text = self.peer.mcp(tool, arguments).await?.text;
+        self.transcript.sent(&text);
+        Ok(text)
     }
 
-    /// Waits until `find` has an answer on the page. That snapshot is paid for, unless the last one gave the same
-    /// answer and `may_be_old`.
-    async fn look<T: PartialEq>(&mut self, may_be_old: bool, find: impl Fn(&Vec<Line>) -> Option<T>) -> Result<T> {
+    /// Waits until `find` has an answer on the page. It is paid for, unless `may_be_old` and what was read before
+    /// gives the same answer.
+    async fn look<T: PartialEq>(
+        &mut self,
+        query: Option<&String>,
+        may_be_old: bool,
+        find: impl Fn(&[Vec<Line>]) -> Option<T>,
+    ) -> Result<T> {
         let mut text = String::new();
         let found = wait::until_within(TIME_TO_SHOW, "Playwright's snapshot to have it", async || {
             text = self.peer.mcp("browser_snapshot", json!({})).await?.text;
-            Ok(find(&mentions::in_snapshot(&text)))
+            Ok(find(&[mentions::in_snapshot(&text)]))
         })
         .await;
-        if !(may_be_old && found.as_ref().is_ok_and(|found| find(&self.read).as_ref() == Some(found))) {
-            self.transcript.call("browser_snapshot", &json!({}));
-            self.transcript.sent(&text);
-            (self.read, self.has_acted_since) = (mentions::in_snapshot(&text), false);
+        let is_known = |read: &[Vec<Line>]| found.as_ref().is_ok_and(|found| find(read).as_ref() == Some(found));
+        if may_be_old && is_known(&self.read) {
+            return found;
         }
+        let address = mentions::address_in_snapshot(&text).unwrap_or_default();
+        if let Some(query) = query.filter(|_| self.searches && address == self.address) {
+            let matches = [mentions::in_snapshot(&self.call("browser_find", json!({ "text": query })).await?)];
+            if is_known(&matches) {
+                self.read.extend(matches);
+                return found;
+            }
+        }
+        self.transcript.call("browser_snapshot", &json!({}));
+        self.transcript.sent(&text);
+        (self.read, self.address) = (vec![mentions::in_snapshot(&text)], address.into());
         found
     }
 
     async fn reference(&mut self, target: &Target) -> Result<String> {
-        self.look(true, |lines| mentions::find(std::slice::from_ref(lines), target).map(str::to_owned)).await
+        self.look(target.query(), true, |read| mentions::find(read, target).map(str::to_owned)).await
     }
 
-    async fn words(&mut self, may_be_old: bool, words: &str) -> Result<()> {
-        self.look(may_be_old, |lines| mentions::has_words(lines, words).then_some(())).await
+    async fn words(&mut self, query: &String, may_be_old: bool, words: &str) -> Result<()> {
+        let find = |read: &[Vec<Line>]| read.iter().any(|lines| mentions::has_words(lines, words)).then_some(());
+        self.look(Some(query), may_be_old, find).await
     }
 
     async fn step(&mut self, step: &Step) -> Result<()> {
@@ -113,10 +132,10 @@ impl Player<'_> {
             Step::Select(_, value) => ("browser_select_option", json!({ "target": target, "values": [value] })),
             Step::Press(key) => ("browser_press_key", json!({ "key": key })),
             Step::Dialog(accept) => ("browser_handle_dialog", json!({ "accept": accept })),
-            Step::See(words) => return self.words(!self.has_acted_since, words).await,
-            Step::Read(_, answer) => return self.words(true, answer).await,
+            Step::See(words) => return self.words(words, false, words).await,
+            Step::Read(query, answer) => return self.words(query, true, answer).await,
         };
-        self.call(tool, arguments).await
+        self.call(tool, arguments).await.map(drop)
     }
 
     async fn fill_form(&mut self, steps: &[Step]) -> Result<()> {
@@ -126,6 +145,6 @@ impl Player<'_> {
             let (name, reference) = (target.query().map_or("", String::as_str), self.reference(target).await?);
             fields.push(json!({ "name": name, "type": kind, "target": reference, "value": value }));
         }
-        self.call("browser_fill_form", json!({ "fields": fields })).await
+        self.call("browser_fill_form", json!({ "fields": fields })).await.map(drop)
     }
 }

@@ -40,6 +40,6 @@ with sqlite3.connect("roundcube.sqlite") as database:
             "INSERT INTO contacts (user_id, name, firstname, surname, email, words, vcard) VALUES (1, ?, ?, ?, ?, ?, '')",
             [name, *name.split(), address(name), f" {name.lower()} {address(name)}"],
         )
-# Roundcube's default.
+# Roundcube's default length, and an order that does not depend on the names of the files.
 with open("config.inc.php", "a") as config:
-    config.write("$config['mail_pagesize'] = 50;\n")
+    config.write("$config['mail_pagesize'] = 50;\n$config['message_sort_col'] = 'date';\n")
