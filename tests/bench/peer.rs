@@ -29,7 +29,7 @@ impl Peer {
         let mut process = Supervised::spawn(command.args([&width.to_string(), &height.to_string(), LOOPBACK_ONLY]))?;
         let announced = |line: &str| serde_json::from_str::<Value>(line).ok()?["port"].as_u64();
         let port = process.ready(async |process| process.log().lines().find_map(announced)).await?;
-        let client = reqwest::Client::builder().no_proxy().build()?;
+        let client = reqwest::Client::builder().no_proxy().timeout(wait::TIMEOUT * 2).build()?;
         Ok(Self { _process: process, client, url: format!("http://127.0.0.1:{port}") })
     }
 

@@ -154,7 +154,7 @@ impl Bench {
                 (total.calls, total.tokens) = (total.calls + transcript.calls, total.tokens + transcript.tokens);
                 match peer {
                     None => close_tabs(&self.t).await?,
-                    Some(peer) => drop(peer.mcp("browser_close", json!({})).await?),
+                    Some(peer) => theirs::leave(peer).await?,
                 }
                 server.finish_requests().await?;
                 server.restore()?;

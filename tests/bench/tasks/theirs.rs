@@ -25,18 +25,19 @@ struct Player<'a> {
     address: String,
 }
 
-/// Opens `page` in a new browser that is signed in. Nothing of this is counted.
+/// Opens `page` signed in. Nothing of this is counted.
 pub async fn open(peer: &Peer, server: &Server, page: &str) -> Result<()> {
-    peer.mcp("browser_close", json!({})).await?;
     peer.mcp("browser_navigate", json!({ "url": server.address(server.sign_in.page) })).await?;
     let is_signed_in = async || evaluate(peer, &server.sign_in.test()).await.is_ok_and(|answer| answer == true);
     if !is_signed_in().await {
         evaluate(peer, &server.sign_in.script()).await?;
         wait::until("Playwright to sign in", async || Ok(is_signed_in().await.then_some(()))).await?;
     }
-    // Otherwise a page that differs only in its fragment would not be loaded.
-    peer.mcp("browser_navigate", json!({ "url": "about:blank" })).await?;
     peer.mcp("browser_navigate", json!({ "url": server.address(page) })).await.map(drop)
+}
+
+pub async fn leave(peer: &Peer) -> Result<()> {
+    peer.mcp("browser_navigate", json!({ "url": "about:blank" })).await.map(drop)
 }
 
 /// Runs the body of a function in the page.
