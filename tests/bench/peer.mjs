@@ -54,7 +54,13 @@ const orders = {
   mcp: async ({ tool, args }) => (mcp ??= await startMcp())(tool, args),
 };
 
-const server = createServer(async (request, response) => {
+/** The latest order. One whose client gave up must end before the next begins, or they would take each other's replies. */
+let underWay = Promise.resolve();
+
+const server = createServer((request, response) => void (underWay = underWay.then(() => answer(request, response))));
+
+/** @type {(request: import("node:http").IncomingMessage, response: import("node:http").ServerResponse) => Promise<void>} */
+async function answer(request, response) {
   try {
     const order = /** @type {any} */ (await json(request));
     const start = performance.now();
@@ -63,5 +69,6 @@ const server = createServer(async (request, response) => {
   } catch (error) {
     response.writeHead(500).end(String(error));
   }
-});
+}
+
 server.listen(0, "127.0.0.1", () => console.log(JSON.stringify(server.address())));

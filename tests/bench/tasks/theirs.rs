@@ -36,7 +36,9 @@ pub async fn open(peer: &Peer, server: &Server, page: &str) -> Result<()> {
     peer.mcp("browser_navigate", json!({ "url": server.address(page) })).await.map(drop)
 }
 
+/// Also a page that would ask whether to leave.
 pub async fn leave(peer: &Peer) -> Result<()> {
+    evaluate(peer, "addEventListener('beforeunload', event => event.stopImmediatePropagation(), true)").await?;
     peer.mcp("browser_navigate", json!({ "url": "about:blank" })).await.map(drop)
 }
 
