@@ -83,14 +83,13 @@ pub fn find<'a>(texts: &'a [Vec<Line>], target: &Target) -> Option<&'a str> {
     whole.or_else(|| search(false)).map(|it| it.reference.as_str())
 }
 
-/// The control on a line that has `words`, or else the nearest on that side of the first such line.
+/// The control on a line that has `words`, or else the nearest on that side of such a line.
 fn in_row<'a>(lines: &'a [Line], side: Side, words: &str, fits: impl Fn(&Mention) -> bool) -> Option<&'a Mention> {
     let on = |line: &'a Line| line.controls.iter().find(|it| fits(it));
     lines.iter().filter(|line| line.text.contains(words)).find_map(on).or_else(|| {
-        let (before, after) = lines.split_at(lines.iter().position(|line| line.text.contains(words))?);
-        match side {
-            Side::Before => before.iter().rev().find_map(on),
-            Side::After => after.iter().find_map(on),
-        }
+        (0..lines.len()).filter(|index| lines[*index].text.contains(words)).find_map(|index| match side {
+            Side::Before => lines[..index].iter().rev().find_map(on),
+            Side::After => lines[index..].iter().find_map(on),
+        })
     })
 }

@@ -23,7 +23,7 @@ use transcript::Transcript;
 
 /// Our total for all jobs with the release build of commit 9dde39c. When a job or the player changes, build that commit
 /// and measure it again with `--extension`.
-const BASELINE_TOKENS: usize = 100_000;
+const BASELINE_TOKENS: usize = 57_780;
 const TARGET_OF_BASELINE: f64 = 0.5;
 const TARGET_OF_PLAYWRIGHT: f64 = 0.15;
 
