@@ -50,6 +50,7 @@ let mcp;
 /** @type {Record<string, (order: any) => Promise<string>>} */
 const orders = {
   open: async ({ url }) => String((await page.goto(url))?.status()),
+  run: async ({ script }) => String(await page.evaluate(script)),
   snapshot: () => page.ariaSnapshot({ mode: "ai" }),
   mcp: async ({ tool, args }) => (mcp ??= await startMcp())(tool, args),
 };

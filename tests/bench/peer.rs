@@ -45,6 +45,11 @@ impl Peer {
         self.request(json!({ "name": "open", "url": url })).await.map(drop)
     }
 
+    /// `script` is an expression.
+    pub async fn run(&self, script: &str) -> Result<()> {
+        self.request(json!({ "name": "run", "script": script })).await.map(drop)
+    }
+
     pub async fn snapshot(&self) -> Result<Timed> {
         self.request(json!({ "name": "snapshot" })).await
     }

@@ -23,6 +23,8 @@ mod trust;
 mod view_changes;
 mod view_content;
 mod view_frames;
+mod view_large_pages;
+mod view_reactions;
 mod vision;
 mod worker;
 mod workflows;

@@ -21,9 +21,9 @@ async fn an_action_is_answered_with_what_changed(t: &mut Test) -> Result<()> {
     let idle = model.ok("click_ax", json!({ "ref": "Idle" })).await?;
     assert!(idle.ends_with("The page did not change."), "{idle}");
     let added = model.ok("click_ax", json!({ "ref": "Add" })).await?;
-    assert!(added.ends_with("as before]\nItems: 1\n[changes: off screen]\n[alert] Out of stock"), "{added}");
+    assert!(added.ends_with("[was: \"Items: 0\"]\nItems: 1\n[off screen]\n[alert] Out of stock"), "{added}");
     let dismissed = model.ok("click_ax", json!({ "ref": "Dismiss" })).await?;
-    assert!(dismissed.ends_with("as before]\n[gone: \"Free delivery\"]"), "{dismissed}");
+    assert!(dismissed.ends_with("[changes]\n[gone: \"Free delivery\"]"), "{dismissed}");
     let scrolled = model.ok("scroll", json!({ "percent": 100 })).await?;
     assert!(scrolled.contains("The end") && !scrolled.contains("Unchanging"), "{scrolled}");
     Ok(())

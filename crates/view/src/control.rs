@@ -12,6 +12,8 @@ use std::ops::Range;
 /// A clickable element with more text than this is a card or a row, and is named after the start of its text.
 const MAX_LABEL_BYTES: usize = 120;
 const MAX_CARD_NAME_CHARS: usize = 50;
+/// A nameless thing to drag that is this thin resizes a pane or a dialog.
+const MAX_EDGE_PX: i32 = 8;
 
 /// The state text of a frame or a tab whose site the user has not allowed.
 pub(crate) const WITHHELD_STATE: &str = " unread (another site: pass its number as ref to get_accessibility_tree)";
@@ -48,8 +50,8 @@ pub struct Control {
     pub(crate) look: Option<u32>,
     /// Its name only repeats the start of the text that follows it, so the view leaves the name out.
     pub(crate) name_is_in_text: bool,
-    /// It holds one control of the same name, which stands for both in a view of the viewport.
-    pub(crate) is_wrapper: bool,
+    /// A view of the viewport leaves it out: it only wraps a control of the same name, or is the edge of a pane.
+    pub(crate) is_minor: bool,
     pub(crate) hidden: bool,
     /// It holds a value that a form would send.
     pub(crate) is_field: bool,
@@ -130,6 +132,8 @@ pub(crate) fn of(node: Node, role: Role, nesting: Nesting) -> Option<(Control, I
         }
         control.name_is_guessed = true;
     }
+    let is_edge = node.rect().width().min(node.rect().height()) <= MAX_EDGE_PX && node.text_bytes() == 0;
+    control.is_minor = control.role == "draggable" && control.name.is_empty() && is_edge;
     control.node = id;
     control.flags = state_flags(node);
     control.state = state_text(node, &control);

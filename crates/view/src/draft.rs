@@ -20,10 +20,14 @@ pub(crate) struct Draft {
     pub text: String,
     /// For each placeholder, the index of its control.
     pub controls: Vec<usize>,
+    /// It is one control and nothing else.
+    pub is_lone_control: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Detail {
+    /// As `Brief`, and with less of what a reader can do without. For views of the viewport and reports.
+    Terse,
     /// Long values and lists of options are cut short.
     Brief,
     Whole,
@@ -31,7 +35,7 @@ pub(crate) enum Detail {
 
 impl From<String> for Draft {
     fn from(text: String) -> Self {
-        Self { text, controls: Vec::new() }
+        Self { text, ..Self::default() }
     }
 }
 
@@ -51,19 +55,25 @@ impl Draft {
             _ => {}
         }
         let is_row = matches!(line.kind, LineKind::Row { .. });
-        let is_shown = |control: &Control| detail == Detail::Whole || !control.is_wrapper || snapshot.only_wraps(line);
-        let mut controls = snapshot.controls_on(line).iter();
+        let is_shown = |control: &Control| detail != Detail::Terse || !control.is_minor;
+        let (mut controls, mut has_text) = (snapshot.controls_on(line).iter(), is_row || !text.is_empty());
         for (at, run) in line.text.trim_end_matches(CELL).split(CONTROL).enumerate() {
+            let run = match run.trim() {
+                "|" | "·" | "•" if at > 0 && detail == Detail::Terse => "",
+                "" if at > 0 => "",
+                _ if text.is_empty() && at > 0 => run.trim_start(),
+                _ => run,
+            };
             if at > 0 && !text.is_empty() && reads_as_state(run) {
                 text.push_str(" ·");
             } else if at > 0 && run.starts_with(char::is_alphanumeric) {
                 text::push_space(&mut text);
             }
-            let run = if at > 0 && text.is_empty() { run.trim_start() } else { run };
+            has_text |= !run.is_empty();
             push_run(&mut text, run, is_row);
             if let Some(control) = controls.next().filter(|control| is_shown(control)) {
                 text::push_space(&mut text);
-                push_control(&mut text, control, if control.name_is_in_text { "" } else { &control.name }, detail);
+                push_control(&mut text, control, name_in_line(control, is_row && detail == Detail::Terse), detail);
             }
         }
         if is_row {
@@ -71,7 +81,18 @@ impl Draft {
             text.push('|');
         }
         let shown = line.controls.clone().filter(|&index| snapshot.controls.get(index).is_some_and(is_shown));
-        Self { text, controls: shown.collect() }
+        let controls: Vec<_> = shown.collect();
+        Self { text, is_lone_control: controls.len() == 1 && !has_text, controls }
+    }
+
+    /// A control as [`Detail::Terse`] gives it within its line.
+    pub fn of_control_in(snapshot: &Snapshot, line: &Line, index: usize) -> Self {
+        let mut text = String::new();
+        if let Some(control) = snapshot.controls.get(index) {
+            let name = name_in_line(control, matches!(line.kind, LineKind::Row { .. }));
+            push_control(&mut text, control, name, Detail::Terse);
+        }
+        Self { text, controls: vec![index], is_lone_control: true }
     }
 
     pub fn of_control(snapshot: &Snapshot, index: usize, detail: Detail) -> Self {
@@ -95,6 +116,24 @@ impl Draft {
             draft.text.extend([" in ", &text::quote(&text::shorten(&context, 60))]);
         }
         draft
+    }
+}
+
+/// Screen readers get names such as "Edit “Regatta”" for a link that reads "Edit". In a row the rest is plain to see.
+fn name_in_line(control: &Control, row_says_the_rest: bool) -> &str {
+    let starts_name = || {
+        let words = |text: &str| -> Vec<_> {
+            text.split(|it: char| !it.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+                .map(str::to_lowercase)
+                .collect()
+        };
+        control.caption.contains(char::is_alphabetic) && words(&control.name).starts_with(&words(&control.caption))
+    };
+    match control {
+        Control { name_is_in_text: true, .. } => "",
+        _ if row_says_the_rest && starts_name() => &control.caption,
+        _ => &control.name,
     }
 }
 
@@ -139,14 +178,14 @@ fn push_control(out: &mut String, control: &Control, name: &str, detail: Detail)
             out.push_str(attribute);
             text::push_quoted(
                 out,
-                &text::shorten(value, if detail == Detail::Brief { MAX_BRIEF_CHARS } else { usize::MAX }),
+                &text::shorten(value, if detail != Detail::Whole { MAX_BRIEF_CHARS } else { usize::MAX }),
             );
         }
     }
     out.push_str(&control.state);
     out.extend(control.hidden.then_some(" hidden"));
     out.extend(control.focused.then_some(" focused"));
-    let shown = if detail == Detail::Brief && control.options.len() > MAX_BRIEF_OPTIONS {
+    let shown = if detail != Detail::Whole && control.options.len() > MAX_BRIEF_OPTIONS {
         MAX_BRIEF_OPTIONS / 2
     } else {
         usize::MAX

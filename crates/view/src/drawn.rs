@@ -58,6 +58,26 @@ fn stated(node: Node) -> Option<&'static str> {
     node.non_blank(Attribute::DataState).and_then(state_named).or_else(by_class)
 }
 
+fn says_active(node: Node) -> bool {
+    classes(node).any(|class| words(class).any(|word| word.eq_ignore_ascii_case("active")))
+}
+
+/// Some sites call every control active that is not disabled. It marks the chosen one only if no other of its row is.
+fn is_only_active_one(node: Node) -> bool {
+    const MAX_PEERS: usize = 40;
+    let has_peers = |it: &Node| {
+        it.parent().is_some_and(|parent| parent.children().any(|peer| peer.tag() == it.tag() && peer.index != it.index))
+    };
+    let Some(item) = std::iter::successors(Some(node), |it| it.parent()).take(3).find(has_peers) else { return false };
+    let peers = || {
+        let siblings = item.parent().into_iter().flat_map(Node::children).take(2 * MAX_PEERS);
+        siblings.filter(|peer| peer.tag() == item.tag() && peer.index != item.index)
+    };
+    let is_disabled = |it: Node| it.has(Flags::DISABLED) || it.is(Attribute::AriaDisabled, "true");
+    !peers().any(|peer| peer.subtree().take(4).any(says_active))
+        && peers().any(|peer| !peer.subtree().take(4).any(is_disabled))
+}
+
 /// A textless track that its knob or its class shows to be a switch.
 fn is_switch(node: Node) -> bool {
     let (width, height) = (node.rect().width(), node.rect().height());
@@ -81,10 +101,20 @@ pub(crate) fn state(node: Node) -> Option<&'static str> {
         (parent.tag() == "li" && node.index <= parent.index + 2)
             || (is_alone(parent) && parent.text_bytes() == node.text_bytes())
     });
-    let icon = || node.descendants().take(if node.text_bytes() == 0 { 4 } else { 0 }).find_map(stated);
-    let state = stated(node).or_else(|| stated(wrapper?)).or_else(icon);
+    let icon = node.descendants().take(if node.text_bytes() == 0 { 4 } else { 0 });
+    let holder = std::iter::once(node).chain(wrapper).chain(icon).find(|holder| stated(*holder).is_some());
+    let state = holder.and_then(stated);
     if !is_switch(node) {
-        return state;
+        let is_star = || {
+            node.attribute(Attribute::Hints)
+                .is_some_and(|hints| ["star", "fav", "like", "heart"].iter().any(|it| hints.contains(it)))
+        };
+        return match holder.is_some_and(says_active) {
+            true if is_star() => Some(" on"),
+            // What opens a menu is called active while it can be opened, or is open.
+            true => state.filter(|_| node.attribute(Attribute::AriaExpanded).is_none() && is_only_active_one(node)),
+            false => state,
+        };
     }
     // With no knob to see, only a switch that has no other class at all is known to be off.
     let by_knob = node.attribute(Attribute::Knob).map(|side| if side == "end" { " on" } else { " off" });

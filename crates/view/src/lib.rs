@@ -22,6 +22,7 @@ mod paging;
 mod reaction;
 mod role;
 mod rows;
+mod series;
 mod snapshot;
 mod structure;
 mod text;

@@ -109,7 +109,7 @@ fn split(draft: &Draft, max_tokens: u32) -> Vec<(Draft, u32)> {
         let escape = if !parts.is_empty() && text.starts_with('#') { "\\" } else { "" };
         let text = [escape, text.trim_end()].concat();
         let tokens = estimate(&text);
-        parts.push((Draft { text, controls }, tokens));
+        parts.push((Draft { text, controls, is_lone_control: false }, tokens));
         rest = after.trim_start();
     }
     parts

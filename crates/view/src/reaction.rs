@@ -52,6 +52,12 @@ impl Snapshot {
         self.uncovered().filter(|(_, line)| line.is_message).filter_map(|(_, line)| own_text(line))
     }
 
+    /// Whether one of its messages says the same with other figures, as a status line does after each step.
+    pub fn has_later_message_than(&self, earlier: &str) -> bool {
+        let words = |text: &str| text.replace(|it: char| it.is_ascii_digit(), "");
+        self.messages().any(|message| words(&message).contains(&words(earlier)))
+    }
+
     /// Whether a line holds this one of [`Self::texts`].
     pub fn has_text(&self, wanted: &str) -> bool {
         let longest_word = wanted.split(' ').max_by_key(|word| word.len()).unwrap_or_default().trim_end_matches('…');

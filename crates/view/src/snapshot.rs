@@ -54,6 +54,7 @@ pub(crate) struct Line {
     pub kind: LineKind,
     pub controls: Range<usize>,
     pub block: usize,
+    pub document: usize,
     pub position: Position,
     pub layer: Layer,
     /// In an ARIA live region or a dialog. A change here is reported even when it is off screen.
@@ -167,10 +168,10 @@ impl Snapshot {
         self.controls.get(line.controls.clone()).unwrap_or_default()
     }
 
-    /// Whether the line has nothing but controls that the one within them stands for.
-    pub(crate) fn only_wraps(&self, line: &Line) -> bool {
+    /// Whether the line has nothing but controls that a view of the viewport leaves out.
+    pub(crate) fn is_minor(&self, line: &Line) -> bool {
         !line.controls.is_empty()
-            && self.controls_on(line).iter().all(|control| control.is_wrapper)
+            && self.controls_on(line).iter().all(|control| control.is_minor)
             && line.text.chars().all(|character| matches!(character, CONTROL | ' '))
     }
 

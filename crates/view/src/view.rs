@@ -5,7 +5,7 @@ use crate::draft::{Detail, Draft};
 use crate::numbers::{Binding, ControlNumbers, MatchState};
 use crate::paging::{NoSuchPage, Pages, RenderedPage};
 use crate::snapshot::{Layer, Line, LineKind, Position, Snapshot};
-use crate::text;
+use crate::{series, text};
 use protocol::ids::{ControlNumber, Origin};
 use protocol::tokens::{estimate, truncate};
 use std::ops::Range;
@@ -102,9 +102,16 @@ impl<'a> View<'a> {
 
     pub fn show(&self, scope: Scope) -> Pages {
         let (heading, lines) = self.selection(scope);
-        let detail = if scope == Scope::Viewport { Detail::Brief } else { Detail::Whole };
+        let detail = if scope == Scope::Viewport { Detail::Terse } else { Detail::Whole };
         let snapshot = self.snapshot;
         let drafts = lines.iter().filter_map(|&line| Some(Draft::of_line(snapshot, snapshot.lines.get(line)?, detail)));
+        if scope == Scope::Viewport {
+            return self.pages_or(
+                &heading,
+                series::joined(snapshot, drafts.collect()).into_iter(),
+                self.empty_message(),
+            );
+        }
         self.pages_or(&heading, drafts, self.empty_message())
     }
 
@@ -129,7 +136,7 @@ impl<'a> View<'a> {
         let snapshot = self.snapshot;
         let lines: Vec<_> = match scope {
             Scope::Viewport => {
-                let farthest = self.farthest_shown();
+                let farthest = self.farthest_shown(|_| false);
                 return (self.viewport_heading(farthest), self.viewport_lines(farthest));
             }
             Scope::Page => snapshot.uncovered().map(|(index, _)| index).collect(),
@@ -149,7 +156,7 @@ impl<'a> View<'a> {
 
     fn lines_up_to(&self, farthest: Position) -> impl Iterator<Item = (usize, &'a Line)> + use<'a> {
         let snapshot = self.snapshot;
-        snapshot.uncovered().filter(move |(_, line)| line.position <= farthest && !snapshot.only_wraps(line))
+        snapshot.uncovered().filter(move |(_, line)| line.position <= farthest && !snapshot.is_minor(line))
     }
 
     pub(crate) fn viewport_lines(&self, farthest: Position) -> Vec<usize> {
@@ -161,13 +168,15 @@ impl<'a> View<'a> {
     }
 
     /// How far a view of the viewport extends. It includes the lines just off screen if they are few, and the result
-    /// takes at most 80% of the budget.
-    pub(crate) fn farthest_shown(&self) -> Position {
-        let draft = |line| Draft::of_line(self.snapshot, line, Detail::Brief);
-        let near = self.lines_up_to(Position::Near).filter(|(_, line)| line.position == Position::Near);
-        let add =
-            |sum: u32, (_, line)| Some(sum + estimate(&draft(line).text) + 1).filter(|sum| *sum <= MAX_NEAR_TOKENS);
-        let are_few = { near }.try_fold(0, add) > Some(0);
+    /// takes at most 80% of the budget. Those that `is_known` do not count as many.
+    pub(crate) fn farthest_shown(&self, is_known: impl Fn(&Line) -> bool) -> Position {
+        let draft = |line| Draft::of_line(self.snapshot, line, Detail::Terse);
+        let mut near = self.lines_up_to(Position::Near).filter(|(_, line)| line.position == Position::Near).peekable();
+        let add = |sum: u32, (_, line): (usize, &'a Line)| {
+            Some(sum + if is_known(line) { 0 } else { estimate(&draft(line).text) + 1 })
+                .filter(|sum| *sum <= MAX_NEAR_TOKENS)
+        };
+        let are_few = near.peek().is_some() && near.try_fold(0, add).is_some();
         let drafts = self.lines_up_to(Position::Near).map(|(_, line)| draft(line));
         if are_few && Pages::new(&self.heading(), drafts, self.budget_tokens / 10 * 8).count() == 1 {
             Position::Near

@@ -23,17 +23,23 @@ pub fn in_our_text(text: &str) -> Vec<Line> {
     let mention = |it: Control| Mention { reference: it.number.to_string(), role: it.role, name: plain(&it.name) };
     let line =
         |text: &str| Line { text: plain(text), controls: Control::all_in(text).into_iter().map(mention).collect() };
-    text.lines().map(line).collect()
+    tests::model::one_control_a_line(text).lines().map(line).collect()
 }
 
-/// The address in a line like `[page: "Shop" https://shop.example/]`.
+/// The address in a line like `[page: "Shop" https://shop.example/]`, from its path on.
 pub fn address_in(line: &str) -> Option<&str> {
-    line.strip_prefix("[page: ")?.strip_suffix(']')?.rsplit(' ').find(|word| word.contains("://"))
+    let address = line.strip_prefix("[page: ")?.strip_suffix(']')?.rsplit(' ').next()?;
+    address.split_once("://").map_or(Some(address), |(_, rest)| rest.find('/').map(|path| &rest[path..]))
 }
 
 /// Whether a result says that what it leaves out still stands, even at another address.
 pub fn says_rest_is_unchanged(text: &str) -> bool {
-    text.lines().any(|line| line.starts_with('[') && line.contains("as before"))
+    text.lines().any(|line| line.starts_with("[changes") || line.starts_with("[as before"))
+}
+
+/// Whether it says so of a view before the latest.
+pub fn refers_to_earlier_page(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with('[') && line.ends_with("your last view of this page]"))
 }
 
 /// The address in a snapshot's heading.
@@ -69,7 +75,11 @@ pub fn find<'a>(texts: &'a [Vec<Line>], target: &Target) -> Option<&'a str> {
     let names: Vec<_> = target.names.iter().map(|name| plain(name)).collect();
     let search = |is_whole: bool| {
         let fits = |it: &Mention| {
-            let is_named = |name: &String| if is_whole { it.name == *name } else { it.name.contains(name) };
+            // In a row, "Approve this comment" may be shown as it is drawn: "Approve".
+            let is_caption =
+                |name: &str| target.row.is_some() && !it.name.is_empty() && name.starts_with(&format!("{} ", it.name));
+            let is_named =
+                |name: &String| if is_whole { it.name == *name } else { it.name.contains(name) || is_caption(name) };
             (target.roles.is_empty() || target.roles.contains(&it.role))
                 && (names.is_empty() || names.iter().any(is_named))
         };

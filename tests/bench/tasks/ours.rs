@@ -17,14 +17,23 @@ struct Player<'a> {
     address: String,
     /// The texts sent since the page became another, oldest first.
     texts: Vec<Vec<Line>>,
-    /// How many of them came before the latest actions.
+    /// The texts of the pages before that.
+    earlier_texts: Vec<Vec<Line>>,
+    /// How many of `texts` came before the latest actions.
     old_texts: usize,
 }
 
 /// Every card is accepted.
 pub async fn play(t: &Test, tab: &Tab, job: &Job, transcript: &mut Transcript) -> Result<()> {
     let model = ManualModel::start(t.session.chat(tab.id).await?, &t.model, &job.prompt, Mode::Act).await?;
-    let mut player = Player { model, transcript, address: String::new(), texts: Vec::new(), old_texts: 0 };
+    let mut player = Player {
+        model,
+        transcript,
+        address: String::new(),
+        texts: Vec::new(),
+        earlier_texts: Vec::new(),
+        old_texts: 0,
+    };
     let first = player.model.view().replacen(&job.prompt, "", 1);
     player.transcript.sent(first.trim());
     player.learn(&first);
@@ -64,13 +73,17 @@ impl Player<'_> {
     }
 
     fn learn(&mut self, text: &str) {
+        if mentions::refers_to_earlier_page(text) {
+            self.old_texts += self.earlier_texts.len();
+            self.texts.splice(0..0, self.earlier_texts.drain(..));
+        }
         let mut lines = Vec::new();
         for line in mentions::in_our_text(text) {
             if let Some(address) = mentions::address_in(&line.text).filter(|address| *address != self.address) {
                 self.address = address.into();
                 if !mentions::says_rest_is_unchanged(text) {
                     self.old_texts = 0;
-                    self.texts.clear();
+                    self.earlier_texts.append(&mut self.texts);
                     lines.iter_mut().for_each(|earlier: &mut Line| earlier.controls.clear());
                 }
             }

@@ -1,6 +1,7 @@
 //! The view against Playwright's: its size, what it keeps, and its speed. `docs/benchmarks.md` gives the method.
 
 pub mod coverage;
+mod large;
 mod ours;
 pub mod pages;
 mod steps;
@@ -29,13 +30,33 @@ pub struct Options {
     /// Write each page's two views, and what ours misses, into this folder.
     #[arg(long)]
     keep: Option<PathBuf>,
+    /// Also time a search in a grid and a click in a long table against this other build for Chrome.
+    #[arg(long)]
+    against: Option<PathBuf>,
 }
+
+#[derive(Clone, Copy, Default)]
+struct Times {
+    first_capture: f64,
+    whole_step: f64,
+    after_change: f64,
+}
+
+/// Rewrites a line at the top of the page, as an action that changes a counter does.
+fn small_change(round: usize) -> String {
+    format!(
+        "void ((window.counter ??= document.body.insertBefore(document.createElement('p'), document.body.firstChild)) \
+         .textContent = 'Changed {round} times')"
+    )
+}
+
+const UNDO_CHANGE: &str = "void (window.counter = window.counter.remove())";
 
 struct Measured {
     tokens: usize,
     peer_tokens: usize,
-    /// Each build's time, divided by Playwright's.
-    time_ratios: [f64; 2],
+    /// Each build's times, divided by Playwright's.
+    ratios: [Times; 2],
     coverage: Coverage,
 }
 
@@ -61,6 +82,7 @@ pub async fn run(options: Options) -> Result<()> {
     let bench = Bench { t, peer: Peer::start(width, height).await?, sites, options };
 
     println!("Against {}, in a viewport of {width}×{height}.\n", peer::PACKAGES.join(" and "));
+    println!("Our times are for a first capture, the whole step, and a capture after a small change.\n");
     println!("| Page | Tokens | Playwright's | Controls | Words | ms, WASM | ms, wasm2js | ms, Playwright |");
     println!("|---|---|---|---|---|---|---|---|");
     let mut measured = Vec::new();
@@ -70,6 +92,11 @@ pub async fn run(options: Options) -> Result<()> {
     let mut rows = summarise(&measured);
     if bench.options.only.is_none() {
         rows.extend(bench.other_measures().await?);
+    }
+    if let Some(other) = &bench.options.against {
+        for (measure, ours, theirs) in large::compare(&bench.t, other).await? {
+            rows.push(Row::ratio(measure, ours / theirs, 0.1, &format!(" ({ours:.0} ms against {theirs:.0})")));
+        }
     }
     println!("\n| {} pages | Measured | Target | |\n|---|---|---|---|", measured.len());
     for Row { measure, figure, target, met } in &rows {
@@ -113,17 +140,21 @@ fn summarise(pages: &[Measured]) -> Vec<Row> {
         Row::ratio(
             "Whole-page tokens, total",
             ours as f64 / theirs as f64,
-            0.4,
+            0.33,
             &format!(" ({ours} against {theirs})"),
         ),
         Row::share("Named controls found", &Recall::sum(pages.iter().map(|page| &page.coverage.controls))),
         Row::share("Visible words kept", &Recall::sum(pages.iter().map(|page| &page.coverage.words))),
     ];
     for (build, name) in BUILD_NAMES.iter().enumerate() {
-        let ratios: Vec<_> = pages.iter().map(|page| page.time_ratios[build]).collect();
-        let worst = ratios.iter().copied().fold(0.0, f64::max);
-        rows.push(Row::ratio(format!("Time for the whole page, median, {name}"), median(ratios), 0.5, ""));
-        rows.push(Row::ratio(format!("Time for the whole page, worst, {name}"), worst, 1.0, ""));
+        let all = |time: fn(Times) -> f64| pages.iter().map(|page| time(page.ratios[build])).collect::<Vec<_>>();
+        let worst = all(|it| it.first_capture).into_iter().fold(0.0, f64::max);
+        rows.extend([
+            Row::ratio(format!("First capture, median, {name}"), median(all(|it| it.first_capture)), 0.4, ""),
+            Row::ratio(format!("First capture, worst, {name}"), worst, 1.0, ""),
+            Row::ratio(format!("After a small change, median, {name}"), median(all(|it| it.after_change)), 0.15, ""),
+            Row::ratio(format!("The whole step, median, {name}"), median(all(|it| it.whole_step)), 0.75, ""),
+        ]);
     }
     rows
 }
@@ -133,17 +164,30 @@ impl Bench {
         let [(_, wasm_site), _] = &self.sites;
         self.peer.open(&wasm_site.url(path)).await?;
         let peer_view = self.peer.snapshot().await?.text;
-        let (mut our_ms, mut peer_ms, mut first) = ([0.0; 2], Vec::new(), None);
+        let (mut our_ms, mut first) = ([Times::default(); 2], None);
+        let (mut peer_ms, mut peer_after_change_ms) = (Vec::new(), Vec::new());
         for ((build, site), ms) in self.sites.iter().zip(&mut our_ms) {
             let tab = self.t.open(&site.url(path)).await?;
             let (mut model, mut pages) = (self.t.drive(&tab, Mode::Ask).await?, 1);
             let view = ours::whole_view(&mut model, &mut pages).await?.text;
-            let mut times = Vec::new();
+            let (mut readings, mut after_change) = (Vec::new(), Vec::new());
             for _ in 0..ROUNDS {
                 peer_ms.push(self.peer.snapshot().await?.ms);
-                times.push(ours::whole_view(&mut model, &mut pages).await?.ms);
+                readings.push(ours::whole_view(&mut model, &mut pages).await?);
             }
-            *ms = median(times);
+            for round in 0..ROUNDS {
+                self.peer.run(&small_change(round)).await?;
+                peer_after_change_ms.push(self.peer.snapshot().await?.ms);
+                tab.eval(&small_change(round)).await?;
+                after_change.push(ours::timed_call(&mut model, "get_accessibility_tree", json!({})).await?.ms);
+            }
+            self.peer.run(UNDO_CHANGE).await?;
+            tab.eval(UNDO_CHANGE).await?;
+            *ms = Times {
+                first_capture: median(readings.iter().map(|reading| reading.ms).collect()),
+                whole_step: median(readings.iter().map(|reading| reading.step_ms).collect()),
+                after_change: median(after_change),
+            };
             model.finish().await?;
             ours::check_build(&self.t, &tab, *build).await?;
             // Last, as a page is slower once its accessibility tree has been asked for.
@@ -162,11 +206,19 @@ impl Bench {
             }
         }
         let (tokens, peer_tokens, peer_ms) = (o200k(&view), o200k(&peer_view), median(peer_ms));
-        let (controls, words, [wasm, wasm2js]) = (coverage.controls.percent(), coverage.words.percent(), our_ms);
+        let (controls, words) = (coverage.controls.percent(), coverage.words.percent());
+        let [wasm, wasm2js] =
+            our_ms.map(|ms| format!("{}, {:.0}, {}", ms.first_capture, ms.whole_step, ms.after_change));
         println!(
             "| {name} | {tokens} | {peer_tokens} | {controls:.1}% | {words:.1}% | {wasm} | {wasm2js} | {peer_ms:.0} |"
         );
-        Ok(Measured { tokens, peer_tokens, time_ratios: our_ms.map(|ms| ms / peer_ms), coverage })
+        let peer_after_change_ms = median(peer_after_change_ms);
+        let ratios = our_ms.map(|ms| Times {
+            first_capture: ms.first_capture / peer_ms,
+            whole_step: ms.whole_step / peer_ms,
+            after_change: ms.after_change / peer_after_change_ms,
+        });
+        Ok(Measured { tokens, peer_tokens, ratios, coverage })
     }
 
     async fn other_measures(&self) -> Result<Vec<Row>> {

@@ -4,7 +4,7 @@ mod reply;
 mod request;
 
 pub use reply::{Reply, call, control, done, say};
-pub use request::{Control, ModelRequest};
+pub use request::{Control, ModelRequest, one_control_a_line};
 
 use crate::http::{Request, Response, Server};
 use crate::util::lock;
@@ -16,6 +16,7 @@ use serde_json::json;
 use std::collections::{HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 use tokio::sync::{mpsc, oneshot};
 
 const NAME: &str = "mock";
@@ -33,6 +34,7 @@ struct State {
     requests: Vec<ModelRequest>,
     probes: Vec<Request>,
     faults: Vec<String>,
+    replied_at: Option<Instant>,
 }
 
 /// Answers chat requests from its script, then by its policy. Any other request gets a 404 unless a route is set.
@@ -139,7 +141,8 @@ async fn answer(state: Arc<Mutex<State>>, http: Request) -> Response {
     }
     let request = {
         let mut state = lock(&state);
-        let request = ModelRequest { index: state.requests.len(), body: http.json(), http };
+        let since_reply = state.replied_at.map(|replied_at| replied_at.elapsed()).unwrap_or_default();
+        let request = ModelRequest { index: state.requests.len(), since_reply, body: http.json(), http };
         state.requests.push(request.clone());
         request
     };
@@ -148,7 +151,9 @@ async fn answer(state: Arc<Mutex<State>>, http: Request) -> Response {
         let reply = choose(&state, &request).await?;
         catch_unwind(AssertUnwindSafe(|| reply.render(&request))).map_err(|_| "a reply's closure panicked")?
     };
-    response.await.unwrap_or_else(|fault: String| {
+    let response = response.await;
+    lock(&state).replied_at = Some(Instant::now());
+    response.unwrap_or_else(|fault: String| {
         lock(&state).faults.push(format!("request {}: {fault}. It ended with:\n{}", request.index, request.last()));
         Response::json(json!({ "error": { "message": format!("scripted model: {fault}") } })).status(400)
     })

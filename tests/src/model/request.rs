@@ -7,6 +7,8 @@ use serde_json::Value;
 pub struct ModelRequest {
     /// Its place among the chat requests, from 0.
     pub index: usize,
+    /// From this server's previous reply to the arrival of this request: what a user waits between the two.
+    pub since_reply: std::time::Duration,
     pub body: Value,
     pub http: Request,
 }
@@ -21,23 +23,41 @@ pub struct Control {
     pub rest: String,
 }
 
+/// The text with each series, such as `links: [1] Home [2] "Shop" current`, written out as a line for each control.
+pub fn one_control_a_line(text: &str) -> String {
+    let expand = |line: &str| {
+        let (plural, members) =
+            line.split_once(": [").filter(|(word, _)| word.chars().all(|it| it.is_ascii_lowercase()))?;
+        let role = plural.strip_suffix('s').map(|role| role.replace("checkboxe", "checkbox"))?;
+        let mut lines: Vec<String> = Vec::new();
+        for member in members.split(" [") {
+            match member.split_once("] ").filter(|(number, _)| number.parse::<u32>().is_ok()) {
+                Some((number, rest)) if rest.starts_with('"') => lines.push(format!("[{number}] {role} {rest}")),
+                Some((number, name)) => lines.push(format!("[{number}] {role} \"{name}\"")),
+                None => lines.last_mut()?.push_str(&format!(" [{member}")),
+            }
+        }
+        Some(lines.join("\n"))
+    };
+    text.lines().map(|line| expand(line).unwrap_or_else(|| line.to_owned())).collect::<Vec<_>>().join("\n")
+}
+
 impl Control {
     /// The controls in `text`, in order.
     pub fn all_in(text: &str) -> Vec<Self> {
-        let lines = text.lines();
-        lines
-            .flat_map(|line| line.match_indices('[').filter_map(|(start, _)| Self::parse(&line[start + 1..])))
-            .collect()
+        let on_line = |line: &str| -> Vec<_> {
+            line.match_indices('[').filter_map(|(start, _)| Self::parse(&line[start + 1..])).collect()
+        };
+        one_control_a_line(text).lines().flat_map(on_line).collect()
     }
 
     fn parse(text: &str) -> Option<Self> {
         let (number, text) = text.split_once("] ")?;
         let (role, text) = text.split_once(' ').unwrap_or((text, ""));
         let mut values = serde_json::Deserializer::from_str(text).into_iter::<String>();
-        let (name, rest) = match values.next() {
-            Some(Ok(name)) => (name, &text[values.byte_offset()..]),
-            _ => (String::new(), text),
-        };
+        // A note names a control by its number alone, as in `[gone: [4] "Save"]`.
+        let name = values.next()?.ok().filter(|_| role.chars().all(|it| it.is_ascii_lowercase()) && role != "to")?;
+        let rest = &text[values.byte_offset()..];
         Some(Self { number: number.parse().ok()?, role: role.into(), name, rest: rest.trim().into() })
     }
 }
@@ -125,6 +145,7 @@ mod tests {
     fn request(messages: Value) -> ModelRequest {
         let (method, path, query, headers, body, bytes) = Default::default();
         ModelRequest {
+            since_reply: std::time::Duration::ZERO,
             index: 0,
             body: json!({ "messages": messages }),
             http: Request { method, path, query, headers, body, bytes },

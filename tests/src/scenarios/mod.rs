@@ -9,6 +9,7 @@ pub mod counter;
 pub mod files;
 pub mod hostile;
 pub mod hostile_cases;
+pub mod large_pages;
 pub mod orders;
 pub mod pdf;
 pub mod rows;

@@ -48,7 +48,9 @@ impl Page {
     /// A note on the messages that have come and gone unseen. One that still shows is left for the next report.
     pub fn take_passed_messages(&mut self) -> Option<String> {
         let (latest, unseen) = (self.kept.latest.as_ref(), &mut self.messages.unseen);
-        let passed: Vec<_> = unseen.extract_if(.., |text| !latest.is_some_and(|page| page.has_text(text))).collect();
+        let mut passed: Vec<_> =
+            unseen.extract_if(.., |text| !latest.is_some_and(|page| page.has_text(text))).collect();
+        passed.retain(|text| !latest.is_some_and(|page| page.has_later_message_than(text)));
         note("came and went", &passed)
     }
 

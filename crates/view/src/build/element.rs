@@ -165,11 +165,7 @@ impl Builder<'_> {
             {
                 return None;
             }
-            if is_declared
-                && !outer.is_field
-                && !outer.is_wrapper
-                && !outer.name.is_empty()
-                && outer.name == control.name
+            if is_declared && !outer.is_field && !outer.is_minor && !outer.name.is_empty() && outer.name == control.name
             {
                 stand_in_for(outer, &mut control);
             }
@@ -289,7 +285,7 @@ fn stand_in_for(item: &mut Control, link: &mut Control) {
         let own = link.state.clone();
         let lacking = item.state.split_whitespace().filter(|word| !own.split(' ').any(|it| it == *word));
         link.state.extend(lacking.flat_map(|word| [" ", word]));
-        item.is_wrapper = true;
+        item.is_minor = true;
     }
 }
 

@@ -77,11 +77,12 @@ impl Builder<'_> {
     pub(super) fn start_line(&mut self, context: &Context, kind: LineKind) {
         self.finish_line();
         let controls = self.snapshot.controls.len();
-        let Context { block, layer, live, .. } = *context;
+        let Context { block, document, layer, live, .. } = *context;
         let line = Line {
             kind,
             controls: controls..controls,
             block,
+            document,
             layer,
             live,
             heading: self.cursor.heading,

@@ -7,7 +7,8 @@ mod whole_page;
 
 use crate::draft::Draft;
 use crate::paging::RenderedPage;
-use crate::snapshot::{Position, Snapshot};
+use crate::series;
+use crate::snapshot::Snapshot;
 use crate::view::{Advice, View};
 use layouts::Layout;
 use pairing::{Pairing, RealChanges};
@@ -56,13 +57,20 @@ impl View<'_> {
     pub fn changes(&mut self, snapshot: &Rc<Snapshot>, baseline: &mut Option<Baseline>) -> Changes {
         let is_same_document =
             |known: &&Baseline| Some(&known.latest.place.document) == snapshot.documents.first().map(|top| &top.id);
-        // A view that had to stop at the screen's edge does not grow again by itself, or it would go back and forth.
-        let limit = baseline.as_ref().filter(is_same_document).filter(|it| it.latest.has_modal == snapshot.has_modal());
-        let farthest = self.farthest_shown().min(limit.map_or(Position::Near, |it| it.latest.farthest));
+        let continued =
+            baseline.as_ref().filter(is_same_document).filter(|it| it.latest.has_modal == snapshot.has_modal());
+        let known =
+            continued.iter().flat_map(|it| it.latest.lines.iter().filter_map(|line| it.snapshot.lines.get(line.index)));
+        let known: HashSet<_> = known.map(|line| line.hash).collect();
+        let farthest = self.farthest_shown(|line| known.contains(&line.hash));
         let (mut now, drafts) = Shown::of(self, farthest);
         let changes = baseline.as_ref().and_then(|baseline| self.compared_with(baseline, &now, &drafts));
         let changes = changes.unwrap_or_else(|| {
-            let pages = self.pages_or(&self.viewport_heading(farthest), drafts.into_iter(), self.empty_message());
+            let pages = self.pages_or(
+                &self.viewport_heading(farthest),
+                series::joined(snapshot, drafts).into_iter(),
+                self.empty_message(),
+            );
             now.is_cut = pages.count() > 1;
             Changes { page: self.render_first_page(&pages), changed: true, is_whole: true }
         });
@@ -108,7 +116,8 @@ impl View<'_> {
         if let Some(on_page) = on_page.filter(|_| !is_whole || latest.place.route() == now.place.route()) {
             layout.drafts.extend(self.off_screen(&on_page, now.farthest));
             if layout.drafts.is_empty() && !on_page.gone.is_empty() {
-                layout.drafts.push(format!("[off screen: {} lines have gone]", on_page.gone.len()).into());
+                let lines = if on_page.gone.len() == 1 { "line has" } else { "lines have" };
+                layout.drafts.push(format!("[off screen: {} {lines} gone]", on_page.gone.len()).into());
             }
         }
         if is_in_view_same && layout.drafts.is_empty() && heading == CHANGES {
@@ -164,12 +173,12 @@ impl View<'_> {
         } else {
             "your last view of this page"
         };
-        let layout = layouts::abridged(&pairing, drafts);
+        let layout = layouts::abridged(self.snapshot, &pairing, drafts);
         let compared = if is_latest { String::new() } else { format!("\n[compared with: {since}]") };
         let mut reports = vec![Report { heading: format!("{page}{viewport}{compared}"), layout, base, is_whole: true }];
 
         let is_same_page = match base.place.document == now.place.document {
-            true => base.place.route() == now.place.route(),
+            true => base.place.route() == now.place.route() || pairing.pairs.len() * 4 >= now.lines.len() * 3,
             false => base.place.url == now.place.url && base.place.is_same_page(&now.place),
         };
         let can_differ = is_same_page && base.has_modal == now.has_modal && !pairing.is_reordered;

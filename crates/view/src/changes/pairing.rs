@@ -1,13 +1,13 @@
 //! Decides which lines of a new view the model need not read again, by pairing them with lines of an earlier one.
 
-use super::shown::{Shown, ShownLine};
+use super::shown::{GroupKind, Shown, ShownLine};
 use crate::text::Fnv1a;
 use protocol::ids::ControlNumber;
 use similar::{Algorithm, DiffOp};
 use std::collections::HashSet;
 use std::ops::Range;
 
-/// A block that has mostly changed is given whole, unless more than this many of its lines have not.
+/// A list that has mostly changed is given whole, unless more than this many of its lines have not.
 const MAX_REPEATED_LINES: usize = 12;
 /// Comparing takes time that can grow with the square of the lines. No screen holds this many.
 const MAX_LINES: usize = 2_000;
@@ -75,20 +75,19 @@ impl<'a> Pairing<'a> {
         pairs.retain(|&(then, now)| {
             old.lines.get(then).zip(new.lines.get(now)).is_some_and(|(a, b)| can_take_over(a, b) && !is_unclear(a, b))
         });
-        let is_reordered = !dropped.is_disjoint(&added);
-        let mut pairing = Self { old, new, pairs, is_reordered, repeated: HashSet::new() };
-        pairing.keep_blocks_whole(real);
-        pairing
-    }
-
-    /// A line that also stood in the earlier view may now belong to something else, so it is given with its block.
-    fn keep_blocks_whole(&mut self, real: &RealChanges) {
-        let (olds, news): (Vec<_>, Vec<_>) = self.pairs.iter().copied().unzip();
-        let (old_spoilt, new_spoilt) = (spoilt(self.old, &olds, &real.gone), spoilt(self.new, &news, &real.new));
+        let has_moved = |identities: &[u64]| -> Vec<_> {
+            identities.iter().map(|it| dropped.contains(it) && added.contains(it)).collect()
+        };
+        let (old_moved, new_moved) = (has_moved(&before), has_moved(&after));
+        let (olds, news): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
+        // A line that also stood in the earlier view may now belong to something else, so it is given with its block.
+        let (old_spoilt, new_spoilt) =
+            (spoilt(old, &olds, &real.gone, &old_moved), spoilt(new, &news, &real.new, &new_moved));
         let is_spoilt = |&mut (then, now): &mut (usize, usize)| {
             old_spoilt.get(then) == Some(&true) || new_spoilt.get(now) == Some(&true)
         };
-        self.repeated.extend(self.pairs.extract_if(.., is_spoilt).map(|(then, _)| then));
+        let repeated = pairs.extract_if(.., is_spoilt).map(|(then, _)| then).collect();
+        Self { old, new, pairs, is_reordered: new_moved.contains(&true), repeated }
     }
 
     pub fn lines(&self, (then, now): (usize, usize)) -> Option<(&'a ShownLine, &'a ShownLine)> {
@@ -108,31 +107,45 @@ impl<'a> Pairing<'a> {
         gaps.filter(|gap| !gap.old.is_empty() || !gap.new.is_empty()).collect()
     }
 
-    /// Widens each gap upwards until a report can point at where it is. Returns whether all could be.
+    /// Widens each gap until a report can point at where it is. Returns whether all could be.
     pub fn place_gaps(&mut self) -> bool {
         loop {
-            let is_unplaced = |gap: &Gap| {
-                let anchor = if gap.old.is_empty() { gap.old.start.checked_sub(1) } else { Some(gap.old.start) };
-                anchor.and_then(|anchor| self.old.lines.get(anchor)).is_some_and(|line| line.reference().is_none())
-            };
-            let above: HashSet<_> =
-                self.gaps().into_iter().filter(is_unplaced).map(|gap| gap.old.start.checked_sub(1)).collect();
-            if above.is_empty() || above.contains(&None) {
-                return above.is_empty();
+            let mut neighbours = HashSet::new();
+            for Gap { old, .. } in self.gaps() {
+                let (has_start, has_end) =
+                    self.old.can_name(if old.is_empty() { old.start.saturating_sub(1)..old.end } else { old.clone() });
+                match (has_start, has_end || old.is_empty() || old.end == self.old.lines.len()) {
+                    (false, _) if old.start == 0 => return false,
+                    (false, _) => _ = neighbours.insert(old.start - 1),
+                    (_, false) => _ = neighbours.insert(old.end),
+                    (true, true) => {}
+                }
             }
-            self.repeated.extend(self.pairs.extract_if(.., |pair| above.contains(&Some(pair.0))).map(|pair| pair.0));
+            if neighbours.is_empty() {
+                return true;
+            }
+            self.repeated.extend(self.pairs.extract_if(.., |pair| neighbours.contains(&pair.0)).map(|pair| pair.0));
         }
     }
 }
 
-/// For each line, whether it is in a card that has changed, or in another block that has mostly changed.
-fn spoilt(shown: &Shown, paired: &[usize], is_real: &[bool]) -> Vec<bool> {
+/// For each line, whether it is in a card that has changed, or in a list that has mostly changed or has another order.
+fn spoilt(shown: &Shown, paired: &[usize], is_real: &[bool], has_moved: &[bool]) -> Vec<bool> {
     let mut spoilt = vec![false; shown.lines.len()];
-    let is_change = |position: &usize| paired.binary_search(position).is_err() && is_real.get(*position) == Some(&true);
+    let unpaired = |lines: &Range<usize>, marks: &[bool]| {
+        lines
+            .clone()
+            .filter(|position| marks.get(*position) == Some(&true) && paired.binary_search(position).is_err())
+            .count()
+    };
     for group in &shown.groups {
-        let changed = group.lines.clone().filter(is_change).count();
+        let (changed, moved) = (unpaired(&group.lines, is_real), unpaired(&group.lines, has_moved));
         let others = group.lines.len() - changed;
-        if (group.is_item && changed > 0) || (changed > others && others <= MAX_REPEATED_LINES) {
+        let is_spoilt = match group.kind {
+            GroupKind::Item => changed + moved > 0,
+            GroupKind::List => moved > 1 || (changed > others && others <= MAX_REPEATED_LINES),
+        };
+        if is_spoilt {
             spoilt.get_mut(group.lines.clone()).unwrap_or_default().fill(true);
         }
     }

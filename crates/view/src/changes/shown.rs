@@ -9,13 +9,13 @@ use protocol::ids::{ControlNumber, DocumentId, Origin};
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-const MAX_LABEL_CHARS: usize = 40;
+const MAX_LABEL_CHARS: usize = 32;
 /// A block with more lines is a section, not a card or a row.
 const MAX_ITEM_LINES: usize = 12;
 
 pub(super) struct Shown {
     pub lines: Vec<ShownLine>,
-    /// The blocks that have more than one of the lines.
+    /// The cards and lists that have more than one of the lines.
     pub groups: Vec<Group>,
     pub place: Place,
     pub scroll: Scroll,
@@ -53,8 +53,15 @@ pub(super) struct ShownControl {
 pub(super) struct Group {
     /// Positions in [`Shown::lines`].
     pub lines: Range<usize>,
-    /// It is a card, a row or a list's item, whose lines belong together.
-    pub is_item: bool,
+    pub kind: GroupKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum GroupKind {
+    /// A card, a row or a list's item, whose lines belong together.
+    Item,
+    /// It holds like items.
+    List,
 }
 
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -98,6 +105,11 @@ impl ShownLine {
         }
     }
 
+    /// As [`Self::reference`], whether or not the label is its own.
+    pub fn named(&self) -> String {
+        self.reference().unwrap_or_else(|| text::quote(&self.label))
+    }
+
     /// As [`Self::reference`], with the label in any case, and whether or not that is its own.
     pub fn described(&self) -> String {
         let number = self.controls.first().and_then(|first| first.number).map(|number| format!("[{number}]"));
@@ -107,6 +119,17 @@ impl ShownLine {
 }
 
 impl Shown {
+    /// Whether a report can point at the first and the last of these lines. The last is looked for from the first on.
+    pub fn can_name(&self, lines: Range<usize>) -> (bool, bool) {
+        let lines = self.lines.get(lines).unwrap_or_default();
+        let is_clear = |(last, others): (&ShownLine, &[ShownLine])| {
+            let is_same = |other: &ShownLine| other.controls.is_empty() && other.label == last.label;
+            last.reference().is_some()
+                || (last.controls.is_empty() && !last.label.is_empty() && !others.iter().any(is_same))
+        };
+        (lines.first().is_none_or(|first| first.reference().is_some()), lines.split_last().is_none_or(is_clear))
+    }
+
     /// Also gives each line's draft.
     pub fn of(view: &View, farthest: Position) -> (Self, Vec<Draft>) {
         let snapshot = view.snapshot;
@@ -114,7 +137,7 @@ impl Shown {
         let (mut lines, drafts): (Vec<_>, Vec<_>) = in_view
             .filter_map(|index| {
                 let line = snapshot.lines.get(index)?;
-                let draft = Draft::of_line(snapshot, line, Detail::Brief);
+                let draft = Draft::of_line(snapshot, line, Detail::Terse);
                 Some((shown_line(view, index, line, &draft), draft))
             })
             .unzip();
@@ -141,7 +164,9 @@ fn kind_number(kind: LineKind) -> u64 {
 fn shown_line(view: &View, index: usize, line: &Line, draft: &Draft) -> ShownLine {
     let snapshot = view.snapshot;
     let controls = || draft.controls.iter().filter_map(|&index| Some((index, snapshot.controls.get(index)?)));
-    let text = Fnv1a::new().number(kind_number(line.kind)).text(&line.text);
+    // What a frame shows in place of another document is new, whatever words the two share.
+    let frame = snapshot.documents.get(line.document).filter(|_| line.document > 0).map_or("", |frame| &frame.id.0);
+    let text = Fnv1a::new().text(frame).number(kind_number(line.kind)).text(&line.text);
     ShownLine {
         index,
         text: text.0,
@@ -149,7 +174,7 @@ fn shown_line(view: &View, index: usize, line: &Line, draft: &Draft) -> ShownLin
         controls: controls()
             .map(|(index, control)| ShownControl { index, number: view.known_number(index), hash: control.hash() })
             .collect(),
-        is_lone_control: matches!(draft.controls[..], [only] if Draft::of_control(snapshot, only, Detail::Brief).text == draft.text),
+        is_lone_control: draft.is_lone_control,
         label: text::shorten(&snapshot.plain_text(line), MAX_LABEL_CHARS).into_owned(),
         has_own_label: false,
     }
@@ -164,19 +189,34 @@ fn groups(snapshot: &Snapshot, lines: &[ShownLine]) -> Vec<Group> {
             spans.entry(block).or_insert(position..position).end = position + 1;
         }
     }
-    spans.retain(|_, span| span.len() > 1);
-    // Cards with no role are known by having siblings that begin in the same way.
+    // Cards with no role are known by having siblings that begin in the same way, with words of their own.
     let shape = |block: usize| {
         let block = snapshot.blocks.get(block).filter(|block| block.lines.len() <= MAX_ITEM_LINES)?;
         let first = snapshot.lines.get(block.lines.start)?;
         let first_role = snapshot.controls_on(first).first().map(|control| control.role);
-        Some((block.parent, kind_number(first.kind), first_role, block.role))
+        let has_title = first.text.contains(char::is_alphanumeric)
+            || matches!(first_role, Some("link" | "clickable" | "draggable"));
+        has_title.then_some((block.parent?, kind_number(first.kind), first_role, block.lines.len() > 1))
     };
     let mut alike = BTreeMap::<_, usize>::new();
     spans.keys().filter_map(|&block| shape(block)).for_each(|shape| *alike.entry(shape).or_default() += 1);
-    let is_item = |block| {
-        shape(block)
-            .is_some_and(|shape| matches!(shape.3, "listitem" | "row" | "article") || alike.get(&shape) > Some(&1))
+    let mut members = BTreeMap::<usize, usize>::new();
+    for (&block, lines) in &spans {
+        if let Some(shape) = shape(block).filter(|shape| alike.get(shape) > Some(&2)) {
+            *members.entry(shape.0).or_default() += lines.len();
+        }
+    }
+    let kind = |index: usize, lines: &Range<usize>| {
+        let block = snapshot.blocks.get(index)?;
+        let is_item = matches!(block.role, "listitem" | "row" | "article")
+            || shape(index).is_some_and(|it| alike.get(&it) > Some(&1));
+        let is_list = matches!(block.role, "list" | "table" | "listbox" | "menu")
+            || members.get(&index).is_some_and(|it| it * 4 >= lines.len() * 3);
+        match () {
+            () if is_item && block.lines.len() <= MAX_ITEM_LINES && !is_list => Some(GroupKind::Item),
+            () => is_list.then_some(GroupKind::List),
+        }
     };
-    spans.iter().map(|(&block, lines)| Group { lines: lines.clone(), is_item: is_item(block) }).collect()
+    let spans = spans.iter().filter(|(_, lines)| lines.len() > 1);
+    spans.filter_map(|(&block, lines)| Some(Group { kind: kind(block, lines)?, lines: lines.clone() })).collect()
 }

@@ -1,15 +1,16 @@
 //! What has changed in the whole page, and what a report says of the changes that are off screen.
 
 use crate::draft::{Detail, Draft};
-use crate::snapshot::{Line, Position, Snapshot};
+use crate::series;
+use crate::snapshot::{Line, LineKind, Position, Snapshot};
 use crate::view::View;
 use protocol::tokens::estimate;
 use std::collections::{BTreeSet, HashMap};
 
 /// Up to this many lines that changed off screen are shown. Of more, only messages and invalid fields are.
 const MAX_LISTED_LINES: usize = 5;
-/// Lines that only came, as those of a menu that opened, are shown up to this size.
-const MAX_OPENED_TOKENS: u32 = 900;
+/// If lines only came, as when a menu opens, they are shown up to this size: the first if most are controls.
+const MAX_OPENED_TOKENS: [u32; 2] = [900, 250];
 
 /// The indices of the lines that only the earlier snapshot has, and of those that only the later has.
 #[derive(Default)]
@@ -48,28 +49,38 @@ impl View<'_> {
     /// The end of a report: the new lines beyond `farthest`, or how many there are. Empty if there are none.
     pub(super) fn off_screen(&self, changes: &PageChanges, farthest: Position) -> Vec<Draft> {
         let snapshot = self.snapshot;
-        let is_seen = |line: &Line| snapshot.controls_on(line).iter().any(|it| !it.hidden) || line.controls.is_empty();
+        let is_seen = |line: &Line| {
+            snapshot.controls_on(line).iter().any(|it| !it.hidden && !it.is_minor) || line.controls.is_empty()
+        };
         let lines = changes.new.iter().filter_map(|&index| Some((index, snapshot.lines.get(index)?)));
         let lines: Vec<_> = lines.filter(|(_, line)| line.position > farthest && is_seen(line)).collect();
         let drafts = |indices: BTreeSet<usize>| {
             let lines = indices.into_iter().filter_map(|index| snapshot.lines.get(index));
-            lines.filter(|line| line.position > farthest).map(|line| Draft::of_line(snapshot, line, Detail::Brief))
+            lines
+                .filter(|line| line.position > farthest && is_seen(line))
+                .map(|line| Draft::of_line(snapshot, line, Detail::Terse))
         };
         let in_rows = |lines: &[(usize, &Line)]| {
             drafts(lines.iter().flat_map(|&(index, _)| snapshot.row_around(index)).collect())
         };
         let all = || drafts(lines.iter().map(|&(index, _)| index).collect());
         let has_only_opened = changes.gone.len() <= MAX_LISTED_LINES && lines.len() <= 10 * MAX_LISTED_LINES;
+        let max_tokens = MAX_OPENED_TOKENS
+            [usize::from(lines.iter().filter(|(_, line)| line.controls.is_empty()).count() * 2 > lines.len())];
         let heading = std::iter::once(Draft::from("[off screen]".to_owned()));
         match lines.len() {
             0 => Vec::new(),
             1..=MAX_LISTED_LINES => heading.chain(in_rows(&lines)).collect(),
-            _ if has_only_opened && all().map(|draft| estimate(&draft.text)).sum::<u32>() <= MAX_OPENED_TOKENS => {
-                heading.chain(all()).collect()
+            _ if has_only_opened && all().map(|draft| estimate(&draft.text)).sum::<u32>() <= max_tokens => {
+                series::joined(snapshot, heading.chain(all()).collect())
             }
             count => {
                 let matters = |(_, line): &&(usize, &Line)| {
-                    line.live || line.is_message || snapshot.controls_on(line).iter().any(|it| it.flags.invalid)
+                    let is_new_section = has_only_opened && matches!(line.kind, LineKind::Heading(_));
+                    line.live
+                        || line.is_message
+                        || is_new_section
+                        || snapshot.controls_on(line).iter().any(|it| it.flags.invalid)
                 };
                 let listed = lines.iter().filter(matters).take(2 * MAX_LISTED_LINES).map(|&(index, _)| index);
                 let note = format!("[off screen: {count} new or changed lines. Use scroll or find]");

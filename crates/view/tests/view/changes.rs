@@ -35,7 +35,7 @@ fn each_change_is_placed() {
     check("<p><button#1>Go</></>", "<p>Sent</>", "[was: [15]]\nSent");
     check("<p><button#1>Go</></>", "", "[gone: [15] \"Go\"]");
     check("", "<p>New</>", "[after: \"B\"]\nNew");
-    check("<p>Same</><p>Same</>", "<p>Same</>", "[was: \"B\" and the next 2 lines]\nB\nSame");
+    check("<p>Same</><p>Same</>", "<p>Same</>", "[was: \"B\" to \"Y\"]\nB\nSame\nY");
     check("<p>Tea <button#1>Add</></>", "<p>Tea <button#1 aria-pressed=true>Add</></>", "[15] button \"Add\" pressed");
 }
 
@@ -111,7 +111,7 @@ fn options_that_open_below_the_fold_are_shown() {
     let mut session = Session::default();
     session.see(&paragraphs(0..25));
     let told = session.see(&format!("{}<div>{options}</>", paragraphs(0..25)));
-    assert!((1..=20).all(|at| told.contains(&format!("[{at}] option \"Option {at}\""))), "{told}");
+    assert!((1..=20).all(|at| told.contains(&format!("[{at}] Option {at}"))), "{told}");
 }
 
 #[test]
@@ -134,4 +134,13 @@ fn changes_say_whether_they_are_a_whole_view_and_whether_more_follows() {
     assert_eq!(facts("<p>A</>"), (false, false, None));
     assert_eq!(facts("<p>A</><p>B</>"), (true, false, None));
     assert_eq!(facts(&format!("<p>{}</>", "word ".repeat(500))), (true, true, Some(2)));
+}
+
+#[test]
+fn a_series_quotes_each_name_that_could_be_misread() {
+    let links = "<p><a#1 href=x>Home</></><p><a#2 href=x>Pay disabled</></><p><a#3 href=x>[4] Buy</></><p><a#4 href=x aria-current=page>Help</></>";
+    assert_eq!(
+        Session::default().see(links),
+        "links: [1] Home [2] \"Pay disabled\" [3] \"[4] Buy\" [4] \"Help\" current"
+    );
 }

@@ -124,7 +124,17 @@ fn body(text: &str) -> Vec<String> {
         |line: &&str| ["[page", "[viewport", "[modal", "[changes", "[compared"].iter().any(|it| line.starts_with(it));
     let lines = text.lines().skip_while(is_heading).take_while(|line| !line.starts_with("[off screen"));
     let is_remark = |line: &&str| line.starts_with("Nothing to read") || line.starts_with("The page shows nothing");
-    lines.filter(|line| !is_remark(line)).map(str::to_owned).collect()
+    lines.filter(|line| !is_remark(line)).flat_map(spell_out).collect()
+}
+
+/// A series of buttons as a line for each.
+fn spell_out(line: &str) -> Vec<String> {
+    let Some(members) = line.strip_prefix("buttons:") else { return vec![line.to_owned()] };
+    let member = |member: &str| match member.split_once("] ").unwrap() {
+        (number, rest) if rest.starts_with('"') => format!("[{number}] button {rest}"),
+        (number, name) => format!("[{number}] button \"{name}\""),
+    };
+    members.split(" [").skip(1).map(member).collect()
 }
 
 /// The first `[12]` in a line.
@@ -134,28 +144,41 @@ fn first_number(line: &str) -> Option<&str> {
     Some(&line[start..=start + line[start..].find(']')?])
 }
 
-/// The one line that a reference at the start of `text` means.
-fn place(view: &[String], text: &str) -> usize {
+/// The lines that a reference at the start of `text` fits.
+fn places(view: &[String], text: &str) -> Vec<usize> {
     let is_it = |line: &String| match text.strip_prefix('"') {
         Some(quoted) => {
-            let (label, plain) =
-                (quoted.split('"').next().unwrap(), line.trim_start_matches(['#', '-', ' ']).trim_matches(['[', ']']));
+            let label = quoted.split('"').next().unwrap();
+            let plain = line.trim_start_matches(['#', '-', ' ']).trim_matches(['[', ']']);
             first_number(line).is_none()
                 && label.strip_suffix('…').map_or(plain == label, |start| plain.starts_with(start))
         }
         None => first_number(line) == first_number(text),
     };
-    let places: Vec<_> = (0..view.len()).filter(|&at| is_it(&view[at])).collect();
-    assert_eq!(places.len(), 1, "{text} in {view:#?}");
-    places[0]
+    (0..view.len()).filter(|&at| is_it(&view[at])).collect()
 }
 
-fn line_count(note: &str) -> usize {
-    match note.split_once(" and the next ") {
-        Some((_, more)) => 1 + more.split(' ').next().unwrap().parse().unwrap_or(1),
-        None => {
-            1 + note.split('"').step_by(2).map(|outside_quotes| outside_quotes.matches(", ").count()).sum::<usize>()
-        }
+/// The lines that a note means: one, a few that it lists, or all from one to the next that fits another.
+fn span(view: &[String], note: &str) -> std::ops::Range<usize> {
+    let [first] = places(view, note)[..] else { panic!("{note} is not one line of {view:#?}") };
+    let outside_quotes: String = note.split('"').step_by(2).collect();
+    first..match note.split_once(" to ") {
+        Some((_, "the end]")) => view.len(),
+        Some((_, last)) => first + places(&view[first..], last)[0] + 1,
+        None => first + 1 + outside_quotes.matches(", ").count(),
+    }
+}
+
+/// Puts a control in the place of the one with its number.
+fn update<'a>(mut lines: impl Iterator<Item = &'a mut String>, line: &str) {
+    let number = first_number(line).unwrap();
+    let old = lines.find(|old| old.contains(number)).unwrap();
+    if line.starts_with(number) {
+        let start = old.find(number).unwrap();
+        let end = old[start..].find(" |").map_or(old.len(), |length| start + length);
+        old.replace_range(start..end, line);
+    } else {
+        *old = line.to_owned();
     }
 }
 
@@ -169,23 +192,15 @@ fn apply_differences(earlier: &[String], report: Vec<String>) -> Vec<String> {
         if line == "[at the top]" {
             open = Some(0);
         } else if let Some(above) = note("after") {
-            open = Some(1 + place(earlier, above));
+            open = Some(span(earlier, above).end);
         } else if let Some(lines) = ["was", "gone", "out of view"].into_iter().find_map(note) {
-            let first = 1 + place(earlier, lines);
-            slots[first..first + line_count(lines)].iter_mut().for_each(Vec::clear);
-            open = Some(first);
+            let lines = span(earlier, lines);
+            slots[1..][lines.clone()].iter_mut().for_each(Vec::clear);
+            open = Some(1 + lines.start);
         } else if let Some(slot) = open {
             slots[slot].push(line);
         } else {
-            let number = first_number(&line).unwrap();
-            let old = slots.iter_mut().flatten().find(|old| old.contains(number)).unwrap();
-            if line.starts_with(number) {
-                let start = old.find(number).unwrap();
-                let end = old[start..].find(" |").map_or(old.len(), |length| start + length);
-                old.replace_range(start..end, &line);
-            } else {
-                *old = line;
-            }
+            update(slots.iter_mut().flatten(), &line);
         }
     }
     slots.concat()
@@ -193,7 +208,12 @@ fn apply_differences(earlier: &[String], report: Vec<String>) -> Vec<String> {
 
 fn fill_in(earlier: &[String], abridged: Vec<String>) -> Vec<String> {
     let expand = |line: String| match line.strip_prefix("[as before: ") {
-        Some(ends) => earlier[place(earlier, ends)..=place(earlier, ends.rsplit(" to ").next().unwrap())].to_vec(),
+        Some(note) => {
+            let (ends, exceptions) = note.split_once(", except]").unwrap_or((note, ""));
+            let mut lines = earlier[span(earlier, ends)].to_vec();
+            exceptions.split(" [").skip(1).for_each(|control| update(lines.iter_mut(), &format!("[{control}")));
+            lines
+        }
         None => vec![line],
     };
     abridged.into_iter().flat_map(expand).collect()
