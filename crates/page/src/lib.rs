@@ -9,4 +9,4 @@ pub mod screenshot;
 
 pub use error::{ActionError, operator};
 pub use links::SeenLinks;
-pub use page::{Extent, Located, Page, Reading, Ref, Target};
+pub use page::{Extent, Located, Page, Reading, Ref, Sighting, Target};

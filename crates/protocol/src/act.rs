@@ -163,14 +163,21 @@ pub struct InspectField(pub NodeId);
 pub struct Field {
     pub node: NodeId,
     pub kind: FieldKind,
-    /// It may be a password: compare it, and never show it.
     pub value: String,
+    /// The value is or holds a password or a card's number: compare it, and never show it.
+    pub is_secret: bool,
+    /// The `lang` attribute that applies to it, or empty.
+    pub language: String,
     pub disabled: bool,
     pub read_only: bool,
     /// A combo box that reports its list as closed. Its options may still be laid out.
     pub closed: bool,
     /// The options of a select or a radio group, or those that a list has rendered so far.
     pub choices: Vec<Choice>,
+    /// The box that filters a combo box's open list, unless the combo box takes text itself.
+    pub search_box: Option<NodeId>,
+    /// The combo box that is drawn in the place of a hidden select.
+    pub stand_in: Option<NodeId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -195,6 +202,8 @@ pub enum FieldKind {
         editable: bool,
         free: bool,
     },
+    /// It has no ARIA role, and looks as if it opens a list.
+    DrawnDropdown,
     /// A slider or spin button drawn by the page.
     Stepper,
     File,

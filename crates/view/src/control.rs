@@ -1,6 +1,7 @@
 //! Decides which elements are controls (things a user can operate, with or without an ARIA role), and reads their
 //! state.
 
+use crate::naming::Naming;
 use crate::role::{self, Role};
 use crate::text::Fnv1a;
 use crate::tree::Node;
@@ -27,6 +28,7 @@ pub struct Control {
     pub(crate) document: usize,
     /// The page gave it no name, so one was guessed from its attributes or neighbours.
     pub(crate) name_is_guessed: bool,
+    pub(crate) naming: Naming,
     /// Its visible text, if that has words that the name lacks.
     pub(crate) text: String,
     /// Its visible text, if that is only a part of the name.
@@ -130,6 +132,7 @@ pub(crate) fn of(node: Node, role: Role, nesting: Nesting) -> Option<(Control, I
         }
         control.name_is_guessed = true;
     }
+    control.naming = Naming::of(node, control.role, &control.name, control.name_is_guessed);
     control.node = id;
     control.flags = state_flags(node);
     control.state = state_text(node, &control);

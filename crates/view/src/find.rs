@@ -1,8 +1,10 @@
 //! Searches the whole page, and shows each match in its row or section.
 
+use crate::control::Frame;
 use crate::draft::{Detail, Draft, PLACEHOLDER_START};
 use crate::paging::Pages;
 use crate::snapshot::{CELL, Layer, Line, NOTE_END, NOTE_START, Snapshot};
+use crate::surroundings::MAX_CARD_LINES;
 use crate::text;
 use crate::view::View;
 
@@ -73,7 +75,9 @@ impl View<'_> {
         }
 
         let quoted = text::quote(&text::shorten(wanted, 60));
+        let unsearched = snapshot.unsearched();
         let mut heading = match matches.len() {
+            0 if let Some(rest) = &unsearched => format!("{quoted} is not in what could be searched. {rest}"),
             0 => format!(
                 "No match for {quoted}. Try fewer or other words. Long lists may hold only what is scrolled to."
             ),
@@ -83,8 +87,8 @@ impl View<'_> {
         if !covered.is_empty() {
             heading.push_str(&format!("\n[modal: it covers {} more]", covered.len()));
         }
-        if snapshot.partial {
-            heading.push_str("\n[partial: the page is past the size limit, and its end was not searched]");
+        if let Some(rest) = unsearched.filter(|_| !matches.is_empty()) {
+            heading.push_str(&format!("\n[partial: {}]", rest.trim_end_matches('.')));
         }
 
         let mut shown = vec![false; snapshot.lines.len()];
@@ -94,17 +98,24 @@ impl View<'_> {
             let row = snapshot.row_around(index);
             let has_non_link_control =
                 |(_, line): (usize, &Line)| snapshot.controls_on(line).iter().any(|control| control.role != "link");
-            let card =
-                snapshot.card_around(index).filter(|_| !snapshot.lines_in(row.clone()).any(has_non_link_control));
-            let row = card.unwrap_or(row);
+            let titled = || {
+                snapshot.titled_card_around(index).filter(|_| !snapshot.lines_in(row.clone()).any(has_non_link_control))
+            };
+            let listed = snapshot.listed_card_around(index).filter(|card| !snapshot.controls_on_lines(card).is_empty());
+            let row = listed.or_else(titled).unwrap_or(row);
             let is_heading = snapshot.lines.get(index + 1).is_some_and(|next| next.heading == Some(index));
             // A matching heading is shown with the next two lines, which usually hold the answer.
             let row = row.start..row.end.max(index + if is_heading { 3 } else { 1 });
-            let heading = snapshot.lines.get(row.start).and_then(|line| line.heading).filter(|_| !is_heading);
+            let is_titled = snapshot.lines.get(row.start).is_some_and(|line| line.heading_level().is_some());
+            let heading = snapshot.heading_over(row.start).filter(|_| !is_heading && !is_titled);
             if let Some(heading) = heading.filter(|&heading| section.replace(heading) != Some(heading)) {
                 lines.push(heading);
                 shown.get_mut(heading..=heading).unwrap_or_default().fill(true);
             }
+            // Of a long card, the title, the match and the controls are enough.
+            let (first, is_short) = (row.start, row.len() <= MAX_CARD_LINES);
+            let has_control = |line| snapshot.lines.get(line).is_some_and(|line: &Line| !line.controls.is_empty());
+            let row = row.filter(|&line| is_short || line == first || line == index || has_control(line));
             lines.extend(row.filter(|&line| shown.get_mut(line).is_some_and(|shown| !std::mem::replace(shown, true))));
             section = if is_heading { Some(index) } else { section };
         }
@@ -148,6 +159,21 @@ fn excerpt(snapshot: &Snapshot, line: &Line, phrase: &str) -> Draft {
 }
 
 impl Snapshot {
+    /// A sentence on the parts of the page that this snapshot lacks, if it lacks any.
+    pub fn unsearched(&self) -> Option<String> {
+        let frames = || self.controls.iter().filter(|it| !it.hidden).filter_map(|it| it.frame.as_ref());
+        let counted = |count: usize, kind: &str| {
+            (count > 0).then(|| format!("{count} {kind} frame{}", if count > 1 { "s" } else { "" }))
+        };
+        let parts = [
+            counted(frames().filter(|frame| **frame == Frame::Unreadable).count(), "unreadable"),
+            counted(frames().filter(|frame| matches!(frame, Frame::Withheld(_))).count(), "other-site"),
+            self.partial.then(|| "the page's end, past the size limit".to_owned()),
+        ];
+        let parts: Vec<_> = parts.into_iter().flatten().collect();
+        (!parts.is_empty()).then(|| format!("Not searched: {}.", parts.join(", ")))
+    }
+
     /// Whether the page shows this phrase anywhere, on screen or not.
     pub fn contains_text(&self, phrase: &str) -> bool {
         let phrase = searchable(phrase);

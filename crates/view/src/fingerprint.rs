@@ -28,6 +28,33 @@ pub(crate) struct Fingerprint {
     pub has_duplicates: bool,
     /// The control is inside a list item, a table row or an article.
     pub in_item: bool,
+    /// Hash of the first words of that item and of its siblings. `None` if a sibling starts with the same words.
+    #[serde(skip)]
+    pub item_start: Option<u64>,
+    #[serde(skip)]
+    pub is_labelled_field: bool,
+    #[serde(skip)]
+    pub place: Place,
+}
+
+/// The sections around a control, which tell duplicates apart whose rows read the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Place {
+    /// Hashes of the heading and the row, with the titles of none, one and two blocks around those. Each is `None` if a
+    /// duplicate has it too.
+    pub keys: [Option<u64>; 3],
+    /// Hash of its heading, if its duplicates are all under other headings.
+    pub heading: Option<u64>,
+    /// Hash of the first line of the card around its row, if that holds no duplicate.
+    pub title: Option<u64>,
+}
+
+impl Place {
+    /// Whether the two are in different cards or sections, however alike their rows are.
+    pub fn contradicts(&self, other: &Self) -> bool {
+        let differ = |own: Option<u64>, other: Option<u64>| own.zip(other).is_some_and(|(own, other)| own != other);
+        differ(self.heading, other.heading) || differ(self.title, other.title)
+    }
 }
 
 impl Fingerprint {

@@ -111,6 +111,14 @@ pub fn action(hints: &str) -> Option<String> {
     icon(hints).or_else(|| descriptive_words(&named?)).map(|name| name + " icon")
 }
 
+/// Whether a class or an id calls the element a switch.
+pub fn names_a_switch(hints: &str) -> bool {
+    let opens_something = |word: &String| matches!(word.as_str(), "menu" | "nav" | "navbar" | "dropdown" | "sidebar");
+    identifiers(hints).any(|words| {
+        words.iter().any(|word| word == "switch" || word == "toggle") && !words.iter().any(opens_something)
+    })
+}
+
 fn icon(hints: &str) -> Option<String> {
     let symbols = hint_values(hints, &["href", "xlink:href"]).skip_while(|address| !address.contains('#'));
     let symbols = symbols.filter(|address| address.starts_with('#') || address.contains(".svg#"));

@@ -4,9 +4,12 @@
 //! controls on them. A [`View`] joins a snapshot with the conversation's [`ControlNumbers`], and renders every text
 //! that the model gets, in pages that fit a token budget.
 
+mod appeared;
 mod build;
+mod candidates;
 mod changes;
 mod control;
+mod counts;
 mod draft;
 mod drawn;
 mod extract;
@@ -17,6 +20,8 @@ mod locator;
 mod lookup;
 mod markdown;
 mod name;
+mod naming;
+mod near;
 mod numbers;
 mod paging;
 mod reaction;
@@ -24,16 +29,18 @@ mod role;
 mod rows;
 mod snapshot;
 mod structure;
+mod surroundings;
 mod text;
 mod tree;
 mod view;
 
+pub use appeared::NewText;
 pub use build::{FrameContent, FrameSource};
 pub use changes::{Baseline, Changes};
 pub use control::{Control, Frame};
 pub use extract::DataKind;
 pub use locator::matches_pattern;
-pub use lookup::{Found, Hit};
+pub use lookup::{Found, Hit, Wanted};
 pub use numbers::{Binding, ControlNumbers, MatchState};
 pub use paging::{NoSuchPage, Pages, RenderedPage, paged_text};
 pub use role::is_role;

@@ -1,8 +1,9 @@
 //! Finds a control that a workflow recorded, by its role, name and surrounding text. It never falls back to a merely
 //! similar control.
 
+use crate::control::Control;
 use crate::lookup::{Found, Hit};
-use crate::snapshot::{Layer, LineKind, Position, Snapshot};
+use crate::snapshot::{Layer, LineKind, MarkedElement, Position, Snapshot};
 use crate::view::View;
 use crate::{role, text};
 use protocol::workflow::ElementLocator;
@@ -57,48 +58,82 @@ fn role_group(role: &str) -> RoleGroup {
 }
 
 /// Keeps only the candidates for which `better` is true, unless that would leave none.
-fn prefer(found: &mut Vec<usize>, better: impl Fn(usize) -> bool) {
-    if found.iter().any(|index| better(*index)) {
-        found.retain(|index| better(*index));
+fn prefer(found: &mut Vec<Hit>, better: impl Fn(Hit) -> bool) {
+    if found.iter().any(|hit| better(*hit)) {
+        found.retain(|hit| better(*hit));
     }
 }
 
 impl View<'_> {
-    fn controls_named(&self, role: &str, name: &str) -> Vec<usize> {
-        let wanted = words(name);
-        let controls = self
-            .snapshot
-            .controls
-            .iter()
-            .enumerate()
-            .filter(|(_, control)| role_group(control.role) == role_group(role));
+    fn controls_named(&self, locator: &ElementLocator, name_of: fn(&Control) -> &str) -> Vec<Hit> {
+        let wanted = words(&locator.name);
+        let controls = self.snapshot.controls.iter().enumerate();
         controls
-            .filter(|(_, control)| control.name == name || words(&control.name) == wanted)
-            .map(|(index, _)| index)
+            .filter(|(_, control)| role_group(control.role) == role_group(&locator.role))
+            .filter(|(_, control)| name_of(control) == locator.name || words(name_of(control)) == wanted)
+            .map(|(index, _)| Hit::Control(index))
             .collect()
     }
 
-    /// Whether the name alone is not enough to find the control again: it has duplicates now, or it sits in a row and
-    /// would have them if there were more rows.
-    pub fn needs_context(&self, index: usize, context: &str) -> bool {
-        let (snapshot, Some(own)) = (self.snapshot, self.snapshot.controls.get(index)) else { return false };
-        let mut duplicates = snapshot.controls.iter().filter(|other| other.name == own.name && other.role == own.role);
+    /// Whether the name alone is not enough to find the element again: it has duplicates now, or it is a control in a
+    /// row and would have them if there were more rows.
+    pub fn needs_context(&self, hit: Hit, context: &str) -> bool {
+        let snapshot = self.snapshot;
+        let own = match hit {
+            Hit::Control(index) => snapshot.controls.get(index),
+            Hit::Marked(index) => {
+                let own = snapshot.marked.get(index).filter(|own| own.control.is_none());
+                let is_twin =
+                    |other: &&MarkedElement| own.is_some_and(|own| (&own.text, &own.tag) == (&other.text, &other.tag));
+                return snapshot.marked.iter().filter(is_twin).nth(1).is_some();
+            }
+        };
+        let Some((own, name)) = own.map(|own| (own, own.identifying_name())) else { return false };
+        let mut duplicates = snapshot.controls.iter().filter(|it| it.identifying_name() == name && it.role == own.role);
         let row = snapshot.row_around(own.lines.start);
         let is_in_row = snapshot.line_of(own).is_some_and(|line| matches!(line.kind, LineKind::Row { .. }))
             || snapshot.blocks_around(own.block).any(|block| block.role == "listitem" && block.lines == row);
-        let says_more = context.contains(own.shown_text()) && !context.starts_with(&own.name);
+        let says_more = (own.name_is_guessed || context.contains(own.shown_text())) && !context.starts_with(name);
         duplicates.nth(1).is_some() || (is_in_row && says_more && role_group(own.role) != RoleGroup::Field)
     }
 
+    /// A workflow may know a control by the label beside it, or by the placeholder or the guess that the label replaces.
     pub fn by_locator(&self, locator: &ElementLocator) -> Found {
-        let (snapshot, mut found) = (self.snapshot, self.controls_named(&locator.role, &locator.name));
-        let record = |index| self.identify(Hit::Control(index)).map(|(.., record)| record).unwrap_or_default();
-        found.retain(|index| locator.near.is_empty() || matches_pattern(&locator.near, &record(*index).context));
-        prefer(&mut found, |index| record(index).frame_path == locator.frames);
-        prefer(&mut found, |index| record(index).role == locator.role);
-        prefer(&mut found, |index| words(&record(index).context) == words(&locator.context));
-        prefer(&mut found, |index| snapshot.controls.get(index).is_some_and(|control| !control.hidden));
-        found.into_iter().map(Hit::Control).collect::<Vec<_>>().into()
+        let by = |name_of| self.narrow(locator, self.controls_named(locator, name_of));
+        match by(Control::identifying_name) {
+            found @ Found::One(_) => found,
+            found => Some(by(Control::unlabelled_name)).filter(|other| *other != Found::Nothing).unwrap_or(found),
+        }
+    }
+
+    /// Like [`Self::by_locator`], for an element that was no control. The capture must have marked those that hold text.
+    pub fn text_by_locator(&self, locator: &ElementLocator) -> Found {
+        let mut found = self.by_text(&locator.name, None).hits().to_vec();
+        found.retain(|&hit| self.identify(hit).is_some_and(|(.., it)| matches_pattern(&locator.name, &it.name)));
+        self.narrow(locator, found)
+    }
+
+    fn narrow(&self, locator: &ElementLocator, mut found: Vec<Hit>) -> Found {
+        let snapshot = self.snapshot;
+        let record = |hit| self.identify(hit).map(|(.., record)| record).unwrap_or_default();
+        let control = |hit| if let Hit::Control(index) = hit { snapshot.controls.get(index) } else { None };
+        let loose_context = |hit| {
+            let name = control(hit).map_or_else(|| record(hit).name, |control| control.unlabelled_name().to_owned());
+            snapshot.loose_context(self.hit_line(hit), &name)
+        };
+        if !locator.near.is_empty() {
+            let is_near = |hit| matches_pattern(&locator.near, &record(hit).context);
+            match found.iter().any(|&hit| is_near(hit)) {
+                true => found.retain(|&hit| is_near(hit)),
+                false => found.retain(|&hit| matches_pattern(&locator.near, &loose_context(hit))),
+            }
+        }
+        prefer(&mut found, |hit| record(hit).frame_path == locator.frames);
+        prefer(&mut found, |hit| record(hit).role == locator.role);
+        prefer(&mut found, |hit| words(&record(hit).context) == words(&locator.context));
+        prefer(&mut found, |hit| words(&loose_context(hit)) == words(&locator.context));
+        prefer(&mut found, |hit| control(hit).is_some_and(|control| !control.hidden));
+        found.into()
     }
 }
 

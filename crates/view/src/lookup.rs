@@ -1,11 +1,11 @@
 //! Finds the control or element that a tool call refers to: by number, by name, by its text, or by a mark in the
 //! capture.
 
-use crate::draft::Draft;
+use crate::near::Near;
 use crate::numbers::MatchState;
-use crate::snapshot::{Layer, MarkedElement};
+use crate::snapshot::{CELL, CONTROL, Layer, MarkedElement};
 use crate::view::View;
-use crate::{role, text};
+use crate::{counts, role, text};
 use protocol::ids::{ControlNumber, NodeId};
 use protocol::target::TargetRecord;
 use std::ops::Range;
@@ -24,6 +24,16 @@ pub enum Found {
     /// The numbered element still exists, but has changed since it was shown.
     Changed,
     Nothing,
+}
+
+impl Found {
+    pub fn hits(&self) -> &[Hit] {
+        match self {
+            Self::One(hit) => std::slice::from_ref(hit),
+            Self::Several(hits) => hits,
+            Self::Changed | Self::Nothing => &[],
+        }
+    }
 }
 
 impl From<Vec<Hit>> for Found {
@@ -53,6 +63,35 @@ enum MatchSource {
     Text,
     /// A checkbox or radio button that was only named after the matching text next to it.
     Neighbour,
+}
+
+/// Which of a control's texts matches, and whether all of it does. The best comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    Name,
+    /// A placeholder, a tooltip or the text before a field.
+    OtherName,
+    PartOfName,
+    PartOfOtherName,
+    Value,
+}
+
+/// The best is the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    tier: Tier,
+    /// Hidden, or behind a modal.
+    is_out_of_reach: bool,
+    source: MatchSource,
+    quality: MatchQuality,
+}
+
+/// The kind of control that a name most likely means.
+#[derive(Clone, Copy, Default)]
+pub struct Wanted<'a> {
+    pub role: Option<&'a str>,
+    /// The call enters a value.
+    pub is_field: bool,
 }
 
 struct Query<'a> {
@@ -105,17 +144,38 @@ impl View<'_> {
         }
     }
 
-    /// Whether `name` matches the name or text of the control at `index`.
+    /// Whether `name` matches the name or text of the control at `index`. Its count may have changed.
     pub fn matches_name(&self, index: usize, name: &str) -> bool {
-        self.rank(index, &Query::new(name)).is_some()
+        let Some(control) = self.snapshot.controls.get(index) else { return false };
+        let name = counts::without_count(self.snapshot, control, name);
+        self.rank(index, &Query::new(name), false).is_some_and(|rank| rank.tier != Tier::Value)
     }
 
-    /// How well a control matches, and whether it is hidden or behind a modal.
-    fn rank(&self, index: usize, query: &Query) -> Option<(MatchQuality, bool)> {
+    /// How well a control matches. With `is_meant`, it is of the kind that was asked for, and its row's words count as
+    /// its name.
+    fn rank(&self, index: usize, query: &Query, is_meant: bool) -> Option<Rank> {
         let control = self.snapshot.controls.get(index)?;
-        let match_quality =
-            [&control.name, &control.text].into_iter().filter_map(|text| query.match_quality(text)).min()?;
-        Some((match_quality, control.hidden || self.is_covered(control.lines.start)))
+        let naming = &control.naming;
+        let (name, other) = ([Tier::Name, Tier::PartOfName], [Tier::OtherName, Tier::PartOfOtherName]);
+        let sources = [
+            (control.identifying_name(), name),
+            (&control.text, name),
+            (
+                if naming.is_from_row { &control.name } else { "" },
+                if is_meant { name } else { [Tier::PartOfOtherName; 2] },
+            ),
+            (&naming.placeholder, other),
+            (&naming.tooltip, other),
+            (&control.value, [Tier::Value; 2]),
+        ];
+        let matches = sources.into_iter().filter_map(|(text, [whole, part])| {
+            query
+                .match_quality(text)
+                .map(|quality| (if quality == MatchQuality::Contains { part } else { whole }, quality))
+        });
+        let (tier, quality) = matches.min()?;
+        let is_out_of_reach = control.hidden || self.is_covered(control.lines.start);
+        Some(Rank { tier, is_out_of_reach, source: MatchSource::Control, quality })
     }
 
     fn is_covered(&self, line: usize) -> bool {
@@ -133,24 +193,66 @@ impl View<'_> {
         }
     }
 
-    /// Finds a control by name. `role` is only a preference, because models often guess it wrong.
-    pub fn by_name(&self, role: Option<&str>, name: &str, among: Range<usize>) -> Found {
+    /// Finds a control by name. The role is only a preference, because models often guess it wrong.
+    pub fn by_name(&self, wanted: Wanted, name: &str, among: Range<usize>) -> Found {
         let query = Query::new(name);
         let ranked = among.filter_map(|index| {
-            let is_other_role =
-                role.is_some_and(|role| self.snapshot.controls.get(index).is_some_and(|control| control.role != role));
-            let (match_quality, is_out_of_reach) = self.rank(index, &query)?;
-            Some((
-                (match_quality == MatchQuality::Contains, is_out_of_reach, is_other_role, match_quality),
-                Hit::Control(index),
-            ))
+            let control = self.snapshot.controls.get(index)?;
+            let has_role = wanted.role == Some(control.role);
+            let is_field = wanted.is_field && (control.is_field || control.state.contains(" pressed"));
+            let rank = match self.rank(index, &query, has_role || is_field) {
+                Some(rank) => rank,
+                None if wanted.is_field => self.rank_by_text_before(index, &query)?,
+                None => return None,
+            };
+            let is_preferred = wanted.is_field && (has_role || is_field) && rank.tier != Tier::Value;
+            let key = (
+                !is_preferred,
+                rank.tier,
+                rank.is_out_of_reach,
+                !has_role,
+                wanted.is_field && control.flags.readonly,
+                rank.quality,
+            );
+            Some((key, Hit::Control(index)))
         });
         best(ranked.collect()).into()
     }
 
+    /// A dropdown is often named after its value, and its label is only the text before it.
+    fn rank_by_text_before(&self, index: usize, query: &Query) -> Option<Rank> {
+        let snapshot = self.snapshot;
+        let control =
+            snapshot.controls.get(index).filter(|it| it.is_field || matches!(it.role, "clickable" | "button"))?;
+        let line = snapshot.line_of(control)?;
+        let before = line.text.split(CONTROL).take(8).nth(index - line.controls.start)?;
+        let above = || snapshot.lines.get(control.lines.start.checked_sub(1)?).filter(|it| it.controls.is_empty());
+        let label = match before.rsplit([CELL, '|']).find(|text| !text::is_blank(text)) {
+            None if index == line.controls.start => &above()?.text,
+            label => label?,
+        };
+        let quality = query.match_quality(label).filter(|&quality| quality != MatchQuality::Contains)?;
+        let is_out_of_reach = control.hidden || self.is_covered(control.lines.start);
+        Some(Rank { tier: Tier::OtherName, is_out_of_reach, source: MatchSource::Neighbour, quality })
+    }
+
     /// A control, or else any element, with this text. The capture must have marked the elements that hold text.
-    pub fn by_text(&self, text: &str) -> Found {
-        let (snapshot, query) = (self.snapshot, Query::new(text));
+    /// `near` is words of the row, card or section that is meant.
+    pub fn by_text(&self, text: &str, near: Option<&str>) -> Found {
+        let query = Query::new(text);
+        let mut ranked = self.rank_all(&query);
+        if ranked.is_empty() {
+            return self.filter_near(self.by_line(&query), near);
+        }
+        let Some(near) = near.map(|near| Near::new(self.snapshot, near)) else { return best(ranked).into() };
+        // The row that is meant may have a worse match than other rows have.
+        ranked.sort_unstable();
+        let hits = ranked.chunk_by(|a, b| a.0 == b.0).map(|equals| equals.iter().map(|it| it.1).collect::<Vec<_>>());
+        hits.map(|hits| self.hits_near(&hits, &near)).find(|hits| !hits.is_empty()).unwrap_or_default().into()
+    }
+
+    fn rank_all(&self, query: &Query) -> Vec<(Rank, Hit)> {
+        let snapshot = self.snapshot;
         let qualities: Vec<_> = snapshot.marked.iter().map(|marked| query.match_quality(&marked.text)).collect();
         let mut is_innermost = vec![true; qualities.len()];
         for (marked, _) in snapshot.marked.iter().zip(&qualities).filter(|(_, match_quality)| match_quality.is_some()) {
@@ -160,40 +262,44 @@ impl View<'_> {
         }
         let says_it = |at: usize| is_innermost.get(at) == Some(&true) && qualities.get(at).is_some_and(Option::is_some);
         let controls = snapshot.controls.iter().enumerate().filter_map(|(index, control)| {
-            let (match_quality, is_out_of_reach) = self.rank(index, &query)?;
-            let match_quality =
-                query.match_quality(&control.caption).map_or(match_quality, |own| own.min(match_quality));
+            let mut rank = self.rank(index, query, false)?;
+            if let Some(quality) = query.match_quality(&control.caption).filter(|&it| it != MatchQuality::Contains) {
+                (rank.tier, rank.quality) = (Tier::Name, quality.min(rank.quality));
+            }
             // Clicking the text next to an unlabelled checkbox may do something else, such as opening the row.
             let is_borrowed =
                 control.name_is_guessed && role::is_toggle(control.role) && !control.within.is_some_and(says_it);
-            let kind = if is_borrowed { MatchSource::Neighbour } else { MatchSource::Control };
-            Some(((match_quality == MatchQuality::Contains, is_out_of_reach, kind, match_quality), Hit::Control(index)))
+            let source = if is_borrowed { MatchSource::Neighbour } else { MatchSource::Control };
+            Some((Rank { source, ..rank }, Hit::Control(index)))
         });
         let texts = snapshot.marked.iter().zip(&qualities).zip(&is_innermost).enumerate();
         let texts = texts.filter_map(|(index, ((marked, match_quality), is_innermost))| {
-            let match_quality = match_quality.filter(|_| *is_innermost)?;
-            let is_covered = self.is_covered(self.lines_of(marked).start);
-            Some((
-                (match_quality == MatchQuality::Contains, is_covered, MatchSource::Text, match_quality),
-                Hit::Marked(index),
-            ))
+            let quality = match_quality.filter(|_| *is_innermost)?;
+            let tier = if quality == MatchQuality::Contains { Tier::PartOfName } else { Tier::Name };
+            let is_out_of_reach = self.is_covered(self.lines_of(marked).start);
+            Some((Rank { tier, is_out_of_reach, source: MatchSource::Text, quality }, Hit::Marked(index)))
         });
-        let hits = best(controls.chain(texts).collect());
-        if hits.is_empty() { self.by_line(&query) } else { hits.into() }
+        controls.chain(texts).collect()
     }
 
-    /// Keeps the hits whose row or section contains the words `near`.
+    /// Keeps the hits whose row, card or section has the words `near`.
     pub fn filter_near(&self, found: Found, near: Option<&str>) -> Found {
-        let Some(query) = near.map(Query::new) else { return found };
-        let mut hits = match found {
-            Found::One(hit) => vec![hit],
-            Found::Several(hits) => hits,
-            other => return other,
-        };
-        hits.retain(|&hit| {
-            self.identify(hit).is_some_and(|(.., record)| query.match_quality(&record.context).is_some())
-        });
-        hits.into()
+        match near {
+            Some(near) => self.hits_near(found.hits(), &Near::new(self.snapshot, near)).into(),
+            None => found,
+        }
+    }
+
+    fn hits_near(&self, hits: &[Hit], near: &Near) -> Vec<Hit> {
+        let lines = near.choose(self.snapshot, hits.iter().map(|&hit| self.hit_line(hit)).collect());
+        hits.iter().copied().filter(|&hit| lines.contains(&self.hit_line(hit))).collect()
+    }
+
+    pub(crate) fn hit_line(&self, hit: Hit) -> usize {
+        match hit {
+            Hit::Control(index) => self.snapshot.controls.get(index).map_or(0, |control| control.lines.start),
+            Hit::Marked(index) => self.snapshot.marked.get(index).map_or(0, |marked| self.lines_of(marked).start),
+        }
     }
 
     /// Finds text that is spread over several elements, and returns the first of them on each line.
@@ -209,7 +315,7 @@ impl View<'_> {
         lines.take(20).filter_map(first_part).collect::<Vec<_>>().into()
     }
 
-    fn lines_of(&self, marked: &MarkedElement) -> Range<usize> {
+    pub(crate) fn lines_of(&self, marked: &MarkedElement) -> Range<usize> {
         self.snapshot.blocks.get(marked.block).map(|block| block.lines.clone()).unwrap_or_default()
     }
 
@@ -253,7 +359,7 @@ impl View<'_> {
             }
         };
         let (role, name, line) = match (control.and_then(|index| snapshot.controls.get(index)), marked) {
-            (Some(control), _) => (control.role, control.name.as_str(), control.lines.start),
+            (Some(control), _) => (control.role, control.identifying_name(), control.lines.start),
             (None, Some(marked)) => (
                 if marked.role.is_empty() { marked.tag.as_str() } else { marked.role },
                 marked.text.as_str(),
@@ -271,36 +377,5 @@ impl View<'_> {
             is_secret: control.and_then(|index| snapshot.controls.get(index)).is_some_and(|it| it.flags.takes_secret),
         };
         Some((document, node, record))
-    }
-
-    pub(crate) fn hit_draft(&self, hit: Hit) -> Draft {
-        let marked = match hit {
-            Hit::Control(index) => return Draft::in_context(self.snapshot, index),
-            Hit::Marked(index) => self.snapshot.marked.get(index),
-        };
-        let Some(marked) = marked else { return Draft::default() };
-        if let Some(control) = marked.control {
-            return Draft::in_context(self.snapshot, control);
-        }
-        let mut line =
-            format!("<{}> {}", text::escape_syntax(&marked.tag), text::quote(&text::shorten(&marked.text, 80)));
-        let context = self.snapshot.context(self.lines_of(marked).start, &marked.text);
-        if !context.is_empty() {
-            line.extend([" in ", &text::quote(&text::shorten(&context, 60))]);
-        }
-        Draft::from(line)
-    }
-
-    /// Lists the first candidates under `heading`.
-    pub fn list_candidates(&mut self, heading: &str, hits: &[Hit]) -> String {
-        const MAX_LISTED: usize = 12;
-        let mut drafts: Vec<_> = hits.iter().take(MAX_LISTED).map(|&hit| self.hit_draft(hit)).collect();
-        loop {
-            let rest = (drafts.len() < hits.len()).then(|| Draft::from("Use find for the others.".to_owned()));
-            let pages = self.pages(heading, drafts.iter().cloned().chain(rest));
-            if pages.count() == 1 || drafts.pop().is_none() {
-                return self.render_first_page(&pages).to_string();
-            }
-        }
     }
 }

@@ -3,8 +3,10 @@
 //! A control gets its number when it is first shown. Frameworks rebuild elements and also reuse them for other rows, so
 //! numbers are matched by [`Fingerprint`] as well as by element. In case of doubt a number matches nothing.
 
+use crate::counts;
 use crate::fingerprint::Fingerprint;
 use crate::snapshot::Snapshot;
+use protocol::capture::Mark;
 use protocol::ids::{ControlNumber, NodeId};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
@@ -13,13 +15,29 @@ const FORMAT_VERSION: u32 = 1;
 /// Past these counts, the least recently shown numbers are forgotten.
 const MAX_KEPT_NUMBERS: usize = 20_000;
 const MAX_SAVED_NUMBERS: usize = 3_000;
+const MAX_NUMBERED_TEXTS: usize = 200;
 
 #[derive(Default)]
 pub struct ControlNumbers {
     last: ControlNumber,
     entries: BTreeMap<ControlNumber, NumberedControl>,
+    texts: BTreeMap<ControlNumber, NumberedText>,
     /// Counts the snapshots that were bound.
     snapshot_count: u64,
+}
+
+/// An element that is no control, and was given a number as one of several matches. These are not saved.
+#[derive(PartialEq)]
+pub(crate) struct NumberedText {
+    /// What a capture must mark to have it.
+    pub mark: Mark,
+    pub node: NodeId,
+    /// Hash of its text.
+    pub text: u64,
+    /// Hash of its document and of the words around it.
+    pub place: u64,
+    /// No other element had both hashes.
+    pub is_unique: bool,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -66,7 +84,7 @@ impl ControlNumbers {
         let (last, entries) = saved.map(|saved| (saved.last, saved.entries)).unwrap_or_default();
         let entries: BTreeMap<_, _> = entries.into_iter().collect();
         let last = last.max(numbered_to).max(entries.keys().next_back().copied().unwrap_or_default());
-        Self { last, entries, snapshot_count: 0 }
+        Self { last, entries, ..Self::default() }
     }
 
     pub fn save(&self) -> String {
@@ -83,6 +101,25 @@ impl ControlNumbers {
     pub fn allocate(&mut self) -> ControlNumber {
         self.last.0 = self.last.0.saturating_add(1);
         self.last
+    }
+
+    /// If `number` is that of a plain text, what a capture must mark to have it.
+    pub fn mark_for(&self, number: ControlNumber) -> Option<Mark> {
+        self.text(number).map(|text| text.mark.clone())
+    }
+
+    pub(crate) fn text(&self, number: ControlNumber) -> Option<&NumberedText> {
+        self.texts.get(&number)
+    }
+
+    pub(crate) fn number_text(&mut self, text: NumberedText) -> ControlNumber {
+        let known = self.texts.iter().find(|(_, known)| **known == text).map(|(&number, _)| number);
+        let number = known.unwrap_or_else(|| self.allocate());
+        self.texts.insert(number, text);
+        if self.texts.len() > MAX_NUMBERED_TEXTS {
+            self.texts.pop_first();
+        }
+        number
     }
 
     fn latest(&self, count: usize) -> Vec<(ControlNumber, NumberedControl)> {
@@ -121,6 +158,12 @@ impl ControlNumbers {
             |_, fingerprint| fingerprint.has_unique_row.then_some((fingerprint.row, NodeId(0))),
             |_, _| Some(MatchState::Same),
         );
+        for depth in 0..3 {
+            matcher.pair(
+                |_, it| Some(((*it.place.keys.get(depth)?)? ^ it.name, NodeId(0))),
+                |then, now| (then.has_duplicates || now.has_duplicates).then_some(MatchState::Same),
+            );
+        }
         matcher.pair(
             |_, fingerprint| Some((fingerprint.row_start?, NodeId(0))),
             |then, now| {
@@ -132,7 +175,10 @@ impl ControlNumbers {
             },
         );
         matcher.pair(by_element, |then, now| {
-            (then.name == now.name && !then.has_duplicates && !now.has_duplicates).then_some(MatchState::MajorChange)
+            // An item that now starts with other words is another item, but in a form those may be a field's error.
+            let is_other_item = then.in_item && now.in_item && !now.is_labelled_field;
+            let is_alone = !then.has_duplicates && !now.has_duplicates;
+            (then.name == now.name && is_alone && !is_other_item).then_some(MatchState::MajorChange)
         });
         matcher.pair_renamed();
         matcher.binding
@@ -149,18 +195,21 @@ struct Matcher<'a> {
 type Key = (u64, NodeId);
 
 impl Matcher<'_> {
-    /// The controls that have no number yet, by `key`.
-    fn unnumbered(&self, key: impl Fn(NodeId, &Fingerprint) -> Option<Key>) -> HashMap<Key, (usize, Fingerprint)> {
-        if self.unmatched.is_empty() {
-            return HashMap::new();
+    /// The indices of the controls that have no number yet, by `key`. Only keys of unmatched numbers are kept, as a page
+    /// may have far more controls than were ever shown.
+    fn unnumbered(&self, key: impl Fn(NodeId, &Fingerprint) -> Option<Key>) -> BTreeMap<Key, Option<usize>> {
+        let keys = self.unmatched.iter().filter_map(|(_, entry)| key(entry.node, &entry.fingerprint));
+        let mut found: BTreeMap<_, _> = keys.map(|key| (key, None)).collect();
+        if found.is_empty() {
+            return found;
         }
         let controls = self.snapshot.controls.iter().zip(&self.snapshot.fingerprints).zip(&self.binding).enumerate();
-        let unnumbered = controls.filter(|(_, (_, bound))| bound.is_none());
-        unnumbered
-            .filter_map(|(index, ((control, fingerprint), _))| {
-                Some((key(control.node, fingerprint)?, (index, *fingerprint)))
-            })
-            .collect()
+        for (index, ((control, fingerprint), _)) in controls.filter(|(_, (_, bound))| bound.is_none()) {
+            if let Some(slot) = key(control.node, fingerprint).and_then(|key| found.get_mut(&key)) {
+                *slot = Some(index);
+            }
+        }
+        found
     }
 
     /// Gives each unmatched number to the unnumbered control with the same key, if `compare` accepts the old and the
@@ -172,8 +221,10 @@ impl Matcher<'_> {
     ) {
         let unnumbered = self.unnumbered(&key);
         self.unmatched.retain(|(number, entry)| {
-            let found = key(entry.node, &entry.fingerprint).and_then(|key| unnumbered.get(&key));
-            let judged = found.and_then(|(index, now)| Some((*index, compare(&entry.fingerprint, now)?)));
+            let found = key(entry.node, &entry.fingerprint).and_then(|key| *unnumbered.get(&key)?);
+            let found = found.and_then(|index| Some((index, self.snapshot.fingerprints.get(index)?)));
+            let found = found.filter(|(_, now)| !now.place.contradicts(&entry.fingerprint.place));
+            let judged = found.and_then(|(index, now)| Some((index, compare(&entry.fingerprint, now)?)));
             match judged.and_then(|(index, match_state)| Some((self.binding.get_mut(index)?, match_state))) {
                 Some((slot @ None, match_state)) => slot.replace((*number, match_state)).is_some(),
                 _ => true,
@@ -182,21 +233,20 @@ impl Matcher<'_> {
     }
 
     /// Matches elements whose name changed. If only one element of a role did, it is a toggle or a counter and keeps
-    /// its number. If several did, a list reused its elements for other items, and none does.
+    /// its number. If several did, a list reused its elements for other items, and none does. Nor does one whose row
+    /// is now another, or whose name has the number of another item.
     fn pair_renamed(&mut self) {
         let by_element = |node, fingerprint: &Fingerprint| Some((fingerprint.role, node));
         let unnumbered = self.unnumbered(by_element);
         let mut renamed: HashMap<u64, Vec<usize>> = HashMap::new();
         for (_, entry) in &self.unmatched {
-            if let Some(&(index, now)) = unnumbered.get(&(entry.fingerprint.role, entry.node)) {
-                renamed.entry(now.role).or_default().push(index);
+            if let Some(&Some(index)) = unnumbered.get(&(entry.fingerprint.role, entry.node)) {
+                renamed.entry(entry.fingerprint.role).or_default().push(index);
             }
         }
+        let snapshot = self.snapshot;
         let is_item = |index: &usize| {
-            self.snapshot
-                .controls
-                .get(*index)
-                .is_some_and(|control| matches!(control.role, "option" | "row" | "treeitem"))
+            snapshot.controls.get(*index).is_some_and(|control| matches!(control.role, "option" | "row" | "treeitem"))
         };
         renamed.retain(|_, indices| {
             indices.sort_unstable();
@@ -204,12 +254,13 @@ impl Matcher<'_> {
             indices.len() == 1 && !indices.iter().any(is_item)
         });
         self.pair(by_element, |then, now| {
-            let match_state = if then.name_without_digits == now.name_without_digits {
-                MatchState::MinorChange
-            } else {
-                MatchState::MajorChange
-            };
-            (then.name != now.name && renamed.contains_key(&now.role)).then_some(match_state)
+            let control = snapshot.controls.get(*renamed.get(&now.role)?.first()?)?;
+            let is_same_row = !now.in_item || (now.item_start.is_some() && then.item_start == now.item_start);
+            match then.name_without_digits == now.name_without_digits {
+                _ if then.name == now.name || !is_same_row => None,
+                true => counts::only_measures(&control.name).then_some(MatchState::MinorChange),
+                false => Some(MatchState::MajorChange),
+            }
         });
     }
 }

@@ -224,7 +224,17 @@ impl Control {
             _ if !self.text.is_empty() => &self.text,
             // Its content follows as separate text, which the name would repeat.
             Self { role: "row" | "pane" | "dropzone", .. } | Self { name_is_in_text: true, .. } => "",
-            _ => &self.name,
+            _ => self.identifying_name(),
         }
+    }
+
+    /// The name by which numbers and workflows know it.
+    pub(crate) fn identifying_name(&self) -> &str {
+        if self.naming.is_from_row { self.unlabelled_name() } else { &self.name }
+    }
+
+    /// The name that it has without its row and without a label that is only drawn beside it.
+    pub(crate) fn unlabelled_name(&self) -> &str {
+        self.naming.replaced.as_deref().unwrap_or(&self.name)
     }
 }

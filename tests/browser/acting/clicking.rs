@@ -149,7 +149,7 @@ async fn repeated_words_are_told_apart_by_their_row(t: &mut Test) -> Result<()> 
     let html = "<table><tr><td>Ada<td><span id=a>Delete</span><tr><td>Bob<td><span id=b>Delete</span></table>
         <script>onclick = event => log.push(event.target.id)</script>";
     let (tab, mut p) = start(t, html).await?;
-    has(&refused(&mut p, "click", json!({ "text": "Delete" })).await?, "as near");
+    has(&refused(&mut p, "click", json!({ "text": "Delete" })).await?, "by its number");
     refused(&mut p, "click", json!({ "text": "Delete", "near": "Cy" })).await?;
     p.ok("click", json!({ "text": "Delete", "near": "Bob" })).await?;
     assert_eq!(log(&tab).await?, json!(["b"]));

@@ -1,6 +1,8 @@
 //! Describes a form field: its kind, its value and its choices.
 
+use super::dropdown::{self, floats};
 use super::editing;
+use crate::capture::secrets;
 use crate::{document, js, nodes, tree};
 use protocol::act::{Choice, Field, FieldKind, InspectField};
 use protocol::page::ContentError;
@@ -17,7 +19,13 @@ const MAX_LABEL_CHARS: usize = 200;
 
 pub fn inspect(InspectField(node): InspectField) -> Result<Field, ContentError> {
     let element = field_of(tree::connected_element(node)?);
-    let kind = kind_of(&element);
+    let kind = match kind_of(&element) {
+        FieldKind::Other if dropdown::is_drawn(&element) => FieldKind::DrawnDropdown,
+        FieldKind::SingleLine if js::truthy(&element, "readOnly") && dropdown::is_drawn(&element) => {
+            FieldKind::DrawnDropdown
+        }
+        kind => kind,
+    };
     let choices = match &kind {
         FieldKind::Select { .. } => tree::query_all(&element, "option").collect(),
         FieldKind::Radio => radio_group(&element),
@@ -25,9 +33,21 @@ pub fn inspect(InspectField(node): InspectField) -> Result<Field, ContentError> 
         FieldKind::Combo { .. } => listed_options(&element),
         _ => Vec::new(),
     };
+    let (search_box, stand_in) = match kind {
+        FieldKind::Combo { editable: false, .. } => {
+            (dropdown::search_box(&element, named_lists(&element).last().or(choices.first())), None)
+        }
+        FieldKind::Select { .. } => (None, dropdown::stand_in(&element)),
+        _ => (None, None),
+    };
+    let value = value_of(&element, &kind);
     Ok(Field {
         node: nodes::id(&element),
-        value: value_of(&element, &kind),
+        is_secret: secrets::is_secret(&element) || secrets::mask(&value) != value,
+        value,
+        language: tree::closest(&element, "[lang]").map(|it| tree::attribute(&it, "lang")).unwrap_or_default(),
+        search_box: search_box.map(|it| nodes::id(&it)),
+        stand_in: stand_in.map(|it| nodes::id(&it)),
         disabled: tree::is_disabled(&element),
         read_only: js::truthy(&element, "readOnly") || tree::matches(&element, "[aria-readonly=true]"),
         closed: tree::closest(&element, "[aria-expanded]")
@@ -39,6 +59,9 @@ pub fn inspect(InspectField(node): InspectField) -> Result<Field, ContentError> 
 
 /// The field that an element stands for: itself, the one it labels, or the only one it holds.
 pub fn field_of(element: Element) -> Element {
+    // Some combo boxes show their choice in an element that only has the role of a text box.
+    let shows_choice = tree::matches(&element, "[role=combobox] [role=textbox]") && !editing::takes_text(&element);
+    let element = tree::closest(&element, "[role=combobox]").filter(|_| shows_choice).unwrap_or(element);
     let inner_fields = match kind_of(&element) {
         FieldKind::Other => FIELDS,
         FieldKind::Combo { editable: false, .. } | FieldKind::Stepper => "input:read-write",
@@ -118,8 +141,8 @@ pub fn radio_group(radio: &Element) -> Vec<Element> {
     tree::query_all(&radio.get_root_node(), "input[type=radio]").filter(is_peer).collect()
 }
 
-/// The options of the list that a combo box names in ARIA attributes, or else of any list that has popped up.
-fn listed_options(combo: &Element) -> Vec<Element> {
+/// The lists that a combo box names in ARIA attributes.
+fn named_lists(combo: &Element) -> Vec<Element> {
     let owner = tree::closest(combo, "[aria-controls],[aria-owns]")
         .filter(|owner| owner == combo || tree::matches(owner, COMBO_BOXES));
     let ids = owner.iter().flat_map(|owner| ["aria-controls", "aria-owns"].map(|name| tree::attribute(owner, name)));
@@ -127,19 +150,22 @@ fn listed_options(combo: &Element) -> Vec<Element> {
     let by_id = |id: &str| {
         roots.iter().find_map(|root| js::non_null::<Element>(js::call(root, "getElementById", &[id.into()])))
     };
-    let mut options = Vec::new();
-    let mut names_a_list = false;
-    for list in ids.flat_map(|ids| ids.split_whitespace().filter_map(by_id).collect::<Vec<_>>()) {
-        names_a_list = true;
+    ids.flat_map(|ids| ids.split_whitespace().filter_map(by_id).collect::<Vec<_>>()).collect()
+}
+
+/// The options of the lists that a combo box names, or else of any list that has popped up.
+fn listed_options(combo: &Element) -> Vec<Element> {
+    let (lists, mut options) = (named_lists(combo), Vec::new());
+    let names_a_list = !lists.is_empty();
+    for list in lists {
         let marked = tree::query_all_deep(&list, OPTIONS);
         options.extend(match () {
             () if is_clipped_away(&list) => options_drawn_beside(&list),
-            () if marked.is_empty() => tree::query_all(&list, "li").collect(),
+            () if marked.is_empty() => tree::query_all(&list, "li:not([role=alert],[role=status])").collect(),
             () => marked,
         });
     }
     if !names_a_list && !tree::matches(combo, "[aria-expanded=false]") {
-        let floats = |e: &Element| matches!(tree::style(e, "position").as_str(), "absolute" | "fixed");
         let near = tree::parent(combo);
         options = tree::query_all_deep(&document::get(), OPTIONS);
         options.retain(|option| {
@@ -156,7 +182,6 @@ fn is_clipped_away(list: &Element) -> bool {
 
 /// Some lists exist only for screen readers, in a popup whose visible options have no role. This finds those options.
 fn options_drawn_beside(list: &Element) -> Vec<Element> {
-    let floats = |outer: &Element| matches!(tree::style(outer, "position").as_str(), "absolute" | "fixed");
     let has_pointer_cursor = |element: &Element| tree::style(element, "cursor") == "pointer";
     let popup = tree::self_and_ancestors(list)
         .skip(1)

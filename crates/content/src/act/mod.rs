@@ -5,6 +5,7 @@ mod changes;
 pub mod click_guard;
 mod dialogs;
 mod drag;
+mod dropdown;
 mod editing;
 pub mod field;
 mod find_text;

@@ -116,7 +116,11 @@ pub fn inspect(document: &Document, element: NodeRef) -> Field {
         },
         disabled: tree::is_disabled(field),
         read_only: field.has_attr("readonly"),
+        is_secret: input_type(field) == "password",
+        language: String::new(),
         closed: false,
+        search_box: None,
+        stand_in: None,
         choices: select(field, "option").into_iter().chain(radio_group(field)).map(choice).collect(),
         kind,
     }

@@ -5,10 +5,13 @@ use crate::error::{ActionError, operator};
 use crate::page::{Page, Ref, Target};
 use host::{Browser, PageError, quote};
 use protocol::act::{Obstacle, ProbeElement};
-use protocol::ids::{FrameId, Origin, TabId};
+use protocol::ids::{FrameId, NodeId, Origin, TabId};
 use protocol::input::Point;
 use protocol::page::NodeAddress;
 use std::fmt;
+
+/// How much of its row is said of a control that has no name.
+const MAX_ROW_CHARS: usize = 30;
 
 /// How a call names an element.
 #[derive(Clone, Debug)]
@@ -23,6 +26,8 @@ pub enum Locator {
     /// Each with words of the row or section that is meant.
     Text(String, Option<String>),
     Selector(String, Option<String>),
+    /// This very element, which cannot be found again once it is replaced.
+    Element(NodeAddress),
 }
 
 impl Locator {
@@ -40,6 +45,7 @@ impl Locator {
             Self::InFrame { frame, control } => page.resolve_in(frame, control).await,
             Self::Text(text, near) => page.resolve_text(text, near.as_deref()).await,
             Self::Selector(selector, near) => page.resolve_selector(selector, near.as_deref()).await,
+            Self::Element(address) => page.target_of(address.clone()).await,
         }
     }
 }
@@ -61,6 +67,12 @@ impl Control {
         self.target.address.clone()
     }
 
+    /// The same control, operated through another element of its document.
+    pub(super) fn drawn_as(&self, node: NodeId) -> Self {
+        let address = NodeAddress { node, ..self.address() };
+        Self { locator: Locator::Element(address.clone()), target: Target { address, ..self.target.clone() } }
+    }
+
     pub(super) fn refusal(&self, obstacle: &Obstacle) -> ActionError {
         ActionError::Failed(match obstacle {
             Obstacle::Hidden => format!("{self} is not visible. Open what holds it first."),
@@ -79,9 +91,14 @@ impl fmt::Display for Control {
         let role = if record.role.is_empty() { "the element" } else { &record.role };
         // Without its number, which is kept for lines of the view.
         match record.name.as_str() {
-            "" => formatter.write_str(role),
-            name => write!(formatter, "{role} {}", quote(name)),
+            "" => formatter.write_str(role)?,
+            name => write!(formatter, "{role} {}", quote(name))?,
         }
+        let is_nameless = record.name.is_empty() || record.name.ends_with(" icon");
+        if is_nameless && record.needs_context && !record.context.is_empty() {
+            write!(formatter, " in {}", quote(&view::shorten(&record.context, MAX_ROW_CHARS)))?;
+        }
+        Ok(())
     }
 }
 

@@ -2,12 +2,13 @@
 
 use super::Page;
 use crate::error::ActionError;
+use protocol::capture::Mark;
 use protocol::workflow::{ElementLocator, StepTrace};
 use view::{Found, Hit};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Located {
-    /// The `ref` for a control.
+    /// The `ref` for a control, or for one of several equal texts.
     Control(String),
     /// It is no control, and the only element with its text.
     Text,
@@ -38,12 +39,15 @@ impl Page {
             _ if view::is_role(&locator.role) => return Ok(Located::Nothing),
             _ => {}
         }
-        let found = self.resolve_text(&locator.name, None).await.ok().map(|target| target.record);
-        let is_it = found.is_some_and(|it| {
-            view::matches_pattern(&locator.name, &it.name)
-                && (locator.near.is_empty() || view::matches_pattern(&locator.near, &it.context))
-        });
-        Ok(if is_it { Located::Text } else { Located::Nothing })
+        let snapshot = self.snapshot(Some(Mark::TextHolders)).await?;
+        let mut view = self.view(&snapshot);
+        let is_only_one = matches!(view.by_text(&locator.name, None), Found::One(_));
+        let number = match view.text_by_locator(locator) {
+            Found::One(_) if is_only_one => return Ok(Located::Text),
+            Found::One(hit) => view.number_text(hit, &Mark::TextHolders),
+            _ => None,
+        };
+        Ok(number.map_or(Located::Nothing, |number| Located::Control(format!("[{number}]"))))
     }
 
     pub async fn has_line(&mut self, pattern: &str) -> Result<bool, ActionError> {

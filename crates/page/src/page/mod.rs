@@ -13,6 +13,7 @@ pub use locating::Located;
 pub use reading::{Extent, Reading};
 pub use reference::Ref;
 pub(crate) use reporting::{Observed, Reaction, Step};
+pub use resolve::Sighting;
 
 use crate::hints::RequestHints;
 use crate::links::SeenLinks;

@@ -15,9 +15,16 @@ pub struct Ref {
     pub(super) name: Option<String>,
     /// As written. A name may itself look like a role and a name: `link preview`.
     pub(super) written: String,
+    /// The call enters a value, so a name means a field rather than a link or a button.
+    pub(super) wants_field: bool,
 }
 
 impl Ref {
+    /// The same reference, for a call that enters a value.
+    pub fn to_field(&self) -> Self {
+        Self { wants_field: true, ..self.clone() }
+    }
+
     /// The words, unless it gives a number or a role and so means a control.
     pub fn as_text(&self) -> Option<&str> {
         self.name.as_deref().filter(|_| self.number.is_none() && self.role.is_none())
@@ -33,7 +40,7 @@ impl From<&str> for Ref {
             .filter(|word| view::is_role(word) && (number.is_some() || !after.is_empty()));
         let named = if role.is_some() { after.trim_start_matches([' ', ':']) } else { rest };
         let name = Some(unquote(named)).filter(|name| !name.is_empty());
-        Self { number, role, name, written: written.to_owned() }
+        Self { number, role, name, written: written.to_owned(), wants_field: false }
     }
 }
 

@@ -11,7 +11,23 @@ use protocol::page::NodeAddress;
 use protocol::target::TargetRecord;
 use protocol::tokens::estimate;
 use std::rc::Rc;
-use view::{Changes, Found, Frame, Hit, Snapshot, View};
+use view::{Changes, Found, Frame, Hit, Snapshot, View, Wanted};
+
+/// Whether the page shows something.
+pub struct Sighting {
+    pub is_shown: bool,
+    /// A sentence on the parts of the page that could not be searched, if there are any.
+    pub unsearched: Option<String>,
+}
+
+/// What a call asked for, for the error if that is not one element.
+struct Sought<'a> {
+    /// Such as `the text "Save"`.
+    what: String,
+    /// The name to offer similar ones for.
+    name: Option<&'a str>,
+    mark: Option<&'a Mark>,
+}
 
 impl Target {
     /// It stands for a frame or a tab as a whole. The address of one that may not be read is not to be acted on.
@@ -22,6 +38,13 @@ impl Target {
 
 impl Page {
     pub async fn resolve(&mut self, reference: &Ref) -> Result<Target, ActionError> {
+        if let Some((number, mark)) = reference.number.and_then(|it| Some((it, self.numbers.mark_for(it)?))) {
+            let snapshot = self.snapshot(Some(mark)).await?;
+            return match self.view(&snapshot).text_by_number(number) {
+                Found::One(hit) => self.target(&snapshot, hit),
+                _ => Err(self.error_with_view(&snapshot, &format!("Text {number} is no longer there."))),
+            };
+        }
         match self.capture(Capture::default()).await? {
             CaptureResult::Withheld(origin) if self.is_placeholder(reference) => Ok(self.whole_tab(origin)),
             CaptureResult::Withheld(origin) => Err(self.moved_away(origin)),
@@ -52,31 +75,51 @@ impl Page {
 
     /// A control with this name, or else any element with this text. `near` is words of its row or section.
     pub async fn resolve_text(&mut self, text: &str, near: Option<&str>) -> Result<Target, ActionError> {
-        let snapshot = self.snapshot(Some(Mark::TextHolders)).await?;
-        let view = self.view(&snapshot);
-        let found = view.filter_near(view.by_text(text), near);
-        let hit = self.single(&snapshot, found, &format!("the text {}", quoted(text)))?;
-        self.target(&snapshot, hit)
+        let sought =
+            Sought { what: format!("the text {}", quoted(text)), name: Some(text), mark: Some(&Mark::TextHolders) };
+        self.resolve_marked(&sought, near, |view, near| view.by_text(text, near)).await
     }
 
     /// The one rendered element, in any frame or shadow root, that matches a CSS selector.
     pub async fn resolve_selector(&mut self, selector: &str, near: Option<&str>) -> Result<Target, ActionError> {
-        let snapshot = self.snapshot(Some(Mark::Selector(selector.to_owned()))).await?;
-        let view = self.view(&snapshot);
-        let found = view.filter_near(view.marked().into(), near);
-        let hit = self.single(&snapshot, found, &format!("the selector {}", quoted(selector)))?;
+        let mark = Mark::Selector(selector.to_owned());
+        let sought = Sought { what: format!("the selector {}", quoted(selector)), name: None, mark: Some(&mark) };
+        self.resolve_marked(&sought, near, |view, near| view.filter_near(view.marked().into(), near)).await
+    }
+
+    async fn resolve_marked(
+        &mut self,
+        sought: &Sought<'_>,
+        near: Option<&str>,
+        find: impl Fn(&View, Option<&str>) -> Found,
+    ) -> Result<Target, ActionError> {
+        let snapshot = self.snapshot(sought.mark.cloned()).await?;
+        let mut view = self.view(&snapshot);
+        let found = find(&view, near);
+        if let (Found::Nothing, Some(near)) = (&found, near)
+            && let elsewhere @ [_, ..] = find(&view, None).hits()
+        {
+            let heading = format!(
+                "No match for {} is near {}. If one of these is meant, give its number:",
+                sought.what,
+                quoted(near)
+            );
+            return Err(ActionError::Failed(view.list_candidates(&heading, elsewhere, sought.mark)));
+        }
+        let hit = self.single(&snapshot, found, sought)?;
         self.target(&snapshot, hit)
     }
 
     /// Whether the page shows this text, in any frame that may be read.
-    pub async fn shows_text(&mut self, text: &str) -> Result<bool, ActionError> {
-        Ok(self.snapshot(None).await?.contains_text(text))
+    pub async fn shows_text(&mut self, text: &str) -> Result<Sighting, ActionError> {
+        let snapshot = self.snapshot(None).await?;
+        Ok(Sighting { is_shown: snapshot.contains_text(text), unsearched: snapshot.unsearched() })
     }
 
     /// Whether any rendered element matches this CSS selector.
-    pub async fn shows_selector(&mut self, selector: &str) -> Result<bool, ActionError> {
+    pub async fn shows_selector(&mut self, selector: &str) -> Result<Sighting, ActionError> {
         let snapshot = self.snapshot(Some(Mark::Selector(selector.to_owned()))).await?;
-        Ok(!self.view(&snapshot).marked().is_empty())
+        Ok(Sighting { is_shown: !self.view(&snapshot).marked().is_empty(), unsearched: snapshot.unsearched() })
     }
 
     /// Describes an element that was found some other way. A part of a control is described as that control.
@@ -95,7 +138,7 @@ impl Page {
         Ok(Target { address, origin, record: TargetRecord { role: "element".into(), ..TargetRecord::default() } })
     }
 
-    pub(super) async fn snapshot(&mut self, mark: Option<Mark>) -> Result<Rc<Snapshot>, ActionError> {
+    pub(crate) async fn snapshot(&mut self, mark: Option<Mark>) -> Result<Rc<Snapshot>, ActionError> {
         match self.capture(Capture { mark, ..Capture::default() }).await? {
             CaptureResult::Read(snapshot) => Ok(snapshot),
             CaptureResult::Withheld(origin) => Err(self.moved_away(origin)),
@@ -122,6 +165,7 @@ impl Page {
         holder: Option<usize>,
     ) -> Result<usize, ActionError> {
         let (numbered_to, names_first) = (self.numbered_to(), self.names_first);
+        let is_text = reference.number.is_some_and(|number| self.numbers.mark_for(number).is_some());
         let mut view = self.view(snapshot);
         let among = view.controls_in(holder);
         let was_given = |number: &ControlNumber| (1..=numbered_to.0).contains(&number.0);
@@ -143,7 +187,10 @@ impl Page {
                     if name.as_ref().is_some_and(|name| !view.matches_name(index, name)) =>
                 {
                     let heading = format!("Control {number} has another name. Give the number or the name alone.");
-                    return Err(ActionError::Failed(view.list_candidates(&heading, &[hit])));
+                    return Err(ActionError::Failed(view.list_candidates(&heading, &[hit], None)));
+                }
+                Found::Nothing if is_text => {
+                    return Err(ActionError::Failed(format!("{number} is a plain text, not a control.")));
                 }
                 Found::Nothing => {
                     return Err(self.error_with_view(snapshot, &format!("Control {number} is no longer on the page.")));
@@ -153,26 +200,33 @@ impl Page {
             (None, Some(name)) => (by_name(&view, reference, name, among), format!("the name {}", quoted(name))),
             (None, None) => return Err(self.error_with_view(snapshot, &format!("There is no control {reference}."))),
         };
-        match self.single(snapshot, found, &what)? {
+        match self.single(snapshot, found, &Sought { what, name: reference.name.as_deref(), mark: None })? {
             Hit::Control(index) => Ok(index),
             Hit::Marked(_) => Err(PageError::Stale.into()),
         }
     }
 
-    fn single(&mut self, snapshot: &Rc<Snapshot>, found: Found, what: &str) -> Result<Hit, ActionError> {
+    fn single(&mut self, snapshot: &Rc<Snapshot>, found: Found, sought: &Sought) -> Result<Hit, ActionError> {
+        let what = &sought.what;
         match found {
             Found::One(hit) => Ok(hit),
             Found::Several(hits) => {
-                let numbered = hits.iter().all(|hit| matches!(hit, Hit::Control(_)));
-                let how = if numbered { "by its number" } else { "with click, giving words of its row as near" };
-                let heading = format!("{} elements match {what}. Choose one {how}:", hits.len());
-                Err(ActionError::Failed(self.view(snapshot).list_candidates(&heading, &hits)))
+                let heading = format!("{} elements match {what}. Choose one by its number:", hits.len());
+                Err(ActionError::Failed(self.view(snapshot).list_candidates(&heading, &hits, sought.mark)))
             }
             Found::Changed => {
                 Err(self
                     .error_with_view(snapshot, &format!("{what} has changed since you saw it, so it was not used.")))
             }
-            Found::Nothing => Err(self.error_with_view(snapshot, &format!("Nothing on the page matches {what}."))),
+            Found::Nothing => {
+                let problem = match snapshot.unsearched() {
+                    Some(rest) => format!("Nothing that could be searched matches {what}. {rest}"),
+                    None => format!("Nothing on the page matches {what}."),
+                };
+                let name = sought.name.filter(|_| !self.omits_view_in_errors);
+                let closest = name.map(|name| self.view(snapshot).closest(name)).unwrap_or_default();
+                Err(self.error_with_view(snapshot, &(problem + &closest)))
+            }
         }
     }
 
@@ -193,7 +247,7 @@ impl Page {
     fn target(&mut self, snapshot: &Snapshot, hit: Hit) -> Result<Target, ActionError> {
         let view = self.view(snapshot);
         let (mut document, mut node, mut record) = view.identify(hit).ok_or(PageError::Stale)?;
-        record.needs_context = matches!(hit, Hit::Control(index) if view.needs_context(index, &record.context));
+        record.needs_context = view.needs_context(hit, &record.context);
         let frame = match hit {
             Hit::Control(index) => snapshot.controls.get(index).and_then(|control| control.frame.as_ref()),
             Hit::Marked(_) => None,
@@ -219,7 +273,8 @@ fn by_name(view: &View, reference: &Ref, name: &str, among: std::ops::Range<usiz
         Some((reference.role.as_deref(), name)),
         trailing_role.map(|(name, role)| (Some(role), name)),
     ];
-    let mut found = readings.into_iter().flatten().map(|(role, name)| view.by_name(role, name, among.clone()));
+    let wanted = |role| Wanted { role, is_field: reference.wants_field };
+    let mut found = readings.into_iter().flatten().map(|(role, name)| view.by_name(wanted(role), name, among.clone()));
     found.find(|found| *found != Found::Nothing).unwrap_or(Found::Nothing)
 }
 

@@ -3,6 +3,7 @@
 mod element;
 mod lines;
 mod neighbours;
+mod row_names;
 mod table;
 mod visibility;
 
@@ -104,6 +105,7 @@ impl Snapshot {
             page.lines = 0..self.lines.len();
         }
         neighbours::name_by_neighbours(&mut self);
+        row_names::name_by_rows(&mut self);
         for line in &mut self.lines {
             let controls = self.controls.get(line.controls.clone()).unwrap_or_default();
             line.hash =

@@ -26,6 +26,17 @@ pub(super) fn name_by_neighbours(snapshot: &mut Snapshot) {
             control.name = name;
         }
     }
+    snapshot.controls.iter_mut().filter(|control| !control.naming.label.is_empty()).for_each(take_label);
+}
+
+/// Makes the label that is drawn beside a control its name. A placeholder that was the name is still shown.
+fn take_label(control: &mut Control) {
+    let naming = &mut control.naming;
+    if !control.name_is_guessed && control.value.is_empty() && !naming.label.contains(&naming.placeholder) {
+        control.state.extend([" placeholder=", &text::quote(&text::shorten(&naming.placeholder, 80))]);
+    }
+    naming.replaced = Some(std::mem::replace(&mut control.name, std::mem::take(&mut naming.label)));
+    control.name_is_guessed = true;
 }
 
 /// The texts next to a control.

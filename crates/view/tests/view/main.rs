@@ -3,6 +3,8 @@
 
 mod budgets;
 mod changes;
+mod finding;
+mod lasting_numbers;
 mod markup;
 mod numbers;
 mod rebuilding;

@@ -3,7 +3,7 @@
 use protocol::capture::{Attribute, Flags, Record, Rect, Scroll, Writer};
 use protocol::ids::{ControlNumber, FrameId, NodeId, Origin};
 use std::rc::Rc;
-use view::{Baseline, ControlNumbers, Found, FrameSource, Hit, Pages, Snapshot, Tree, View};
+use view::{Baseline, ControlNumbers, Found, FrameSource, Hit, Pages, Snapshot, Tree, View, Wanted};
 
 const LINE: i32 = 20;
 pub const SCREEN_LINES: i32 = 30;
@@ -116,7 +116,7 @@ impl Session {
     pub fn named(&mut self, markup: &str, role: Option<&str>, name: &str) -> Vec<u32> {
         let snapshot = self.capture(markup);
         let view = View::new(&snapshot, &mut self.numbers, 4000);
-        let hits = match view.by_name(role, name, view.controls_in(None)) {
+        let hits = match view.by_name(Wanted { role, is_field: false }, name, view.controls_in(None)) {
             Found::One(hit) => vec![hit],
             Found::Several(hits) => hits,
             Found::Changed | Found::Nothing => Vec::new(),

@@ -1,49 +1,16 @@
-//! Matches what a model asks for with what a field offers or holds.
+//! Matches what a model asks for with what a field offers.
 //!
 //! A refusal never repeats what was asked for: that may hold a secret, and a part of one could not be masked.
 
+use super::meaning::spaced;
 use host::quote;
 use protocol::act::Choice;
 
 /// Options are listed up to about this many bytes.
 const MAX_LISTED_BYTES: usize = 1_200;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ValueMatch {
-    /// The same, apart from white space, which editors render in their own ways.
-    Same,
-    /// The same letters and digits, as an input mask leaves them.
-    Reformatted,
-    Other,
-}
-
-fn spaced(text: &str) -> String {
-    text.replace(['\u{200b}', '\u{feff}'], "").split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 fn plain(text: &str) -> String {
     spaced(text).to_lowercase()
-}
-
-pub fn compare_value(held: &str, wanted: &str) -> ValueMatch {
-    let bare = |text: &str| plain(text).chars().filter(|c| c.is_alphanumeric() || !c.is_ascii()).collect::<String>();
-    let amount = |text: &str| text.replace([',', ' ', '$', '€', '£'], "").parse::<f64>().ok();
-    // A field that drops a decimal point or a minus sign keeps the digits, and yet changes the amount.
-    let is_decimal = wanted.contains(['.', '-']) && amount(wanted).is_some();
-    match () {
-        () if spaced(held) == spaced(wanted) => ValueMatch::Same,
-        () if amount(held).is_some() && amount(held) == amount(wanted) && !wanted.starts_with('0') => {
-            ValueMatch::Reformatted
-        }
-        () if !bare(wanted).is_empty()
-            && bare(held) == bare(wanted)
-            && held.len() >= wanted.trim().len()
-            && !(is_decimal && amount(held).is_some()) =>
-        {
-            ValueMatch::Reformatted
-        }
-        () => ValueMatch::Other,
-    }
 }
 
 pub fn parse_bool(value: &str) -> Option<bool> {
@@ -65,7 +32,7 @@ pub fn exact<'a>(choices: &'a [Choice], wanted: &str) -> Option<&'a Choice> {
         })
 }
 
-fn has_words(text: &str, words: &str) -> bool {
+pub fn has_words(text: &str, words: &str) -> bool {
     let (text, words) = (plain(text), plain(words));
     let is_edge = |next: Option<char>| next.is_none_or(|next| !next.is_alphanumeric());
     let stands_alone = |(start, _): (usize, &str)| {
@@ -217,25 +184,5 @@ mod tests {
         let message = no_such(&choices(&labels.iter().map(String::as_str).collect::<Vec<_>>()), "Zambya");
         assert!(message.contains("Options: \"Zambia\", \"Place 0\"") && message.ends_with("more."), "{message}");
         assert!(message.len() < 1_400);
-    }
-
-    #[test]
-    fn a_value_that_lost_something_does_not_pass_for_reformatted() {
-        for (held, wanted, expected) in [
-            ("Hello\u{a0}世界 👋\n", "Hello 世界 👋", ValueMatch::Same),
-            ("(555) 123-4567", "5551234567", ValueMatch::Reformatted),
-            ("$1,200.00", "1200", ValueMatch::Reformatted),
-            ("SW1A", "sw1a", ValueMatch::Reformatted),
-            ("HHello", "Hello", ValueMatch::Other),
-            ("Hello", "Hello 👋", ValueMatch::Other),
-            ("adaexample.org", "ada@example.org", ValueMatch::Other),
-            ("1250", "12.50", ValueMatch::Other),
-            ("1,250", "12.50", ValueMatch::Other),
-            ("5", "-5", ValueMatch::Other),
-            ("123", "00123", ValueMatch::Other),
-            ("", "!", ValueMatch::Other),
-        ] {
-            assert_eq!(compare_value(held, wanted), expected, "{held} for {wanted}");
-        }
     }
 }

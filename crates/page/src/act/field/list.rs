@@ -1,18 +1,22 @@
 //! Chooses from lists that the page draws itself: combo boxes, list boxes and radio groups.
 
-use super::choice::{self, ValueMatch, compare_value};
-use super::{DIFFERS, refuse};
+use super::meaning::{ValueMatch, compare_value};
+use super::{DIFFERS, choice, refuse};
 use crate::act::Action;
 use crate::act::pointer::Click;
 use crate::act::target::Control;
-use crate::act::typing::Keyboard;
+use crate::act::typing::{Caret, Keyboard};
 use crate::error::ActionError;
 use host::{PageError, quote};
 use protocol::act::{Choice, Field, FieldKind, Scroll, ScrollMotion};
+use protocol::ids::NodeId;
 use protocol::page::NodeAddress;
 
 /// How long a list that renders only what is in view is paged through.
 const PAGING_TIMEOUT_MS: u64 = 30_000;
+/// How long a search may take to begin. A page's own delay is not always among the timers that settling sees.
+const SEARCH_START_TIMEOUT_MS: u64 = 1_200;
+const POLL_MS: u32 = 100;
 
 impl Action<'_> {
     pub(super) async fn set_group(
@@ -41,18 +45,32 @@ impl Action<'_> {
         }
         let editable = matches!(field.kind, FieldKind::Combo { editable: true, .. });
         let offered = field.choices.clone();
+        let search_box = field.search_box.filter(|_| choice::exact(&offered, value).is_none());
         if editable && choice::exact(&offered, value).is_none() {
             self.replace_text(control, &field, value).await?;
-            field = self.read_back(control).await?;
+            field = self.search_results(control, value).await?;
+        } else if let Some(search_box) = search_box {
+            // A server may search only a part of what the label shows, such as the city in "Paris, France".
+            let first_word = value.split([' ', ',']).next().filter(|word| word.len() > 1 && *word != value);
+            for words in std::iter::once(value).chain(first_word) {
+                self.type_search(control, search_box, words).await?;
+                field = self.search_results(control, value).await?;
+                if field.choices.iter().any(|choice| !choice.disabled) {
+                    break;
+                }
+            }
         }
-        if field.choices.is_empty() && offered.is_empty() {
-            return match editable && compare_value(&field.value, value) != ValueMatch::Other {
+        if field.choices.is_empty() && offered.is_empty() && search_box.is_none() {
+            return match editable && compare_value(&field.value, value, &field.language) != ValueMatch::Other {
                 true => Ok(format!("Typed into {control}. It offered no options.")),
                 false => Err(refuse(control, "it showed no options. If it opened something, use click_ax there.")),
             };
         }
         let why = match self.find_choice(control, field.choices.clone(), value).await? {
             Ok(choice) => return self.choose(control, &choice).await,
+            Err(_) if search_box.is_some() && field.choices.is_empty() && offered.is_empty() => {
+                "its search found no such option.".to_owned()
+            }
             Err(_) if field.choices.is_empty() => choice::no_such(&offered, value),
             Err(why) => why,
         };
@@ -62,6 +80,30 @@ impl Action<'_> {
         // An open list would cover the next control.
         self.press_named(&Keyboard::of(control), "Escape").await?;
         Err(refuse(control, &why))
+    }
+
+    pub(super) async fn type_search(
+        &mut self,
+        control: &Control,
+        node: NodeId,
+        words: &str,
+    ) -> Result<(), ActionError> {
+        let keyboard = self.focus(control, node, Caret::OverAll).await?;
+        self.insert(&keyboard, words).await
+    }
+
+    /// The field once its list has an option for `value`, or has had the time to get one.
+    async fn search_results(&mut self, control: &mut Control, value: &str) -> Result<Field, ActionError> {
+        let deadline = self.operator.now_ms() + SEARCH_START_TIMEOUT_MS;
+        loop {
+            let field = self.read_back(control).await?;
+            let is_offered = |choice: &Choice| !choice.disabled && choice::has_words(&choice.label, value);
+            if field.choices.iter().any(is_offered) || self.operator.now_ms() > deadline {
+                return Ok(field);
+            }
+            self.operator.pause(POLL_MS).await;
+            self.settled = None;
+        }
     }
 
     /// The choice that `value` names, or else why there is none. Pages through a list that renders only a part.
@@ -106,7 +148,7 @@ impl Action<'_> {
     }
 
     /// Whether scrolling at this node would move a pane, and not the page.
-    async fn is_in_pane(&self, control: &Control, node: protocol::ids::NodeId) -> Result<bool, PageError> {
+    pub(super) async fn is_in_pane(&self, control: &Control, node: NodeId) -> Result<bool, PageError> {
         let still = Scroll { node: Some(node), motion: ScrollMotion::Stay };
         Ok(self.browser.ask_at(&control.address(), still).await?.pane.is_some())
     }

@@ -1,7 +1,9 @@
 //! Makes a field of any kind hold a value, and reads it back.
 
 mod choice;
+mod drawn;
 mod list;
+mod meaning;
 
 pub use choice::parse_bool;
 
@@ -10,12 +12,14 @@ use super::target::Control;
 use super::typing::{Caret, Keyboard};
 use super::{Action, delivered};
 use crate::error::ActionError;
-use choice::{ValueMatch, compare_value};
 use host::{PageError, quote};
+use meaning::{ValueMatch, compare_value};
 use protocol::act::{AssignField, Field, FieldKind, InspectField, PointerPurpose};
 
 /// The most key presses that a slider is given.
 const MAX_STEPS: usize = 1_000;
+/// A longer value is described in an error, and not repeated.
+const MAX_REPEATED_CHARS: usize = 200;
 
 const DIFFERS: &str = "The page changed or refused the value: see what it holds now.";
 
@@ -32,7 +36,7 @@ impl Action<'_> {
     pub(super) async fn writable_field(&mut self, control: &mut Control) -> Result<Field, ActionError> {
         match self.inspect(control).await? {
             field if field.disabled => Err(control.refusal(&protocol::act::Obstacle::Disabled)),
-            field if field.read_only && !matches!(field.kind, FieldKind::Combo { .. }) => {
+            field if field.read_only && !matches!(field.kind, FieldKind::Combo { .. } | FieldKind::DrawnDropdown) => {
                 Err(ActionError::Failed(format!("{control} is read-only. If it has a picker, click it and use that.")))
             }
             field => Ok(field),
@@ -51,9 +55,19 @@ impl Action<'_> {
         }
     }
 
-    /// Says what was done. It never repeats a text field's value, which may be a password.
+    /// Says what was done. It never repeats a secret field's value.
     pub async fn set_field(&mut self, control: &mut Control, value: &str, submit: bool) -> Result<String, ActionError> {
-        self.wait_until_reachable(control, PointerPurpose::Hover).await?;
+        let mut stand_in = self.stand_in(control, value).await?;
+        let control = match &mut stand_in {
+            Some((drawn, is_loaded)) => {
+                self.wait_until_reachable(drawn, PointerPurpose::Hover).await?;
+                if *is_loaded { control } else { drawn }
+            }
+            None => {
+                self.wait_until_reachable(control, PointerPurpose::Hover).await?;
+                control
+            }
+        };
         let field = self.writable_field(control).await?;
         let mut summary = match &field.kind {
             FieldKind::SingleLine | FieldKind::MultiLine | FieldKind::Editor => {
@@ -63,11 +77,12 @@ impl Action<'_> {
                 self.set_text(control, &field, value).await?
             }
             FieldKind::Combo { .. } => self.set_combo(control, field, value).await?,
+            FieldKind::DrawnDropdown => self.set_drawn(control, value).await?,
             FieldKind::WholeValue(kind) => self.set_whole(control, &field, kind, value).await?,
             FieldKind::Select { multiple } => self.set_select(control, &field, *multiple, value).await?,
             FieldKind::Radio
                 if parse_bool(value).is_none()
-                    || field.choices.iter().any(|c| compare_value(&c.label, value) == ValueMatch::Same) =>
+                    || field.choices.iter().any(|c| compare_value(&c.label, value, "") == ValueMatch::Same) =>
             {
                 self.set_group(control, field, value).await?
             }
@@ -79,9 +94,7 @@ impl Action<'_> {
                     "{control} takes a file. Use upload_file, or ask the user to attach it."
                 )));
             }
-            FieldKind::Other => {
-                return Err(ActionError::Failed(format!("{control} is not a field. Use click_ax on it.")));
-            }
+            FieldKind::Other => return Err(not_a_field(control)),
         };
         if submit {
             let node = self.inspect(control).await?.node;
@@ -90,6 +103,20 @@ impl Action<'_> {
             summary.push_str(" Pressed Enter.");
         }
         Ok(summary)
+    }
+
+    /// For a hidden select, the combo box that a library draws in its place, and whether the select has `value`. It has
+    /// only the options that the library has loaded so far.
+    async fn stand_in(&mut self, control: &mut Control, value: &str) -> Result<Option<(Control, bool)>, ActionError> {
+        if !matches!(control.target.record.role.as_str(), "combobox" | "listbox") {
+            return Ok(None);
+        }
+        self.confirm(control).await?;
+        let field = self.inspect(control).await?;
+        let is_multiple = field.kind == FieldKind::Select { multiple: true };
+        Ok(field
+            .stand_in
+            .map(|node| (control.drawn_as(node), choice::pick_many(&field.choices, value, is_multiple).is_ok())))
     }
 
     async fn assign(&mut self, control: &Control, change: AssignField) -> Result<bool, ActionError> {
@@ -129,12 +156,15 @@ impl Action<'_> {
         if field.kind != FieldKind::Editor {
             self.assign(control, AssignField::Commit(field.node)).await?;
         }
-        match compare_value(&self.read_back(control).await?.value, value) {
+        let held = self.read_back(control).await?;
+        // A mask may group a card's digits, but a password with another case is another password.
+        let must_be_exact = held.is_secret && value.contains(char::is_alphabetic);
+        match compare_value(&held.value, value, &held.language) {
             ValueMatch::Same => Ok(format!("Set {control}.")),
-            ValueMatch::Reformatted => Ok(format!("Set {control}, and the page reformatted the value.")),
-            ValueMatch::Other => {
-                Err(ActionError::Failed(format!("{control} does not hold that. {DIFFERS} type_ax types key by key.")))
+            ValueMatch::Reformatted if !must_be_exact => {
+                Ok(format!("Set {control}, and the page reformatted the value."))
             }
+            _ => Err(ActionError::Failed(format!("{control} {}. type_ax types key by key.", difference(&held, value)))),
         }
     }
 
@@ -231,4 +261,20 @@ impl Action<'_> {
 
 fn refuse(control: &Control, why: &str) -> ActionError {
     ActionError::Failed(format!("{control} was not set: {why}"))
+}
+
+fn not_a_field(control: &Control) -> ActionError {
+    ActionError::Failed(format!("{control} is not a field. Use click_ax on it."))
+}
+
+/// Says what a field holds in the place of `wanted`. A long value is not cut, as half a secret could not be masked.
+fn difference(field: &Field, wanted: &str) -> String {
+    let shared = field.value.chars().zip(wanted.chars()).take_while(|(held, wanted)| held == wanted).count();
+    match field.value.chars().count() {
+        _ if field.is_secret => "does not hold that".to_owned(),
+        0 => "is empty: the page refused the value".to_owned(),
+        1..=MAX_REPEATED_CHARS => format!("holds {} instead", view::quote(&field.value)),
+        length if length == shared => format!("holds only the first {length} characters"),
+        _ => format!("holds other text from character {} on", shared + 1),
+    }
 }

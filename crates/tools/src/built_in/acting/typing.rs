@@ -35,7 +35,7 @@ impl Tool for SetField {
     type Context<'a> = &'a mut Page;
 
     async fn resolve(page: Self::Context<'_>, args: &Self::Args) -> Result<CallTarget, ToolError> {
-        let target = CallTarget::locate(page, &Locator::Ref(args.r#ref.clone())).await?;
+        let target = CallTarget::locate(page, &Locator::Ref(args.r#ref.to_field())).await?;
         let mut target = CallTarget { replaces_text: true, ..target.typing(&args.value, args.submit == Some(true)) };
         match target.element.as_ref().map(|element| element.record.role.as_str()) {
             // A toggle button is set by pressing it.
@@ -53,7 +53,7 @@ impl Tool for SetField {
     }
 
     async fn run(page: Self::Context<'_>, args: Self::Args, target: CallTarget) -> Result<ToolOutput, ToolError> {
-        let mut control = target.into_control(Locator::Ref(args.r#ref))?;
+        let mut control = target.into_control(Locator::Ref(args.r#ref.to_field()))?;
         perform(page, ActionKind::Operate, async |action| {
             action.set_field(&mut control, &args.value, args.submit == Some(true)).await
         })
@@ -98,11 +98,11 @@ impl Tool for TypeAx {
     type Context<'a> = &'a mut Page;
 
     async fn resolve(page: Self::Context<'_>, args: &Self::Args) -> Result<CallTarget, ToolError> {
-        Ok(typing(CallTarget::locate(page, &Locator::Ref(args.r#ref.clone())).await?, &args.text))
+        Ok(typing(CallTarget::locate(page, &Locator::Ref(args.r#ref.to_field())).await?, &args.text))
     }
 
     async fn run(page: Self::Context<'_>, args: Self::Args, target: CallTarget) -> Result<ToolOutput, ToolError> {
-        type_into(page, Locator::Ref(args.r#ref), target, &args.text).await
+        type_into(page, Locator::Ref(args.r#ref.to_field()), target, &args.text).await
     }
 }
 
@@ -122,11 +122,11 @@ impl Tool for IframeType {
     type Context<'a> = &'a mut Page;
 
     async fn resolve(page: Self::Context<'_>, args: &Self::Args) -> Result<CallTarget, ToolError> {
-        Ok(typing(CallTarget::locate(page, &Locator::in_frame(&args.frame, &args.r#ref)).await?, &args.text))
+        Ok(typing(CallTarget::locate(page, &Locator::in_frame(&args.frame, &args.r#ref.to_field())).await?, &args.text))
     }
 
     async fn run(page: Self::Context<'_>, args: Self::Args, target: CallTarget) -> Result<ToolOutput, ToolError> {
-        type_into(page, Locator::in_frame(&args.frame, &args.r#ref), target, &args.text).await
+        type_into(page, Locator::in_frame(&args.frame, &args.r#ref.to_field()), target, &args.text).await
     }
 }
 

@@ -7,7 +7,7 @@ use crate::recording::{Recording, StepKind};
 use crate::target::CallTarget;
 use host::{ActionKind, PageError};
 use page::act::{Action, WaitLimits};
-use page::{ActionError, Page};
+use page::{ActionError, Page, Sighting};
 use protocol::cards::Effect;
 use protocol::ids::FrameId;
 use protocol::model::Tier;
@@ -37,7 +37,7 @@ enum WaitTarget {
 }
 
 /// `None` while the tab is between documents.
-async fn is_shown(action: &mut Action<'_>, wait_target: &WaitTarget) -> Result<Option<bool>, ActionError> {
+async fn look(action: &mut Action<'_>, wait_target: &WaitTarget) -> Result<Option<Sighting>, ActionError> {
     // A hidden tab draws no frames. Polling runs the page's pending animation callbacks.
     action.poll_activity().await?;
     let shown = match wait_target {
@@ -72,14 +72,25 @@ impl Tool for WaitForElement {
         perform(page, ActionKind::Look, async |action| {
             action.watch(FrameId::TOP).await?;
             let deadline = action.operator.now_ms() + limit_ms;
-            while is_shown(action, &wait_target).await? != Some(wanted) {
+            loop {
+                let sighting = look(action, &wait_target).await?;
+                let is_over = sighting.as_ref().is_some_and(|sighting| sighting.is_shown == wanted);
+                let unsearched = sighting.filter(|it| !it.is_shown).and_then(|it| it.unsearched);
+                if is_over {
+                    let plainly = || if wanted { "It is there." } else { "It is gone." }.to_owned();
+                    return Ok(
+                        unsearched.map_or_else(plainly, |rest| format!("It is not in what could be searched. {rest}"))
+                    );
+                }
                 if action.operator.now_ms() > deadline {
-                    let state = if wanted { "not there" } else { "still there" };
-                    return Err(ActionError::Failed(format!("It is {state} after {} s.", limit_ms.div_ceil(1_000))));
+                    let seconds = limit_ms.div_ceil(1_000);
+                    return Err(ActionError::Failed(match unsearched {
+                        Some(rest) => format!("It is not in what could be searched after {seconds} s. {rest}"),
+                        None => format!("It is {} there after {seconds} s.", if wanted { "not" } else { "still" }),
+                    }));
                 }
                 action.operator.pause(POLL_MS).await;
             }
-            Ok(if wanted { "It is there." } else { "It is gone." }.to_owned())
         })
         .await
     }
