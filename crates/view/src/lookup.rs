@@ -80,7 +80,7 @@ enum Tier {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     tier: Tier,
-    /// Hidden, or behind a modal.
+    /// Hidden, behind a modal, or only a wrapper of the control that takes the click.
     is_out_of_reach: bool,
     source: MatchSource,
     quality: MatchQuality,
@@ -174,7 +174,7 @@ impl View<'_> {
                 .map(|quality| (if quality == MatchQuality::Contains { part } else { whole }, quality))
         });
         let (tier, quality) = matches.min()?;
-        let is_out_of_reach = control.hidden || self.is_covered(control.lines.start);
+        let is_out_of_reach = control.hidden || control.is_wrapper || self.is_covered(control.lines.start);
         Some(Rank { tier, is_out_of_reach, source: MatchSource::Control, quality })
     }
 

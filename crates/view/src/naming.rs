@@ -159,7 +159,7 @@ fn field_label(field: Node, role: &str, placeholder: &str) -> Option<String> {
     is_label.then_some(before.words)
 }
 
-/// Whether a nameless control is a switch: by its role, its class, or the shape of a pill with no picture in it.
+/// Whether a nameless control is a switch: by its role, its knob, its class, or the shape of a pill with no picture in it.
 fn is_switch(node: Node, role: &str, name: &str) -> bool {
     let (width, height) = (node.rect().width(), node.rect().height());
     let is_pill = || {
@@ -170,6 +170,7 @@ fn is_switch(node: Node, role: &str, name: &str) -> bool {
     };
     match role {
         "switch" => true,
+        "clickable" | "button" if node.attribute(Attribute::Knob).is_some() => true,
         "clickable" | "button" if width > height => {
             node.attribute(Attribute::Hints).is_some_and(hint::names_a_switch) || (role != "button" && is_pill())
         }

@@ -182,7 +182,8 @@ impl Snapshot {
         let row = self.lines_in(self.row_around(index)).filter(|(_, line)| self.has_own_text(line) && !is_cells(line));
         let words = |line| {
             self.words_of(line, |it| {
-                it.naming.replaced.as_deref().filter(|_| it.text.is_empty()).unwrap_or(it.shown_text())
+                let is_read_by_name = it.text.is_empty() && !matches!(it.role, "row" | "pane" | "dropzone");
+                if is_read_by_name { it.unlabelled_name() } else { it.shown_text() }
             })
         };
         let row = row.map(|(_, line)| words(line)).collect::<Vec<_>>().join(" ");
