@@ -18,6 +18,10 @@ pub enum Error {
     },
     /// The response ended before the reply was complete.
     CutShort,
+    /// The response went on past this size, and was broken off.
+    Endless {
+        megabytes: usize,
+    },
     WrongKey {
         detail: String,
     },
@@ -73,6 +77,7 @@ impl fmt::Display for Error {
             Self::Unreachable { server } => t!("model-unreachable", server = server),
             Self::Silent { minutes } => t!("model-silent", minutes = minutes),
             Self::CutShort => t!("model-cut-short"),
+            Self::Endless { megabytes } => t!("model-endless", megabytes = megabytes),
             Self::WrongKey { detail } => quoting(t!("model-wrong-key"), detail),
             Self::OriginRefused { detail } => quoting(t!("model-origin-refused"), detail),
             Self::Forbidden { detail } => quoting(t!("model-forbidden"), detail),
@@ -111,6 +116,7 @@ impl Error {
             Self::Unreachable { .. } => "unreachable",
             Self::Silent { .. } => "silent",
             Self::CutShort => "cut_short",
+            Self::Endless { .. } => "endless",
             Self::WrongKey { .. } => "wrong_key",
             Self::OriginRefused { .. } => "origin_refused",
             Self::Forbidden { .. } => "forbidden",

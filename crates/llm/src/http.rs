@@ -12,7 +12,6 @@ use std::pin::{Pin, pin};
 use std::rc::Rc;
 use std::time::Duration;
 use url::Url;
-use words::t;
 
 /// Far larger than any real reply or model list. It guards against a response that never ends.
 const MAX_RESPONSE_BYTES: usize = 64 << 20;
@@ -157,7 +156,7 @@ impl Body<'_> {
         let chunk = next.transpose().map_err(|_| Error::CutShort)?;
         self.received = self.received.saturating_add(chunk.as_ref().map_or(0, Vec::len));
         if self.received > MAX_RESPONSE_BYTES {
-            return Err(Error::Rejected { detail: t!("model-too-much", megabytes = MAX_RESPONSE_BYTES >> 20) });
+            return Err(Error::Endless { megabytes: MAX_RESPONSE_BYTES >> 20 });
         }
         Ok(chunk)
     }

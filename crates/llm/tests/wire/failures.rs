@@ -301,3 +301,11 @@ async fn the_models_own_words_in_an_error_are_not_the_servers() {
     let answer = Answer::error(400, r#"error parsing tool call: raw='{"summary":"Not available at $40 per day'"#);
     assert_eq!(failure("ollama", answer).await.0.code(), "rejected");
 }
+
+#[tokio::test]
+async fn a_reply_that_never_ends_is_named_as_such_and_not_retried() {
+    let piece = json!({ "choices": [{ "delta": { "content": "again ".repeat(10) } }], "padding": "-".repeat(1 << 20) });
+    let (error, requests) = failure("custom", Answer::events(&vec![piece; 65])).await;
+    assert_eq!((error.code(), requests), ("endless", 1));
+    assert!(error.to_string().starts_with("The model’s reply did not end"), "{error}");
+}
