@@ -28,7 +28,11 @@
     });
     owner[name] = wrapped;
     lifetime.signal.addEventListener("abort", () => {
-      if (owner[name] === wrapped) owner[name] = native;
+      try {
+        if (owner[name] === wrapped) owner[name] = native;
+      } catch {
+        // It is another window, which has since gone to another site and so has lost the wrapper.
+      }
     });
   }
 
@@ -100,13 +104,96 @@
     });
   }
 
-  // Simulated input gives the page no right to open a window or to capture the pointer.
+  /** The documents of the windows whose `print` is wrapped. */
+  const printable = new WeakSet();
+  /** Pages also print through a frame or a window that they have filled. @type {(view: Window | null) => void} */
+  function interceptPrint(view) {
+    try {
+      if (!view || printable.has(view.document)) return;
+      printable.add(view.document);
+    } catch {
+      // Another site's window cannot be printed from here.
+      return;
+    }
+    wrap(view, "print", (native) => {
+      if (!dispatch("print")) return native();
+      // As if the dialog had been cancelled, so that the page undoes what it changed for printing.
+      for (const type of ["beforeprint", "afterprint"]) view.dispatchEvent(new Event(type));
+    });
+  }
+  const interceptPrintInFrames = () => Array.from({ length: window.length }, (_, at) => interceptPrint(window[at]));
+  interceptPrint(window);
+  interceptPrintInFrames();
+  document.addEventListener("load", (event) => event.target instanceof HTMLIFrameElement && interceptPrintInFrames(), {
+    capture: true,
+    signal: lifetime.signal,
+  });
+
+  // Simulated input gives the page no right to open a window. The address that is reported for one is empty if a tab
+  // with that address would not do the same.
   wrap(window, "open", (native, args) => {
-    const opened = native(...args);
-    const blocked = !opened && !navigator.userActivation.isActive;
-    if (blocked) dispatch("open", args[0] ? new URL(args[0], document.baseURI).href : "");
+    const [hadRight, opened] = [navigator.userActivation.isActive, /** @type {Window | null} */ (native(...args))];
+    interceptPrint(opened);
+    if (opened || hadRight) return opened;
+    const [url, features] = [args[0] ? new URL(args[0], document.baseURI).href : "", String(args[2] ?? "")];
+    if (/noopener|noreferrer/i.test(features)) dispatch("tab", url);
+    // A popup with a size of its own, like an OAuth sign-in, is there to report back to its opener.
+    else dispatch("open", /width|height|popup/i.test(features) || /[?&]client_id=/.test(url) ? "" : url);
     return opened;
   });
+  /** Whether a link or a form with this target needs a new window, and has no right to one. */
+  function lacksWindow(/** @type {string | null} */ own) {
+    const target = own ?? document.querySelector("base[target]")?.getAttribute("target") ?? "";
+    const isFrame = () => [...document.getElementsByName(target)].some((named) => "contentWindow" in named);
+    const isNewName = /^[^_]/.test(target) && window === top && target !== window.name && !isFrame();
+    return (target === "_blank" || isNewName) && !navigator.userActivation.isActive;
+  }
+  /** @type {(form: HTMLFormElement, submitter?: HTMLElement | null) => void} */
+  function noteForm(form, submitter) {
+    const read = (/** @type {string} */ name) => submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name);
+    const [method, url] = [read("method")?.toLowerCase(), URL.parse(read("action") || document.URL, document.baseURI)];
+    if (method === "dialog" || !url || !lacksWindow(read("target"))) return;
+    const fields = method === "post" ? [] : [...new FormData(form, submitter)];
+    url.search = `${new URLSearchParams(fields.map(([key, it]) => [key, typeof it === "string" ? it : it.name]))}`;
+    dispatch("tab", method === "post" ? "" : url.href);
+  }
+  /** @type {(link: unknown) => void} */
+  function noteLink(link) {
+    if (!(link instanceof HTMLAnchorElement) || link.hasAttribute("download")) return;
+    if (/^(https?|blob):/.test(link.href) && lacksWindow(link.getAttribute("target"))) dispatch("tab", link.href);
+  }
+  /** @type {(type: string, listener: (event: any) => unknown) => void} */
+  const onPageEvent = (type, listener) =>
+    addEventListener(type, (event) => event.defaultPrevented || listener(event), { signal: lifetime.signal });
+  onPageEvent("submit", (event) => event.isTrusted && noteForm(event.target, event.submitter));
+  onPageEvent("click", (event) => {
+    const link = event.composedPath().find((/** @type {unknown} */ node) => node instanceof HTMLAnchorElement);
+    // The content script takes the usual link to a new tab itself.
+    if (link?.target !== "_blank" || link.protocol === "blob:") noteLink(link);
+  });
+  wrap(HTMLFormElement.prototype, "submit", (native, _, self) => {
+    native();
+    if (self.isConnected) noteForm(self);
+  });
+
+  // A tab that was opened in place of a window has no opener. If its page needs one, it fails on it, or looks for it
+  // and closes. The closing waits until that has been reported.
+  const openerProperty = Object.getOwnPropertyDescriptor(window, "opener");
+  if (window === top && openerProperty?.configurable && openerProperty.get && !opener) {
+    let wasSought = false;
+    const get = () => ((wasSought = true), openerProperty.get?.call(window));
+    Object.defineProperty(window, "opener", { ...openerProperty, get });
+    lifetime.signal.addEventListener("abort", () => {
+      const isOurs = Object.getOwnPropertyDescriptor(window, "opener")?.get === get;
+      if (isOurs) Object.defineProperty(window, "opener", openerProperty);
+    });
+    wrap(window, "close", (native) => (wasSought && dispatch("opener") ? void setTimeout(native, 900) : native()));
+    for (const type of ["error", "unhandledrejection"]) {
+      onPageEvent(type, (event) => /\bopener\b/.test(event.message ?? event.reason?.message) && dispatch("opener"));
+    }
+  }
+
+  // Nor does simulated input give it the right to capture the pointer.
   for (const name of ["setPointerCapture", "hasPointerCapture", "releasePointerCapture"]) {
     wrap(Element.prototype, name, (native, args, self) => {
       if (!dispatch(name, undefined, self)) return native(...args);
@@ -124,7 +211,11 @@
     if (isDetached) self.remove();
     return isHandled ? undefined : native(...args);
   };
-  wrap(HTMLElement.prototype, "click", interceptPicker);
+  wrap(HTMLElement.prototype, "click", (native, args, self) => {
+    // The click on a link that is not in the document never reaches the window.
+    if (self?.isConnected === false) noteLink(self);
+    return interceptPicker(native, args, self);
+  });
   wrap(HTMLInputElement.prototype, "showPicker", interceptPicker);
 
   on("arm", (event) => {
@@ -140,7 +231,11 @@
         reportError(error);
       }
     }
-    if (awaited.size > 0) event.preventDefault();
+    // A frame that the page fills itself loads without a request, and is often made for printing.
+    const filled = document.querySelectorAll("iframe:is([srcdoc], [src^='blob:']):not([loading=lazy])");
+    const isLoading = (/** @type {any} */ { contentDocument: inner }) =>
+      inner && (inner.URL === "about:blank" || inner.readyState !== "complete");
+    if (awaited.size > 0 || [...filled].some(isLoading)) event.preventDefault();
   });
   on("release", () => lifetime.abort());
 })();

@@ -19,6 +19,8 @@ pub enum PageError {
     /// Nothing can be read or done in the tab until it is answered.
     #[error("A dialog is open and blocks the page. get_window_info shows it, and handle_dialog answers it.")]
     DialogOpen,
+    #[error("The print dialog blocks the page.")]
+    Printing,
     #[error("{0}")]
     Failed(String),
 }

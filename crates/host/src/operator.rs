@@ -37,6 +37,11 @@ pub trait Operator {
 
     fn dialog(&self, tab: TabId) -> Option<Dialog>;
 
+    /// The browser's own prompt that holds the tab up, if there is one.
+    fn blocker(&self, _tab: TabId) -> Option<Blocker> {
+        None
+    }
+
     /// `text` is what a prompt receives instead of its default.
     async fn answer_dialog(&self, tab: TabId, accept: bool, text: Option<&str>) -> Result<(), PageError>;
 
@@ -136,7 +141,7 @@ pub enum TabEvent {
     Blocked(Request),
     /// A page opened a tab, which is now the run's.
     TabOpened(TabId),
-    /// A page tried to open a window with no address yet, which cannot be opened in its place.
+    /// The browser blocked a window, and no tab can take its place.
     PopupBlocked,
     Download(Download),
 }
@@ -162,6 +167,33 @@ pub enum DialogKind {
     Confirm,
     Prompt,
     LeavePage,
+}
+
+/// A prompt of the browser's own. Unlike a [`Dialog`], only the user can answer it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Blocker {
+    pub kind: BlockerKind,
+    /// When it opened, which tells it from the next one like it.
+    pub since_ms: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum BlockerKind {
+    /// HTTP authentication, for this host.
+    SignIn(String),
+    ProxySignIn,
+    Print,
+}
+
+impl BlockerKind {
+    /// For a model.
+    pub fn describe(&self) -> &'static str {
+        match self {
+            Self::SignIn(_) => "The site wants a sign-in.",
+            Self::ProxySignIn => "The proxy wants a sign-in.",
+            Self::Print => "The print dialog is open.",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

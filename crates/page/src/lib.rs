@@ -6,7 +6,9 @@ mod hints;
 mod links;
 mod page;
 pub mod screenshot;
+mod windows;
 
 pub use error::{ActionError, operator};
 pub use links::SeenLinks;
 pub use page::{Extent, Located, Page, Reading, Ref, Target};
+pub use windows::WantedWindow;

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 pub const STOP_MESSAGE: &str = "outrigger-stop";
 /// What a page sends at the user's first click or key after a run has left it.
 pub const USER_INPUT_MESSAGE: &str = "outrigger-user-input";
+/// What a page sends as its print dialog opens, and as that closes, where nothing else tells of it.
+pub const PRINT_OPENED_MESSAGE: &str = "outrigger-print-opened";
+pub const PRINT_CLOSED_MESSAGE: &str = "outrigger-print-closed";
 /// For this long after a run's last action, what its page sends is put down to that action.
 pub const LATE_REQUEST_MS: u64 = 10_000;
 
@@ -57,17 +60,42 @@ pub struct PageActivity {
     pub changed: bool,
     /// The browser is not drawing the page.
     pub hidden: bool,
-    /// Addresses that the action would have opened in new tabs. Each is reported once.
-    pub wanted_tabs: Vec<String>,
+    /// What the action would have opened in new tabs. Each is reported once.
+    pub wanted_tabs: Vec<WantedTab>,
+    /// The page tried to reach the window that opened it, and has none.
+    pub missed_opener: bool,
+    /// The action would have opened the print dialog.
+    pub wanted_print: bool,
+    /// The simulated pointer has moved over a page with a style sheet whose `:hover` rules cannot be read.
+    pub has_unread_styles: bool,
     /// The action would have opened the system's file picker.
     pub wanted_file: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WantedTab {
+    /// Empty if loading an address would not do the same, as for a form that posts.
+    pub url: String,
+    pub source: TabSource,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TabSource {
+    /// A link that was kept from being followed.
+    Link,
+    /// A window that the browser blocked, and that would have had the page as its opener.
+    Window,
+    /// A form, a link or a window with no opener. The page cannot tell whether the browser opened it.
+    Unconfirmed,
+}
+
 /// Scrolls an element into view and finds a point at which the pointer would hit it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LocateElement {
     pub node: NodeId,
     pub purpose: PointerPurpose,
+    /// Words of its text to aim at: at their middle for a press, their end for a drop, and otherwise their start.
+    pub words: Option<String>,
 }
 
 /// What the pointer is about to do to an element.

@@ -1,5 +1,6 @@
 //! The tools, and the one dispatcher through which every call passes, whoever makes it.
 
+mod blockers;
 mod built_in;
 pub mod context;
 mod declaration;

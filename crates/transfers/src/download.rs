@@ -36,7 +36,12 @@ pub async fn download(fetcher: &Fetcher, plan: &FetchPlan) -> Result<FetchedFile
 }
 
 async fn read_blob(fetcher: &Fetcher, url: &Url) -> Result<Vec<u8>, TransferError> {
-    let (browser, tab, origin) = (fetcher.page.browser(), fetcher.page.tab(), origin_of(url));
+    let (browser, mut tab, origin) = (fetcher.page.browser(), fetcher.page.tab(), origin_of(url));
+    // A tab that shows the blob itself may be a viewer that is closed to extensions. The page that opened it is not.
+    if browser.tab(tab).await?.url == url.as_str() {
+        let own = operator(&*browser)?.tabs().into_iter().find(|it| it.id == tab);
+        tab = own.and_then(|it| it.opener).unwrap_or(tab);
+    }
     let frames = browser.frames(tab).await?;
     let holder =
         frames.iter().find(|frame| frame.origin.as_ref() == Some(&origin) && fetcher.page.is_readable(&origin));

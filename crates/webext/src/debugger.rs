@@ -38,6 +38,13 @@ pub async fn command(to: impl Into<Debuggee>, method: &str, parameters: Value) -
     call("debugger.sendCommand", (to.into(), method, parameters)).await
 }
 
+/// Whether a print dialog is open, in whichever tab.
+pub async fn is_print_dialog_open() -> bool {
+    // Without the list there is no sign of one.
+    let targets: Vec<Value> = call("debugger.getTargets", [(); 0]).await.unwrap_or_default();
+    targets.iter().any(|target| target["url"].as_str().is_some_and(|url| url.ends_with("://print/")))
+}
+
 /// Reads the source and the parameters of an event.
 pub fn read_event<T: DeserializeOwned>(source: &JsValue, parameters: &JsValue) -> Result<(Debuggee, T), Error> {
     Ok((from_js(source)?, from_js(parameters)?))

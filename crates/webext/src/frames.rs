@@ -74,6 +74,7 @@ pub fn on_navigation(callback: impl Fn(Stage, Navigation) + Clone + 'static) -> 
 #[serde(rename_all = "camelCase")]
 pub struct Opened {
     pub source_tab_id: TabId,
+    pub source_frame_id: FrameId,
     pub tab_id: TabId,
 }
 

@@ -30,10 +30,15 @@ pub enum Stage {
     Ended,
 }
 
-/// Follows the requests that can change what a page says: not images, fonts, media or beacons.
-pub fn on_request(callback: impl Fn(Stage, Request) + Clone + 'static) -> Result<Vec<Listener>, Error> {
+/// The requests that can change what a page says: not images, fonts, media or beacons.
+fn content_filter() -> Result<JsValue, Error> {
     let types = ["main_frame", "sub_frame", "xmlhttprequest", "script", "stylesheet"];
-    let filter = [to_js(&json!({ "urls": ["http://*/*", "https://*/*"], "types": types }))?];
+    to_js(&json!({ "urls": ["http://*/*", "https://*/*"], "types": types }))
+}
+
+/// Follows the requests that can change what a page says.
+pub fn on_request(callback: impl Fn(Stage, Request) + Clone + 'static) -> Result<Vec<Listener>, Error> {
+    let filter = [content_filter()?];
     let events = [
         ("webRequest.onBeforeRequest", Stage::Begun),
         ("webRequest.onCompleted", Stage::Ended),
@@ -44,6 +49,28 @@ pub fn on_request(callback: impl Fn(Stage, Request) + Clone + 'static) -> Result
         on_event(event, &filter, move |request| callback(stage, request))
     };
     events.into_iter().map(listen).collect()
+}
+
+/// Reports each of those requests that a server (401) or a proxy (407) answers by asking for a user name and password.
+pub fn on_challenge(callback: impl Fn(Request) + 'static) -> Result<Listener, Error> {
+    if crate::debugger::exists() {
+        return on_event("webRequest.onAuthRequired", &[content_filter()?], callback);
+    }
+    // Firefox may show its prompt without that event, so the response is read instead.
+    let extra = [content_filter()?, to_js(&["responseHeaders"])?];
+    Listener::on(property(&namespace(), "webRequest.onHeadersReceived"), &extra, move |details, _, _| {
+        let prompts = |header: &crate::traffic::Header| {
+            let (name, value) = (header.name.to_ascii_lowercase(), header.value.to_ascii_lowercase());
+            name.ends_with("-authenticate") && ["basic", "digest", "ntlm"].iter().any(|scheme| value.contains(scheme))
+        };
+        if matches!(property(&details, "statusCode").as_f64(), Some(401.0 | 407.0))
+            && from_js::<Vec<_>>(&property(&details, "responseHeaders")).is_ok_and(|all| all.iter().any(prompts))
+            && let Ok(request) = from_js(&details)
+        {
+            callback(request);
+        }
+        JsValue::UNDEFINED
+    })
 }
 
 /// Reports the status and the target of a redirect of the extension's own request for `url`. `fetch` hides both.

@@ -1,5 +1,6 @@
 //! The tools that act on pages.
 
+mod blockers;
 mod clicking;
 mod debugger;
 mod dialogs;
@@ -8,10 +9,12 @@ mod fields;
 mod frames;
 mod keys;
 mod libraries;
+mod pointing;
 mod screenshots;
 mod scrolling;
 mod settling;
 mod tabs;
+mod windows;
 
 use tests::prelude::*;
 
@@ -43,6 +46,23 @@ async fn refused(p: &mut ManualModel, tool: &str, arguments: Value) -> Result<St
     let outcome = p.call(tool, arguments.clone()).await?;
     anyhow::ensure!(outcome.status == ToolStatus::Error, "{tool} {arguments} gave {outcome:?}");
     Ok(outcome.text)
+}
+
+/// Allows what the run asks for until it puts a question to the user, and gives that card's place and text.
+async fn until_asked(chat: &mut runner::Chat) -> Result<(protocol::ids::Seq, String)> {
+    loop {
+        let event = RunLog::until(chat, |body| matches!(body, Body::Card { .. })).await?;
+        if let Body::Card { card: Card::Question { question, .. } } = event.body {
+            return Ok((event.seq, question));
+        }
+        chat.answer(event.seq, protocol::port::CardAnswer::Approval(Decision::Task)).await?;
+    }
+}
+
+/// Lets the run end, and gives the results of all its calls.
+async fn all_results(chat: &mut runner::Chat) -> Result<Vec<ToolResult>> {
+    let run = RunLog::finish(chat, Decision::Task).await?;
+    Ok(RunLog { events: chat.events.clone(), ..run }.results())
 }
 
 /// The number of the control that the model was last shown with this role and name.

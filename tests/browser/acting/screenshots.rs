@@ -72,5 +72,35 @@ async fn controls_are_marked_and_other_sites_are_covered_until_allowed(t: &mut T
     Ok(())
 }
 
+/// The page's words are blue, so a label that hid any would leave fewer blue pixels than the page has.
+async fn numbers_hide_no_words_of_a_dense_form_or_a_toolbar(t: &mut Test) -> Result<()> {
+    with_vision(t).await?;
+    let tools: String = "BIUS123<>=#@".chars().map(|sign| format!("<button>&#{};</button>", sign as u32)).collect();
+    let field = |name| format!("<label>{name}<input value='Some {name}'></label>");
+    let fields = ["Name", "Street", "City", "Code", "Phone", "Email"].map(field).concat();
+    let html = format!(
+        "<style>* {{ color: #00f; font: 13px sans-serif }} body {{ margin: 6px }} button {{ width: 26px; height: 26px }}
+           form {{ display: grid; grid: auto / 200px 200px; gap: 2px 6px; margin-top: 16px }} form input {{ display: block; width: 190px }}</style>
+         {tools}<form>{fields}</form><p><label><input type=checkbox>Send a copy</label><br><label><input type=checkbox>Keep it</label>
+         <p>See the <a href=#>terms</a> and the <a href=#>prices</a> first."
+    );
+    let (tab, mut p) = start(t, &html).await?;
+    p.ok("screenshot", json!({})).await?;
+    let (base64, marked) = (base64::engine::general_purpose::STANDARD, p.request.images().pop().context("no image")?);
+    t.save_screenshot("dense-marks", &base64.decode(marked)?)?;
+    let plain = base64.encode(tab.screenshot().await?);
+    let script = format!(
+        "return Promise.all(['{plain}', '{marked}'].map(async png => {{
+           const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), c => c.charCodeAt(0))]));
+           const pen = new OffscreenCanvas(500, 300).getContext('2d');
+           pen.drawImage(image, 0, 0);
+           return pen.getImageData(0, 0, 500, 300).data.filter((blue, at, all) => at % 4 == 2 && blue - all[at - 2] > 128).length }}))"
+    );
+    let [plain, marked]: [u32; 2] = serde_json::from_value(t.session.eval_in_extension(&script).await?)?;
+    assert!(plain > 1_000 && marked * 100 >= plain * 99, "{marked} of {plain} pixels of words are left");
+    Ok(())
+}
+
+in_both!(numbers_hide_no_words_of_a_dense_form_or_a_toolbar);
 in_both!(fresh(Launch { scale_factor: Some(1.25), ..Launch::default() }): a_point_seen_in_a_screenshot_is_hit_under_zoom_and_scaling);
 in_both!(controls_are_marked_and_other_sites_are_covered_until_allowed);

@@ -44,7 +44,7 @@ async fn tabs_that_a_click_opens_are_followed_and_the_users_are_not(t: &mut Test
     t.site.page("/terms", "<title>Terms</title><p>The terms");
     t.site.page("/popup", "<button onclick='window.close()'>Allow</button>");
     let html = "<p>Home</p><a href=/terms target=_blank>Terms</a>
-        <button onclick=\"window.open('/popup', 'popup', 'width=400,height=400')\">Sign in</button>";
+        <button onclick=\"window.open('/popup', 'popup')\">Sign in</button>";
     let (_, mut p) = start(t, html).await?;
     let users = t.open(&t.site.page("/private", "<title>Private</title>")).await?;
 

@@ -3,7 +3,7 @@
 use super::session::Session;
 use super::state::TabState;
 use super::tab_info::origin_of;
-use super::{action, cdp, content_script, dialogs, holding, site_blocking};
+use super::{action, blockers, cdp, content_script, dialogs, holding, site_blocking};
 use crate::log;
 use crate::time::now_ms;
 use host::{ActionKind, Request, TabEvent, TabOwner};
@@ -42,6 +42,7 @@ fn listen(session: &Session) -> Result<Vec<Listener>, Error> {
     listeners.extend(frames::on_navigation(move |stage, details| on_navigation(&navigation, stage, details))?);
     listeners.extend(requests::on_request(move |stage, details| on_request(&request, stage, details))?);
     listeners.extend(dialogs::listen(session)?);
+    listeners.extend(blockers::listen(session)?);
     if debugger::exists() {
         listeners.push(debugger::on_detach(move |tab, by_user| {
             cdp::on_detached(&detach, tab, by_user);
@@ -74,8 +75,10 @@ async fn spare_users_tabs(session: Session) {
 fn on_tab_opened(session: &Session, opened: &Opened) {
     let tab = opened.tab_id;
     let source = session.state(|state| {
-        let active_tab = state.tab(opened.source_tab_id).filter(|source| source.is_acted_on(now_ms()))?.active_tab;
+        let source = state.tab(opened.source_tab_id).filter(|source| source.is_acted_on(now_ms()))?;
+        let (active_tab, site) = (source.active_tab, source.origin.clone());
         state.adopt(tab, Some(opened.source_tab_id));
+        state.tab(tab)?.filled_by = site.filter(|_| opened.source_frame_id == FrameId::TOP);
         state.push_event(TabEvent::TabOpened(tab));
         Some(active_tab)
     });
@@ -115,6 +118,8 @@ fn on_navigation(session: &Session, stage: Stage, Navigation { tab_id, frame_id,
                 .retain(|id, owner| owner.as_ref().map_or(*id != frame_id, |owner| owner.frame != frame_id));
         }
         if frame_id == FrameId::TOP && (url != "about:blank" || tab.opener.is_none()) {
+            tab.filled_by = None;
+            blockers::on_top_navigation(tab, stage);
             match stage {
                 Stage::Begun => tab.navigating = Some((url.clone(), now_ms())),
                 Stage::Committed => {
@@ -142,6 +147,7 @@ fn on_navigation(session: &Session, stage: Stage, Navigation { tab_id, frame_id,
 }
 
 fn on_request(session: &Session, stage: requests::Stage, details: requests::Request) {
+    blockers::on_request_moved(session, &details);
     if stage == requests::Stage::Ended {
         holding::note_blocked(session, &details);
         holding::forget_body(session, &details);

@@ -2,6 +2,7 @@
 
 mod action;
 mod block_scope;
+mod blockers;
 mod cdp;
 mod content_script;
 mod dialogs;
@@ -10,6 +11,7 @@ mod frame_owners;
 mod frames;
 mod holding;
 mod inspector;
+mod label_placement;
 mod operator;
 mod saved_tabs;
 mod screenshot;
@@ -27,7 +29,7 @@ use async_trait::async_trait;
 use futures::future::join_all;
 use host::{Browser, FrameInfo, Operator, PageError, RequestGate, TabInfo, TabOwner};
 use protocol::act::RunIndicator;
-use protocol::ids::{ConversationId, DocumentId, FrameId, NodeId, TabId};
+use protocol::ids::{ConversationId, DocumentId, FrameId, NodeId, Origin, TabId};
 use protocol::journal::Notice;
 use protocol::page::Envelope;
 use session::Session;
@@ -56,6 +58,11 @@ impl WebBrowser {
     pub async fn restore_tabs(&self) -> Result<Option<TabId>, webext::Error> {
         saved_tabs::restore(&self.session).await
     }
+
+    /// A window that a page opened empty and wrote into is of that page's site.
+    fn site_of_blank_page(&self, tab: TabId, url: &str) -> Option<Origin> {
+        self.session.state(|state| state.tab(tab)?.filled_by.clone()).filter(|_| matches!(url, "" | "about:blank"))
+    }
 }
 
 impl Drop for WebBrowser {
@@ -77,11 +84,17 @@ async fn release(session: &Session, owner: TabOwner) {
 #[async_trait(?Send)]
 impl Browser for WebBrowser {
     async fn tab(&self, tab: TabId) -> Result<TabInfo, PageError> {
-        tab_info::get_tab(tab).await.map(tab_info::describe)
+        let mut info = tab_info::describe(tab_info::get_tab(tab).await?);
+        info.origin = info.origin.or_else(|| self.site_of_blank_page(tab, &info.url));
+        Ok(info)
     }
 
     async fn frames(&self, tab: TabId) -> Result<Vec<FrameInfo>, PageError> {
-        frames::list(tab).await
+        let mut frames = frames::list(tab).await?;
+        if let Some(top) = frames.first_mut().filter(|top| top.origin.is_none()) {
+            top.origin = self.site_of_blank_page(tab, &top.url);
+        }
+        Ok(frames)
     }
 
     async fn frames_of(

@@ -2,12 +2,13 @@
 
 use super::session::Session;
 use super::tab_info::{browser_error, describe, get_tab};
-use super::{action, cdp, content_script, dialogs, events, inspector, screenshot};
+use super::{action, blockers, cdp, content_script, dialogs, events, inspector, screenshot};
 use crate::time::now_ms;
 use async_trait::async_trait;
 use gloo_timers::future::TimeoutFuture;
 use host::{
-    ActionKind, Activity, Destination, Dialog, Download, Operator, PageError, RunTab, ScreenshotSpec, TabEvent, TabInfo,
+    ActionKind, Activity, Blocker, Destination, Dialog, Download, Operator, PageError, RunTab, ScreenshotSpec,
+    TabEvent, TabInfo,
 };
 use protocol::ids::{FrameId, TabId};
 use protocol::input::{Input, Point};
@@ -59,6 +60,10 @@ impl Operator for Session {
 
     fn dialog(&self, tab: TabId) -> Option<Dialog> {
         self.state(|state| Some(state.tab(tab)?.dialog.as_ref()?.dialog.clone()))
+    }
+
+    fn blocker(&self, tab: TabId) -> Option<Blocker> {
+        blockers::current(self, tab)
     }
 
     async fn answer_dialog(&self, tab: TabId, accept: bool, text: Option<&str>) -> Result<(), PageError> {

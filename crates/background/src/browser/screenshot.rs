@@ -1,5 +1,6 @@
 //! Takes screenshots, draws masks and labels on them, and scales images down.
 
+use super::label_placement::{self, Pixels};
 use super::session::Session;
 use super::tab_info::get_tab;
 use super::{action, content_script};
@@ -17,8 +18,6 @@ use web_sys::{Blob, ImageBitmap, OffscreenCanvas, OffscreenCanvasRenderingContex
 
 const LABEL_COLOUR: &str = "#c2185b";
 const MASK_COLOUR: &str = "#808080";
-const LABEL_HEIGHT_PX: f64 = 13.0;
-const DIGIT_WIDTH_PX: f64 = 7.0;
 /// Providers scale a larger image down, or refuse it.
 const MAX_SIDE_PX: f64 = 1_568.0;
 
@@ -123,19 +122,27 @@ async fn annotate(png: &[u8], spec: &ScreenshotSpec) -> Result<Vec<u8>, JsValue>
     for [x, y, width, height] in spec.covers.iter().map(sides) {
         context.fill_rect(x, y, width, height);
     }
-    context.set_font("bold 11px sans-serif");
-    context.set_stroke_style_str(LABEL_COLOUR);
-    for (label, area) in &spec.marks {
-        let [x, y, width, height] = sides(area);
-        context.stroke_rect(x - 0.5, y - 0.5, width + 1.0, height + 1.0);
-        let (left, top) = ((x - 1.0).max(0.0), (y - LABEL_HEIGHT_PX).max(0.0));
-        context.set_fill_style_str(LABEL_COLOUR);
-        context.fill_rect(left, top, label.len() as f64 * DIGIT_WIDTH_PX + 5.0, LABEL_HEIGHT_PX);
-        context.set_fill_style_str("#fff");
-        context.fill_text(label, left + 2.0, top + LABEL_HEIGHT_PX - 3.0)?;
+    if !spec.marks.is_empty() {
+        draw_marks(&context, spec)?;
     }
-
     blob_bytes(canvas.convert_to_blob()?).await
+}
+
+fn draw_marks(context: &OffscreenCanvasRenderingContext2d, spec: &ScreenshotSpec) -> Result<(), JsValue> {
+    let rgba = context.get_image_data(0.0, 0.0, spec.size.0.into(), spec.size.1.into())?.data();
+    let labels = label_placement::place(&Pixels { rgba: &rgba, size: spec.size }, &spec.marks);
+    context.set_stroke_style_str(LABEL_COLOUR);
+    for [x, y, width, height] in spec.marks.iter().map(|(_, area)| sides(area)) {
+        context.stroke_rect(x - 0.5, y - 0.5, width + 1.0, height + 1.0);
+    }
+    context.set_font("bold 11px sans-serif");
+    for ((text, _), [x, y, width, height]) in spec.marks.iter().zip(labels.iter().map(sides)) {
+        context.set_fill_style_str(LABEL_COLOUR);
+        context.fill_rect(x, y, width, height);
+        context.set_fill_style_str("#fff");
+        context.fill_text_with_max_width(text, x + 2.0, y + height - 3.0, width - 4.0)?;
+    }
+    Ok(())
 }
 
 fn sides(area: &Area) -> [f64; 4] {

@@ -1,19 +1,23 @@
 //! The handle on a run's state, which the run shares with the browser's event listeners.
 
 use super::state::State;
-use crate::time::timeout;
+use crate::time::{now_ms, timeout};
 use futures::channel::oneshot;
 use futures::future::{Either, select};
+use gloo_timers::future::TimeoutFuture;
 use host::PageError;
 use protocol::ids::{ConversationId, TabId};
 use protocol::journal::Notice;
 use std::cell::RefCell;
 use std::pin::pin;
 use std::rc::Rc;
+use webext::debugger;
 use words::t;
 
 /// Reading a very large page on a busy machine takes seconds.
 const PAGE_TIMEOUT_MS: u32 = 20_000;
+/// A page that is silent for this long may be behind its print dialog.
+const PRINT_CHECK_MS: u32 = 500;
 
 #[derive(Clone)]
 pub struct Session {
@@ -56,6 +60,37 @@ impl Session {
         });
     }
 
+    pub fn set_printing(&self, tab: TabId, is_open: bool) {
+        self.state(|state| {
+            if let Some(tab) = state.tab(tab) {
+                tab.printing_since_ms = is_open.then(|| tab.printing_since_ms.unwrap_or_else(now_ms));
+            }
+        });
+    }
+
+    fn is_printing(&self, tab: TabId) -> bool {
+        self.state(|state| state.tab(tab).is_some_and(|tab| tab.printing_since_ms.is_some()))
+    }
+
+    /// Ends once a silent page is found to be behind its print dialog. In Firefox the page has said so itself. In
+    /// Chrome it cannot, and the browser is asked until the dialog has gone.
+    async fn until_printing(&self, tab: TabId) {
+        TimeoutFuture::new(if self.is_printing(tab) { PRINT_CHECK_MS / 5 } else { PRINT_CHECK_MS }).await;
+        while !self.is_printing(tab) {
+            if debugger::exists() && debugger::is_print_dialog_open().await {
+                self.set_printing(tab, true);
+                let session = self.clone();
+                return wasm_bindgen_futures::spawn_local(async move {
+                    while session.is_printing(tab) && debugger::is_print_dialog_open().await {
+                        TimeoutFuture::new(PRINT_CHECK_MS).await;
+                    }
+                    session.set_printing(tab, false);
+                });
+            }
+            TimeoutFuture::new(PRINT_CHECK_MS / 2).await;
+        }
+    }
+
     /// Awaits work in a page, but fails if a dialog opens, the tab closes or the page hangs.
     pub async fn unless_blocked<T>(&self, tab: TabId, work: impl Future<Output = T>) -> Result<T, PageError> {
         let (waiter, dialog_opened) = oneshot::channel();
@@ -72,7 +107,8 @@ impl Session {
             None => Ok(Some(waiter)),
         })?;
         let (work, gate) = (pin!(work), self.state(|state| state.gate.clone()));
-        let mut either = select(work, dialog_opened);
+        let printing = pin!(self.until_printing(tab));
+        let mut either = select(work, select(dialog_opened, printing));
         let mut outcome = timeout(PAGE_TIMEOUT_MS, &mut either).await;
         // A page may wait for a request that is held for the user.
         while let Some(gate) = gate.clone().filter(|gate| outcome.is_none() && gate.is_waiting()) {
@@ -81,8 +117,9 @@ impl Session {
         }
         match outcome {
             Some(Either::Left((result, _))) => Ok(result),
-            Some(Either::Right((Ok(()), _))) => Err(PageError::DialogOpen),
-            Some(Either::Right((Err(oneshot::Canceled), _))) => Err(PageError::TabClosed),
+            Some(Either::Right((Either::Left((Ok(()), _)), _))) => Err(PageError::DialogOpen),
+            Some(Either::Right((Either::Left((Err(oneshot::Canceled), _)), _))) => Err(PageError::TabClosed),
+            Some(Either::Right((Either::Right(_), _))) => Err(PageError::Printing),
             None => Err(PageError::Failed(
                 "The page does not respond. If it shows a dialog, the user must answer that; otherwise reload it."
                     .into(),

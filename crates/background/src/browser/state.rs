@@ -3,7 +3,7 @@
 use super::block_scope::BlockScope;
 use super::holding::HoldingState;
 use futures::channel::oneshot;
-use host::{ActionKind, Dialog, ReadableSites, Request, RequestGate, RequestLog, RunTab, TabEvent};
+use host::{ActionKind, Blocker, Dialog, ReadableSites, Request, RequestGate, RequestLog, RunTab, TabEvent};
 use protocol::act::LATE_REQUEST_MS;
 use protocol::ids::{DocumentId, FrameId, NodeId, Origin, TabId};
 use protocol::journal::Notice;
@@ -57,6 +57,8 @@ pub struct TabState {
     pub is_intercepted: bool,
     /// The site that its top frame shows.
     pub origin: Option<Origin>,
+    /// The site that opened it, until it loads a page. Its empty document is that site's to fill.
+    pub filled_by: Option<Origin>,
     /// When an action that operates it was last under way.
     pub operated_ms: u64,
     pub is_being_operated: bool,
@@ -80,12 +82,24 @@ pub struct TabState {
     /// The requests that scripts made during the latest action and that succeeded.
     pub answered_requests: Vec<Request>,
     pub dialog: Option<OpenDialog>,
+    pub challenges: Vec<Challenge>,
+    /// When its print dialog was first seen to be open.
+    pub printing_since_ms: Option<u64>,
     /// Each is sent a message when a dialog opens, and is dropped when the tab closes.
     pub dialog_waiters: Vec<oneshot::Sender<()>>,
     /// The `iframe` element of each frame. `None` for a frame in which the content script could not be started.
     pub frame_owners: HashMap<FrameId, Option<NodeAddress>>,
     /// Elements of a document, and frames, among which no pair was found. Cleared when any frame loads.
     pub failed_pairings: BTreeSet<(DocumentId, Vec<NodeId>, Vec<FrameId>)>,
+}
+
+/// A request for which a user name and password have been asked.
+pub struct Challenge {
+    pub request_id: String,
+    pub blocker: Blocker,
+    /// For a tab's own page, Chrome ends the request and shows its prompt over an empty error page.
+    pub outlasts_request: bool,
+    pub has_error_page: bool,
 }
 
 pub struct OpenDialog {
@@ -170,6 +184,7 @@ impl State {
         self.debugger_declined = false;
         let release = |tab: &mut TabState| {
             (tab.kind, tab.has_banner, tab.dialog, tab.navigating) = (None, false, None, None);
+            (tab.challenges, tab.printing_since_ms) = (Vec::new(), None);
             tab.requests.clear();
             tab.failed_pairings.clear();
             tab.frame_owners.retain(|_, owner| owner.is_some());

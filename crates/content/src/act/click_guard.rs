@@ -3,11 +3,12 @@
 
 use super::hit_test;
 use crate::js::{self, Listener, Phase};
-use crate::tree;
+use crate::{document, tree};
 use protocol::act::{CheckPointer, PointerOutcome};
 use protocol::input::Point;
 use protocol::page::ContentError;
 use std::cell::{Cell, RefCell};
+use wasm_bindgen::closure::Closure;
 use web_sys::{Element, Event};
 
 const PRESS_EVENTS: [&str; 8] =
@@ -18,6 +19,7 @@ thread_local! {
     static POINTER_OUTCOME: Cell<PointerOutcome> = const { Cell::new(PointerOutcome::NotSeen) };
     /// The element was still in the document after the page handled the press, and the release is yet to come.
     static AWAITING_RELEASE: Cell<bool> = const { Cell::new(false) };
+    static HAS_MENU: Cell<bool> = const { Cell::new(false) };
 }
 
 pub fn begin(element: &Element, guards_presses: bool) {
@@ -29,11 +31,14 @@ pub fn begin(element: &Element, guards_presses: bool) {
     if guards_presses {
         listeners.extend(PRESS_EVENTS.map(|kind| Listener::on_window(kind, Phase::Capture, on_press_event)));
         listeners.push(Listener::on_window("mousedown", Phase::Bubble, |_| {
-            AWAITING_RELEASE.set(guarded().is_some_and(|element| element.is_connected()));
+            // A page that redraws in a microtask has yet to do so if the event is simulated.
+            let check = || AWAITING_RELEASE.set(guarded().is_some_and(|element| element.is_connected()));
+            js::call(&document::window(), "queueMicrotask", &[Closure::once_into_js(check)]);
         }));
     }
     POINTER_OUTCOME.set(PointerOutcome::NotSeen);
     AWAITING_RELEASE.set(false);
+    HAS_MENU.set(false);
     GUARD.set(Some((element.clone(), listeners)));
 }
 
@@ -49,7 +54,9 @@ fn on_press_event(event: &Event) {
             let hit = tree::element_at(at).is_some_and(|hit| hit_test::hits(&hit, &element));
             POINTER_OUTCOME.set(if hit { PointerOutcome::Hit } else { PointerOutcome::Missed });
         }
-        ("pointerup", PointerOutcome::Hit) if AWAITING_RELEASE.take() && !element.is_connected() => {
+        // A right press has done its part before the release, unless that is what opens the menu.
+        ("contextmenu", PointerOutcome::Hit) => HAS_MENU.set(true),
+        ("pointerup", PointerOutcome::Hit) if AWAITING_RELEASE.take() && !HAS_MENU.get() && !element.is_connected() => {
             POINTER_OUTCOME.set(PointerOutcome::Interrupted)
         }
         _ => {}

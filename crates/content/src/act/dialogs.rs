@@ -2,9 +2,10 @@
 
 use super::page_hooks;
 use crate::{document, js};
-use protocol::act::{DIALOG_TICKET_PREFIX, DIALOG_URL};
+use protocol::act::{DIALOG_TICKET_PREFIX, DIALOG_URL, PRINT_CLOSED_MESSAGE, PRINT_OPENED_MESSAGE};
 use protocol::ids::TabId;
 use std::cell::Cell;
+use wasm_bindgen::closure::Closure;
 use web_sys::{Event, XmlHttpRequest};
 
 thread_local! {
@@ -46,5 +47,15 @@ pub fn on_dialog(event: &Event) {
     if let Some(answer) = answer {
         page_hooks::send_with("answer", &answer);
         event.prevent_default();
+    }
+}
+
+/// Tells of a print dialog that the hooks did not keep from opening. Firefox fires `afterprint` while that is still open,
+/// but runs no timer until it has closed.
+pub fn on_before_print(event: &Event) {
+    if event.is_trusted() && js::is_firefox() {
+        webext::content::notify_background(PRINT_OPENED_MESSAGE);
+        let on_closed = Closure::once_into_js(|| webext::content::notify_background(PRINT_CLOSED_MESSAGE));
+        js::call(&document::window(), "setTimeout", &[on_closed]);
     }
 }

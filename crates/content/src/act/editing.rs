@@ -27,7 +27,7 @@ pub fn editing_host(element: &Element) -> Option<Element> {
         .last()
 }
 
-fn selection() -> JsValue {
+pub fn selection() -> JsValue {
     js::call(&document::window(), "getSelection", &[])
 }
 

@@ -18,7 +18,14 @@ pub fn hits(hit: &Element, element: &Element) -> bool {
     // A placeholder or an icon is often laid over a text field, in a wrapper not much larger than the field.
     let decorates_it =
         |wrapper: Element| wrapper.client_height() < element.client_height() * 2 && tree::is_within(hit, &wrapper);
+    // The text of an option or a button often leaves the pointer to it. A control that does so is switched off.
+    let is_its_caption = || {
+        tree::parent(element).as_ref() == Some(hit)
+            && tree::style(element, "pointerEvents") == "none"
+            && tree::matches(element, ":is(span,div,p,b,i,svg,img):not([role],[tabindex],[onclick])")
+    };
     tree::is_within(hit, element)
+        || is_its_caption()
         || slots_its_text()
         || (editing::takes_text(element)
             && !tree::matches(hit, CLICK_TARGETS)

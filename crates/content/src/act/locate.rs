@@ -1,7 +1,7 @@
 //! Finds a point at which the pointer hits an element, or what prevents that.
 
 use super::hit_test::{self, CLICK_TARGETS};
-use super::{changes, click_guard, geometry, scroll};
+use super::{changes, click_guard, find_text, geometry, scroll};
 use crate::{js, overlay, tree};
 use protocol::act::{LocateElement, MapFramePoint, Obstacle, PointerPurpose, PointerTarget};
 use protocol::input::Point;
@@ -12,6 +12,8 @@ use web_sys::{DomRect, Element};
 /// An element that has kept its position for this long is stable, even if the page around it is changing.
 const STABLE_AFTER_MS: f64 = 25.0;
 
+const FRAMES: &str = "iframe,frame,object,embed,fencedframe";
+
 /// The points of a box that are tried, as fractions of its sides.
 const SAMPLE_POINTS: [(f64, f64); 9] =
     [(0.5, 0.5), (0.2, 0.5), (0.8, 0.5), (0.5, 0.2), (0.5, 0.8), (0.1, 0.1), (0.9, 0.1), (0.1, 0.9), (0.9, 0.9)];
@@ -21,7 +23,9 @@ thread_local! {
     static LAST_POINT: Cell<(Point, f64)> = Cell::default();
 }
 
-pub fn locate(LocateElement { node, purpose }: LocateElement) -> Result<Result<PointerTarget, Obstacle>, ContentError> {
+pub fn locate(
+    LocateElement { node, purpose, words }: LocateElement,
+) -> Result<Result<PointerTarget, Obstacle>, ContentError> {
     let element = tree::connected_element(node)?;
     changes::observe(&element.get_root_node());
     if purpose == PointerPurpose::Press {
@@ -32,16 +36,52 @@ pub fn locate(LocateElement { node, purpose }: LocateElement) -> Result<Result<P
             return Ok(Err(Obstacle::NativeSelect));
         }
     }
-    Ok(find_click_target(&element, purpose).map(|(target, at)| {
-        overlay::highlight(&target);
-        let (last, since_ms) = LAST_POINT.get();
-        let since_ms = if last == at { since_ms } else { js::now_ms() };
-        LAST_POINT.set((at, since_ms));
-        let unsettled = changes::quiet_ms() < STABLE_AFTER_MS && js::now_ms() - since_ms < STABLE_AFTER_MS;
-        let moving = unsettled || tree::self_and_ancestors(&target).any(|ancestor| changes::is_animated(&ancestor));
-        click_guard::begin(&target, purpose == PointerPurpose::Press);
-        PointerTarget { at, moving, draggable: tree::element_at(at).is_some_and(|hit| tree::is_draggable(&hit)) }
-    }))
+    let on_words = words.and_then(|words| point_on_words(&element, &words, purpose));
+    Ok(on_words.map_or_else(|| find_click_target(&element, purpose), |at| Ok((element.clone(), at))).map(
+        |(target, at)| {
+            overlay::highlight(&target);
+            let (last, since_ms) = LAST_POINT.get();
+            let since_ms = if last == at { since_ms } else { js::now_ms() };
+            LAST_POINT.set((at, since_ms));
+            let unsettled = changes::quiet_ms() < STABLE_AFTER_MS && js::now_ms() - since_ms < STABLE_AFTER_MS;
+            let moving = unsettled || tree::self_and_ancestors(&target).any(|ancestor| changes::is_animated(&ancestor));
+            click_guard::begin(&target, purpose == PointerPurpose::Press);
+            PointerTarget { at, moving, draggable: tree::element_at(at).is_some_and(|hit| tree::is_draggable(&hit)) }
+        },
+    ))
+}
+
+/// Where the pointer meets these words of an element's text, if they are drawn and nothing lies over them.
+fn point_on_words(element: &Element, words: &str, purpose: PointerPurpose) -> Option<Point> {
+    let range = find_text::range_of(element, words)?;
+    let aim = || {
+        let mut lines = js::items::<DomRect>(js::call(&range, "getClientRects", &[])).filter(|it| it.width() > 0.0);
+        let line = if purpose == PointerPurpose::Drop { lines.last() } else { lines.next() }?;
+        let x = match purpose {
+            PointerPurpose::Press => line.left() + line.width() / 2.0,
+            _ if (purpose == PointerPurpose::Drop) == (tree::style(element, "direction") == "rtl") => line.left() + 1.0,
+            _ => line.right() - 1.0,
+        };
+        Some(Point(x as i32, (line.top() + line.height() / 2.0) as i32))
+    };
+    let is_on_it = |at: &Point| {
+        tree::element_at(*at).is_some_and(|hit| {
+            let mut inner = tree::self_and_ancestors(&hit).take_while(|inner| inner != element);
+            tree::is_within(&hit, element)
+                && !inner.any(|inner| tree::matches(&inner, CLICK_TARGETS) || tree::matches(&inner, FRAMES))
+        })
+    };
+    if let Some(at) = Some(aim()?).filter(is_on_it) {
+        return Some(at);
+    }
+    scroll::into_view(element, "center");
+    aim().filter(is_on_it).or_else(|| {
+        // The element may be taller than what shows of it.
+        let pane = scroll::scroll_container(element, false);
+        let top = pane.get_bounding_client_rect().top().max(0.0);
+        scroll::by(&pane, 0.0, f64::from(aim()?.1 - pane.client_height() / 2) - top);
+        aim().filter(is_on_it)
+    })
 }
 
 /// The first of the element and its labels that the pointer can hit, and where. Scrolls no more than it must.
@@ -118,7 +158,7 @@ fn clickable_point(element: &Element, middle_only: bool) -> Result<Point, Option
             let at = Point((left + (right - left) * across) as i32, (top + (bottom - top) * down) as i32);
             let Some(hit) = tree::element_at(at) else { continue };
             // A frame within the element may be another site's, and must never be clicked by accident.
-            let is_inner_frame = hit != *element && tree::matches(&hit, "iframe,frame,object,embed,fencedframe");
+            let is_inner_frame = hit != *element && tree::matches(&hit, FRAMES);
             if is_inner_frame || !hit_test::hits(&hit, element) {
                 cover = cover.or(Some((hit, at)));
             } else if tree::self_and_ancestors(&hit)

@@ -19,6 +19,7 @@ mod mouse;
 mod mouse_event;
 mod page_hooks;
 pub mod scroll;
+mod selecting;
 pub mod set_value;
 pub mod submission;
 pub mod upload;

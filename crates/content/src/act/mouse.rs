@@ -1,7 +1,7 @@
 //! A simulated mouse. Browsers perform few default actions for synthetic events, so this performs them itself.
 
 use super::mouse_event::{fire, suppress_mouse_events};
-use super::{drag, focus, hover};
+use super::{drag, focus, hover, selecting};
 use crate::{js, tree};
 use protocol::input::{Button, Mouse, MouseAction};
 use std::cell::RefCell;
@@ -30,6 +30,7 @@ pub fn simulate(mouse: Mouse) {
             move_onto(&target, mouse);
             fire(&target, "pointermove", mouse, &[]);
             fire(&target, "mousemove", mouse, &[]);
+            selecting::on_drag(&target, mouse);
         }
         MouseAction::Down => press(&target, mouse),
         MouseAction::Up => release(&target, mouse),
@@ -69,6 +70,7 @@ fn press(target: &Element, mouse: Mouse) {
     drag::prepare(allowed.then_some((target, mouse)));
     if allowed {
         focus::on_press(target, mouse);
+        selecting::on_press(target, mouse);
     }
     if mouse.button == Button::Right {
         fire(target, "contextmenu", mouse, &[]);
@@ -76,6 +78,7 @@ fn press(target: &Element, mouse: Mouse) {
 }
 
 fn release(target: &Element, mouse: Mouse) {
+    selecting::on_release();
     let dropped = drag::finish(target, mouse);
     if !dropped {
         fire(target, "pointerup", mouse, &[]);

@@ -1,9 +1,9 @@
 //! Watches what follows from an action, to tell when the page has settled.
 
-use super::{changes, dialogs, mouse, page_hooks, upload};
+use super::{changes, dialogs, hover, mouse, page_hooks, upload};
 use crate::js::{self, Listener, Phase};
 use crate::{document, page_hide, tree};
-use protocol::act::{PageActivity, PollActivity, WatchAction};
+use protocol::act::{PageActivity, PollActivity, TabSource, WantedTab, WatchAction};
 use protocol::page::ContentError;
 use std::cell::{Cell, RefCell};
 use web_sys::{Element, Event};
@@ -36,7 +36,11 @@ pub fn begin(watch: WatchAction) -> Result<bool, ContentError> {
 fn listen() -> Vec<Listener> {
     vec![
         page_hooks::on("dialog", dialogs::on_dialog),
-        page_hooks::on("open", |event| _ = request_tab(js::string(event, "detail"))),
+        page_hooks::on("open", |event| _ = request_tab(js::string(event, "detail"), TabSource::Window)),
+        page_hooks::on("tab", |event| _ = request_tab(js::string(event, "detail"), TabSource::Unconfirmed)),
+        page_hooks::on("opener", |event| intercept(event, |seen| seen.missed_opener = true)),
+        page_hooks::on("print", |event| intercept(event, |seen| seen.wanted_print = true)),
+        Listener::on_window("beforeprint", Phase::Capture, dialogs::on_before_print),
         page_hooks::on("picker", on_picker),
         page_hooks::on("setPointerCapture", mouse::set_capture),
         page_hooks::on("hasPointerCapture", mouse::has_capture),
@@ -57,12 +61,20 @@ pub fn end() {
 
 /// Notes that the page wants a new tab, and returns whether it gets one. As with the browser's popup blocker, one
 /// action allows one.
-fn request_tab(url: String) -> bool {
+fn request_tab(url: String, source: TabSource) -> bool {
     let granted = js::now_ms() < ACTING_UNTIL_MS.replace(0.0);
     if granted {
-        SEEN.with_borrow_mut(|seen| seen.wanted_tabs.push(url));
+        SEEN.with_borrow_mut(|seen| seen.wanted_tabs.push(WantedTab { url, source }));
     }
     granted
+}
+
+/// Takes over an event from the hooks and notes it, unless it follows from what the user did.
+fn intercept(event: &Event, note: fn(&mut PageActivity)) {
+    if js::now_ms() <= ACTING_UNTIL_MS.get() {
+        event.prevent_default();
+        SEEN.with_borrow_mut(note);
+    }
 }
 
 /// A form's navigation is queued, and a busy browser may begin it after the page has seemed quiet.
@@ -99,7 +111,11 @@ fn on_click(event: &Event) {
         let window = link.get_attribute("target").or_else(|| base?.get_attribute("target")).unwrap_or_default();
         if link.has_attribute("download") {
             SEEN.with_borrow_mut(|seen| seen.leaving = true);
-        } else if CATCH_LINKS.get() && window == "_blank" && url.starts_with("http") && request_tab(url) {
+        } else if CATCH_LINKS.get()
+            && window == "_blank"
+            && url.starts_with("http")
+            && request_tab(url, TabSource::Link)
+        {
             event.prevent_default();
         }
     }
@@ -125,6 +141,7 @@ pub fn poll(_: PollActivity) -> Result<PageActivity, ContentError> {
         quiet_ms: changes::quiet_ms() as u32,
         changed: changes::take_has_changed(),
         hidden: document.hidden(),
+        has_unread_styles: hover::has_unread_sheet(),
         ..seen
     })
 }

@@ -257,7 +257,7 @@ impl Walker<'_> {
         }
     }
 
-    fn mark_flags(&self, element: &Node) -> Flags {
+    pub fn mark_flags(&self, element: &Node) -> Flags {
         let marked = match &self.request.mark {
             Some(Mark::Selector(selector)) => element.matches(selector),
             Some(Mark::Node(_)) => self.marked.as_ref() == Some(element),

@@ -89,7 +89,7 @@ impl Walker<'_> {
             self.out.write(Record::Open { tag: "input", flags: Flags::BOXED | Flags::DRAWN_BY_LABEL, rect });
             self.attributes(&field, "input", &facts.attributes, Inherited::default());
             self.write_id(id);
-            let flags = self.field(&field, "input", rect);
+            let flags = self.field(&field, "input", rect) | self.mark_flags(&field);
             for record in [Record::Flags(flags), Record::Close] {
                 self.out.write(record);
             }

@@ -110,7 +110,7 @@ impl Page {
 
     fn locate(
         &self,
-        LocateElement { node, purpose }: LocateElement,
+        LocateElement { node, purpose, .. }: LocateElement,
     ) -> Result<Result<PointerTarget, Obstacle>, ContentError> {
         let element = self.document.connected(node)?;
         self.pointer.landing.set(None);

@@ -25,6 +25,7 @@ impl Action<'_> {
                 lines.extend(named.map(|request| format!("No answer yet to {}.", describe_request(request))));
             }
             SettleOutcome::StillLoading => lines.push("The page is still loading.".to_owned()),
+            SettleOutcome::Blocked(kind) => lines.push(kind.describe().to_owned()),
             SettleOutcome::NotObserved(reason) => lines.push(format!("The outcome was not seen. {reason}")),
             SettleOutcome::Quiet
             | SettleOutcome::StillChanging
@@ -36,6 +37,12 @@ impl Action<'_> {
             lines.push(
                 "It asks for a file. No picker was opened: use upload_file, or ask the user to attach it.".to_owned(),
             );
+        }
+        if self.page_requests.wanted_print {
+            lines.push("It asks to print. No print dialog was opened: only the user can print.".to_owned());
+        }
+        if self.page_requests.missed_opener && self.page.windows.needs_user.is_some() {
+            lines.push("That tab could not report back to the page that opened it.".to_owned());
         }
         let navigated = self.operator.activity(self.tab()).await.is_ok_and(|activity| activity.navigated);
         if self.page_requests.hidden && (navigated || self.reached_end) {
@@ -63,7 +70,7 @@ pub(super) fn describe_events(tab_events: &[TabEvent], may_name: impl Fn(&Reques
             }
             TabEvent::TabOpened(_) => continue,
             TabEvent::PopupBlocked => {
-                lines.push("The browser blocked a window that the page tried to open. The user must click.".into());
+                lines.push("The browser blocked a new window.".into());
                 continue;
             }
         };

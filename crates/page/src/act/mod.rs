@@ -5,6 +5,7 @@
 mod field;
 mod happenings;
 pub mod keys;
+mod new_tabs;
 mod pointer;
 mod report;
 mod scrolling;
@@ -17,6 +18,7 @@ mod visit;
 
 pub use field::parse_bool;
 pub use happenings::{BLOCKED_REASON, describe_dialog};
+pub use new_tabs::take_wanted_window;
 pub use pointer::{Click, DragEnd};
 pub use report::{describe_tab, tab_number};
 pub use scrolling::describe_position;
@@ -29,7 +31,7 @@ pub use visit::{VisitResult, visit};
 use crate::error::{ActionError, operator};
 use crate::page::{Page, Target};
 use futures::future::try_join_all;
-use host::{ActionKind, Browser, Operator, PageError, TabEvent, address};
+use host::{ActionKind, Browser, Operator, PageError};
 use protocol::act::{DispatchInput, PageActivity};
 use protocol::ids::{FrameId, TabId};
 use protocol::input::Input;
@@ -37,6 +39,8 @@ use protocol::page::NodeAddress;
 use settle::SettleOutcome;
 use std::rc::Rc;
 use view::Snapshot;
+
+const FIELD_LEFT: &str = "Entered. The page then removed the field, so it was not read back.";
 
 /// An action that did what it was asked to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,6 +74,12 @@ pub struct Action<'a> {
     /// The first control that it works on.
     target: Option<Target>,
     pressed_keys: bool,
+    /// It is of the kind [`ActionKind::Operate`].
+    operates: bool,
+    /// The name of the control that was last clicked.
+    clicked: String,
+    /// A field got all its input, and was gone before it could be read back.
+    field_left: bool,
 }
 
 /// Runs `steps`, which say what they did, and adds what followed from that. A failure gets the same report.
@@ -82,10 +92,12 @@ pub async fn perform(
     let operator = operator(&*browser)?;
     operator.begin(page.tab(), kind).await?;
     let mut action = Action::new(page, &*browser, operator);
+    action.operates = kind == ActionKind::Operate;
     action.page.omits_view_in_errors = true;
     let outcome = steps(&mut action).await;
     action.page.omits_view_in_errors = false;
     let outcome = match outcome {
+        Err(ActionError::Page(PageError::Stale)) if action.field_left => Ok(FIELD_LEFT.to_owned()),
         Err(ActionError::Page(error)) if action.input_sent => Err(ActionError::Unknown(interruption(&error))),
         Err(ActionError::Page(error @ PageError::TabClosed)) => return Err(error.into()),
         outcome => outcome,
@@ -96,6 +108,8 @@ pub async fn perform(
         error if action.input_sent && error != PageError::TabClosed => ActionError::Unknown(interruption(&error)),
         error => error.into(),
     })?;
+    // A tab that the action opened may have needed its opener as soon as it loaded.
+    action.give_up_stand_in().await?;
     let with_report = |summary: String| format!("{summary}\n{}", report.text).trim().to_owned();
     match outcome {
         Ok(summary) if report.load_failed => Err(ActionError::Failed(with_report(summary))),
@@ -113,7 +127,7 @@ pub async fn perform(
 
 fn interruption(error: &PageError) -> String {
     let cause = match error {
-        PageError::DialogOpen => "A dialog opened",
+        PageError::DialogOpen | PageError::Printing => "A dialog opened",
         PageError::TabClosed => "The tab closed",
         PageError::Stale => "The page changed",
         other => return format!("The action began, but its outcome was not seen. {other}"),
@@ -150,6 +164,9 @@ impl<'a> Action<'a> {
             settled: None,
             page_requests,
             reached_end: false,
+            operates: false,
+            clicked: String::new(),
+            field_left: false,
         }
     }
 
@@ -198,25 +215,13 @@ impl<'a> Action<'a> {
             .await
             .map(drop)
     }
-
-    /// Opens the tabs that the page asked for, and gives all that has happened.
-    async fn tab_events(&mut self) -> Result<Vec<TabEvent>, PageError> {
-        let mut tab_events = self.operator.take_events().await;
-        for url in std::mem::take(&mut self.page_requests.wanted_tabs) {
-            tab_events.push(match address::parse(&url, None) {
-                Ok(url) => TabEvent::TabOpened(self.operator.open_tab(&url, self.tab()).await?),
-                Err(_) => TabEvent::PopupBlocked,
-            });
-        }
-        Ok(tab_events)
-    }
 }
 
 /// For the result of an action's last input. If that opened a dialog, left the page or closed the tab, the page could
 /// not confirm it, and yet it arrived.
 fn delivered(result: Result<(), PageError>) -> Result<(), PageError> {
     match result {
-        Err(PageError::DialogOpen | PageError::Stale | PageError::TabClosed) => Ok(()),
+        Err(PageError::DialogOpen | PageError::Printing | PageError::Stale | PageError::TabClosed) => Ok(()),
         other => other,
     }
 }

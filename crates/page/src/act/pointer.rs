@@ -3,8 +3,9 @@
 use super::target::{Control, HitElement};
 use super::{Action, delivered};
 use crate::error::ActionError;
-use host::PageError;
+use host::{PageError, quote};
 use protocol::act::{CheckPointer, LocateElement, MapFramePoint, Obstacle, PointerOutcome, PointerPurpose};
+use protocol::capture::Selection;
 use protocol::ids::{FrameId, Origin};
 use protocol::input::{Button, Input, Mouse, MouseAction, Point};
 use protocol::page::NodeAddress;
@@ -15,6 +16,8 @@ const RETRY_MS: u32 = 30;
 /// A slow machine gets this many tries, however long they take.
 const MIN_TRIES: u32 = 4;
 const MAX_PRESSES: usize = 6;
+/// An element that is redrawn during this many presses is redrawn by the press itself.
+const MAX_INTERRUPTIONS: usize = 3;
 const ONE_FRAME: &str = "A drag must begin and end in the same frame.";
 const DRAG_STEPS: i32 = 8;
 /// Pages follow a drag frame by frame, and some look only every so often.
@@ -66,6 +69,17 @@ fn left(stroke: MouseAction) -> [Mouse; 1] {
     [Mouse::left(stroke, Point::default())]
 }
 
+/// A press always falls on the words that named its target. For a drag, only words within a longer text do: anything
+/// else is to be moved, and is taken at its middle.
+fn words_to_aim_at(control: &Control, purpose: PointerPurpose) -> Option<String> {
+    let record = &control.target.record;
+    let is_in_text = |words: &str| {
+        record.role == "textbox"
+            || (record.number.is_none() && words.trim().chars().count() < record.name.chars().count())
+    };
+    control.words.clone().filter(|words| purpose == PointerPurpose::Press || is_in_text(words))
+}
+
 impl Action<'_> {
     /// Sends `strokes` at `reach`, in place of their own coordinates.
     async fn stroke(&mut self, reach: &PointerPosition, strokes: &[Mouse]) -> Result<(), PageError> {
@@ -78,8 +92,9 @@ impl Action<'_> {
         &mut self,
         address: &NodeAddress,
         purpose: PointerPurpose,
+        words: Option<String>,
     ) -> Result<Result<(PointerPosition, bool), Obstacle>, PageError> {
-        let spot = match self.browser.ask_at(address, LocateElement { node: address.node, purpose }).await? {
+        let spot = match self.browser.ask_at(address, LocateElement { node: address.node, purpose, words }).await? {
             Ok(spot) => spot,
             Err(obstacle) => return Ok(Err(obstacle)),
         };
@@ -116,7 +131,7 @@ impl Action<'_> {
             tries += 1;
             let late = tries >= MIN_TRIES && self.operator.now_ms() > deadline;
             let address = control.address();
-            let obstacle = match self.reach(&address, purpose).await {
+            let obstacle = match self.reach(&address, purpose, words_to_aim_at(control, purpose)).await {
                 // What never stops moving is pressed all the same. The content script cancels a press that misses it.
                 Ok(Ok((reach, moving))) if !moving || late => return Ok(reach),
                 Ok(outcome) => outcome.err(),
@@ -164,13 +179,19 @@ impl Action<'_> {
     }
 
     pub async fn click(&mut self, control: &mut Control, click: Click) -> Result<(), ActionError> {
+        self.clicked.clone_from(&control.target.record.name);
+        let mut interruptions = 0;
         for _ in 0..MAX_PRESSES {
             let reach = self.wait_until_reachable(control, PointerPurpose::Press).await?;
             match self.press(reach, click).await? {
                 PointerOutcome::Missed => self.find_again(control).await?,
                 // The page redrew during the press. If the control is still there, press again. If not, the press
                 // removed it.
-                PointerOutcome::Interrupted if self.find_again(control).await.is_ok() => {}
+                PointerOutcome::Interrupted
+                    if interruptions + 1 < MAX_INTERRUPTIONS && self.find_again(control).await.is_ok() =>
+                {
+                    interruptions += 1
+                }
                 _ => return Ok(()),
             }
         }
@@ -181,7 +202,7 @@ impl Action<'_> {
     pub(super) async fn click_part(&mut self, part: &NodeAddress) -> Result<Result<(), Obstacle>, PageError> {
         let mut obstacle = Obstacle::OutOfReach;
         for _ in 0..MAX_PRESSES {
-            match self.reach(part, PointerPurpose::Press).await? {
+            match self.reach(part, PointerPurpose::Press, None).await? {
                 Ok((reach, _)) if self.press(reach.clone(), Click::PLAIN).await? != PointerOutcome::Missed => {
                     return Ok(Ok(()));
                 }
@@ -204,10 +225,25 @@ impl Action<'_> {
         self.finish_pointer_check(&reach.address).await
     }
 
-    pub async fn hover(&mut self, control: &mut Control) -> Result<(), ActionError> {
+    async fn selected_text(&self, within: &NodeAddress) -> String {
+        // A page that has gone, or is blocked, has no selection to tell of.
+        self.browser.ask_at(within, Selection).await.unwrap_or_default().trim().to_owned()
+    }
+
+    /// A sentence on the text that the action has selected in a document, after a space. Empty if there is none.
+    pub async fn describe_selection(&mut self, within: &NodeAddress) -> String {
+        let text = self.selected_text(within).await;
+        self.page_requests.changed |= !text.is_empty();
+        if text.is_empty() { text } else { format!(" Selected {}.", quote(&text)) }
+    }
+
+    /// Returns whether the page may have hover styles that did not apply.
+    pub async fn hover(&mut self, control: &mut Control) -> Result<bool, ActionError> {
         let reach = self.wait_until_reachable(control, PointerPurpose::Hover).await?;
         self.mark_changed();
-        Ok(delivered(self.move_pointer(reach).await.map(drop))?)
+        delivered(self.move_pointer(reach).await.map(drop))?;
+        self.settle().await;
+        Ok(self.page_requests.has_unread_styles)
     }
 
     async fn reach_point(&mut self, at: Point, origins: &[Origin]) -> Result<PointerPosition, ActionError> {
@@ -216,10 +252,17 @@ impl Action<'_> {
         Ok(PointerPosition { address: place.address, at: place.at, on_top: Some(at), draggable: place.draggable })
     }
 
-    pub async fn click_point(&mut self, at: Point, origins: &[Origin], click: Click) -> Result<(), ActionError> {
+    /// Returns the address of what it fell on.
+    pub async fn click_point(
+        &mut self,
+        at: Point,
+        origins: &[Origin],
+        click: Click,
+    ) -> Result<NodeAddress, ActionError> {
         let reach = self.reach_point(at, origins).await?;
         self.mark_changed();
-        Ok(delivered(self.stroke(&reach, &[left(MouseAction::Move).to_vec(), click.strokes()].concat()).await)?)
+        delivered(self.stroke(&reach, &[left(MouseAction::Move).to_vec(), click.strokes()].concat()).await)?;
+        Ok(reach.address)
     }
 
     async fn reach_end(
@@ -237,14 +280,14 @@ impl Action<'_> {
         }
     }
 
-    /// Drags to `to`, or else from where it starts, and `offset` further.
+    /// Drags to `to`, or else from where it starts, and `offset` further. Returns a remark on any text that it selected.
     pub async fn drag(
         &mut self,
         mut from: DragEnd,
         mut to: Option<DragEnd>,
         offset: Point,
         origins: &[Origin],
-    ) -> Result<(), ActionError> {
+    ) -> Result<String, ActionError> {
         // Bringing the far end into view first shows both ends where they fit, and fails before anything is held.
         let mut far = None;
         if let Some(to) = &mut to {
@@ -256,16 +299,13 @@ impl Action<'_> {
         }
         // A trusted press on something draggable would hand the drag to the operating system.
         start.on_top = start.on_top.filter(|_| !start.draggable);
+        let selected_before = self.selected_text(&start.address).await;
         self.mark_changed();
         self.stroke(&start, &[left(MouseAction::Move), left(MouseAction::Down)].concat()).await?;
 
         let mut end = Ok(start.clone());
-        if let Some(DragEnd::Control(to)) = &to {
-            end = self
-                .reach(&to.address(), PointerPurpose::Drop)
-                .await?
-                .map(|(reach, _)| reach)
-                .map_err(|why| to.refusal(&why));
+        if let Some(DragEnd::Control(to)) = &mut to {
+            end = self.reach_drop(to).await;
         } else if let Some(far) = far {
             end = Ok(far);
         }
@@ -277,7 +317,20 @@ impl Action<'_> {
             self.poll_activity().await?;
         }
         delivered(self.stroke(&start.shifted(way), &left(MouseAction::Up)).await)?;
-        end.map(drop)
+        end?;
+        let has_selected = self.selected_text(&start.address).await != selected_before;
+        Ok(if has_selected { self.describe_selection(&start.address).await } else { String::new() })
+    }
+
+    /// Finds the far end again once the button is down, as the press may have had the page redraw it.
+    async fn reach_drop(&mut self, to: &mut Control) -> Result<PointerPosition, ActionError> {
+        let words = words_to_aim_at(to, PointerPurpose::Drop);
+        let mut reached = self.reach(&to.address(), PointerPurpose::Drop, words.clone()).await;
+        if matches!(reached, Err(PageError::Stale)) {
+            self.find_again(to).await?;
+            reached = self.reach(&to.address(), PointerPurpose::Drop, words).await;
+        }
+        reached?.map(|(reach, _)| reach).map_err(|why| to.refusal(&why))
     }
 }
 

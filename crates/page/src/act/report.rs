@@ -50,6 +50,9 @@ impl Action<'_> {
         lines.extend(described.lines);
         lines.extend(self.describe_settling(&settled).await);
         self.page.note_downloads(tab_events);
+        if matches!(settled, SettleOutcome::Blocked(_)) {
+            return Ok(Report { text: lines.join("\n"), changed: true, ..report });
+        }
         // If the tab has just closed, the look below says so.
         let activity = self.operator.activity(self.tab()).await.unwrap_or_default();
         let answered: Vec<_> = activity.answered.iter().filter(|request| self.may_name(request)).cloned().collect();

@@ -1,7 +1,7 @@
 //! Waits until a page has done what an action set off, and no longer.
 
 use super::Action;
-use host::{Activity, PageError, Request};
+use host::{Activity, BlockerKind, PageError, Request};
 use protocol::act::{PageActivity, PollActivity};
 use protocol::ids::FrameId;
 
@@ -55,6 +55,7 @@ pub enum SettleOutcome {
     /// The navigation that was asked for never began.
     NeverNavigated,
     DialogOpen,
+    Blocked(BlockerKind),
     TabClosed,
     /// Why the page could not be watched.
     NotObserved(String),
@@ -135,6 +136,7 @@ impl Action<'_> {
             Some(outcome) => outcome,
             None => self.wait().await.unwrap_or_else(|error| match error {
                 PageError::DialogOpen => SettleOutcome::DialogOpen,
+                PageError::Printing => SettleOutcome::Blocked(BlockerKind::Print),
                 PageError::TabClosed => SettleOutcome::TabClosed,
                 other => SettleOutcome::NotObserved(other.to_string()),
             }),
@@ -169,6 +171,9 @@ impl Action<'_> {
             if self.operator.dialog(self.tab()).is_some() {
                 return Ok(SettleOutcome::DialogOpen);
             }
+            if let Some(blocker) = self.operator.blocker(self.tab()) {
+                return Ok(SettleOutcome::Blocked(blocker.kind));
+            }
             navigating = activity.navigating;
             // The clock may be set back.
             now = self.operator.now_ms().saturating_sub(start).max(now);
@@ -190,7 +195,7 @@ impl Action<'_> {
                 Err(PageError::Stale) if frame == FrameId::TOP => {
                     PageActivity { busy: true, ..PageActivity::default() }
                 }
-                Err(error @ (PageError::DialogOpen | PageError::TabClosed)) => return Err(error),
+                Err(error @ (PageError::DialogOpen | PageError::Printing | PageError::TabClosed)) => return Err(error),
                 Err(error) if self.operator.now_ms().saturating_sub(asked_at) > NAVIGATION_START_TIMEOUT_MS => {
                     return Err(error);
                 }
@@ -206,6 +211,9 @@ impl Action<'_> {
             self.page_requests.changed |= page_activity.changed;
             self.page_requests.hidden = page_activity.hidden;
             self.page_requests.wanted_file |= page_activity.wanted_file;
+            self.page_requests.wanted_print |= page_activity.wanted_print;
+            self.page_requests.missed_opener |= page_activity.missed_opener;
+            self.page_requests.has_unread_styles |= page_activity.has_unread_styles;
             self.page_requests.wanted_tabs.extend(page_activity.wanted_tabs);
         }
         Ok(all)

@@ -48,13 +48,20 @@ impl Locator {
 pub struct Control {
     locator: Locator,
     pub target: Target,
+    /// The text by which the call named it.
+    pub(super) words: Option<String>,
 }
 
 impl Control {
     pub fn new(locator: Locator, target: Target) -> Self {
+        let words = match &locator {
+            Locator::Text(text, _) => Some(text.clone()),
+            Locator::RefOrText(reference) => reference.as_text().map(str::to_owned),
+            _ => None,
+        };
         // The number is used from now on: after a redraw a name may fit another control, and a number cannot.
         let locator = target.record.number.map_or(locator, |number| Locator::Ref(number.to_string().as_str().into()));
-        Self { locator, target }
+        Self { locator, target, words }
     }
 
     pub fn address(&self) -> NodeAddress {

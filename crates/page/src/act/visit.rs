@@ -1,7 +1,7 @@
 //! Renders an address in a background tab, reads it, and closes the tab.
 
 use super::Action;
-use super::settle::WaitLimits;
+use super::settle::{SettleOutcome, WaitLimits};
 use crate::error::{ActionError, operator};
 use crate::page::Page;
 use host::{TabEvent, TabInfo, quote};
@@ -31,15 +31,20 @@ pub async fn visit(page: &mut Page, url: &Url) -> Result<VisitResult, ActionErro
     let mut other = page.for_other_tab(tab);
     let mut action = Action::new(&mut other, &*browser, operator);
     action.wait_limits = WaitLimits { quiet_ms: 300, ..WaitLimits::LOAD };
-    action.settle().await;
+    let settled = action.settle().await;
     // A page may stay blank for a while: browsers slow a background tab's timers, and ones that were set before the
     // content script arrived cannot be waited for.
     let deadline = operator.now_ms() + BLANK_PAGE_TIMEOUT_MS;
-    while action.page.is_blank().await && operator.now_ms() < deadline {
+    while operator.blocker(tab).is_none() && action.page.is_blank().await && operator.now_ms() < deadline {
         operator.pause(POLL_MS).await;
     }
     let tab_events = operator.take_events().await;
-    let visited = read(page, &mut other, &tab_events).await;
+    let visited = match settled {
+        SettleOutcome::Blocked(kind) => {
+            Err(ActionError::Failed(format!("{} Load it with new_tab, and the user is asked.", kind.describe())))
+        }
+        _ => read(page, &mut other, &tab_events).await,
+    };
     for tab_event in tab_events.iter().chain([&TabEvent::TabOpened(tab)]) {
         if let TabEvent::TabOpened(opened) = tab_event {
             // A tab that cannot be closed is left for the user to close.

@@ -16,6 +16,7 @@ pub(crate) use reporting::{Observed, Reaction, Step};
 
 use crate::hints::RequestHints;
 use crate::links::SeenLinks;
+use crate::windows::BlockedWindows;
 use capture::{CaptureResult, KeptCaptures};
 use host::{Browser, Download, PageError, ReadableSites};
 use journal::Masks;
@@ -69,6 +70,7 @@ pub struct Page {
     pub(crate) hints: RequestHints,
     /// A background tab that is being read, which a stopped run must still close.
     pub(crate) visiting: Option<TabId>,
+    pub(crate) windows: BlockedWindows,
     /// What actions have had the browser download, until the run takes them into the journal.
     downloads: Vec<Download>,
 }
@@ -118,6 +120,7 @@ impl Page {
             links: RefCell::default(),
             hints: RequestHints::default(),
             visiting: None,
+            windows: BlockedWindows::default(),
             downloads: Vec::new(),
         }
     }

@@ -53,7 +53,9 @@ impl Page {
     pub async fn may_show_pdf(&self) -> bool {
         match self.browser.ask(self.tab, FrameId::TOP, GetDocumentType).await {
             Ok(media_type) => media_type == "application/pdf",
-            Err(error) => matches!(error, PageError::Unreadable { url } if url.starts_with("http")),
+            Err(error) => {
+                matches!(error, PageError::Unreadable { url } if url.trim_start_matches("blob:").starts_with("http"))
+            }
         }
     }
 

@@ -7,7 +7,8 @@ mod foresight;
 mod observing;
 mod recovery;
 
-use crate::context::{Shared, SkillLoader, Workspace};
+use crate::blockers::Blockers;
+use crate::context::{Capability, Questions, Shared, SkillLoader, Workspace};
 use crate::declaration::{AnyTool, Requirement};
 use crate::error::ToolError;
 use crate::offer::{Offer, Withheld};
@@ -82,6 +83,7 @@ pub struct Dispatcher {
     seen_message: Seq,
     approved: BTreeMap<CallId, Approved>,
     requests: Rc<RequestGuard>,
+    blockers: Blockers,
     /// The latest view from [`Self::observe`], until something may have changed the page.
     fresh_view: Option<String>,
     /// How many of the journal's events the typed text takes in.
@@ -110,6 +112,7 @@ impl Dispatcher {
             seen_message: Seq(0),
             approved: BTreeMap::new(),
             requests,
+            blockers: Blockers::default(),
             fresh_view: None,
             events_scanned: 0,
         }
@@ -312,7 +315,11 @@ impl Dispatcher {
             let (id, origins) = (call.id.clone(), target.origins.clone());
             self.journal.add(Body::Intent { id, effects: effects.clone(), origins, target: element });
         } else if !effects.is_empty() {
-            return self.read(&*tool, &arguments, target).await;
+            return match self.read(&*tool, &arguments, target).await {
+                Ok(output) => self.clear_blockers(Ok(output)).await,
+                Err(CallFailure::Tool(error)) => self.clear_blockers(Err(error)).await,
+                Err(other) => Err(other),
+            };
         }
         if let Err(error) = self.journal.flush().await {
             let text = "Not run, because it could not be stored first.".to_owned();
@@ -324,7 +331,13 @@ impl Dispatcher {
             self.browser.ask_at(&field.address, MarkSecret(field.address.node)).await.map_err(ToolError::from)?;
             arguments = secrets::fill_in_secrets(&arguments, text, &field.origin, &stored);
         }
-        Ok(tool.run(&mut self.workspace, &arguments, target).await?)
+        let result = tool.run(&mut self.workspace, &arguments, target).await;
+        if effects.is_empty() { Ok(result?) } else { self.clear_blockers(result).await }
+    }
+
+    async fn clear_blockers(&mut self, result: Result<ToolOutput, ToolError>) -> Result<ToolOutput, CallFailure> {
+        let Workspace { fetcher, shared } = &mut self.workspace;
+        Ok(self.blockers.clear(&mut fetcher.page, Questions::of(shared), result).await?)
     }
 
     /// Reading is safe to repeat, so it does not wait for the store. If it takes a while, the user is shown the step.

@@ -46,7 +46,7 @@ impl Action<'_> {
         self.settle().await;
         match self.inspect(control).await {
             Err(ActionError::Page(error @ PageError::DialogOpen)) => Err(error.into()),
-            Err(_) => Ok(at_once?),
+            Err(_) => Ok(at_once.inspect_err(|_| self.field_left = self.input_sent)?),
             settled => settled,
         }
     }

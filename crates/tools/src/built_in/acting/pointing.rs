@@ -29,7 +29,9 @@ async fn click(
             return Ok("That is a frame, and nothing was clicked. You may use the controls in it.".to_owned());
         }
         action.click(&mut control, click).await?;
-        Ok(format!("Clicked {control}."))
+        let selected =
+            if click.count > 1 { action.describe_selection(&control.address()).await } else { String::new() };
+        Ok(format!("Clicked {control}.{selected}"))
     })
     .await
 }
@@ -129,8 +131,10 @@ impl Tool for Click {
         }
         let at = args.point(page).await?;
         perform(page, ActionKind::Operate, async |action| {
-            action.click_point(at, &target.origins, args.options.click()).await?;
-            Ok("Clicked there.".to_owned())
+            let click = args.options.click();
+            let hit = action.click_point(at, &target.origins, click).await?;
+            let selected = if click.count > 1 { action.describe_selection(&hit).await } else { String::new() };
+            Ok(format!("Clicked there.{selected}"))
         })
         .await
     }
@@ -179,8 +183,9 @@ impl Tool for Hover {
     async fn run(page: Self::Context<'_>, args: Self::Args, target: CallTarget) -> Result<ToolOutput, ToolError> {
         let mut control = target.into_control(Locator::RefOrText(args.r#ref))?;
         perform(page, ActionKind::Operate, async |action| {
-            action.hover(&mut control).await?;
-            Ok(format!("The pointer is on {control}."))
+            let is_partial = action.hover(&mut control).await?;
+            let remark = if is_partial { " Hover styles from another site do not apply in this browser." } else { "" };
+            Ok(format!("The pointer is on {control}.{remark}"))
         })
         .await
     }
@@ -252,8 +257,8 @@ impl Tool for DragDrop {
         let (from, to, _) = args.ends(page).await?;
         let offset = Point(args.dx.unwrap_or(0), args.dy.unwrap_or(0));
         perform(page, ActionKind::Operate, async |action| {
-            action.drag(from, to, offset, &target.origins).await?;
-            Ok("Dragged and let go.".to_owned())
+            let selected = action.drag(from, to, offset, &target.origins).await?;
+            Ok(format!("Dragged and let go.{selected}"))
         })
         .await
     }

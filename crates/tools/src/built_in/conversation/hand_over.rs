@@ -1,5 +1,6 @@
 //! Gives the tab to the user for what is theirs to do. Outrigger solves no challenge itself.
 
+use crate::blockers;
 use crate::context::Questions;
 use crate::declaration::{NoArgs, Spec, Tool};
 use crate::error::ToolError;
@@ -35,6 +36,9 @@ impl Tool for SolveCaptcha {
     type Context<'a> = (&'a mut Page, Questions<'a>);
 
     async fn run((page, questions): Self::Context<'_>, _: NoArgs, _: CallTarget) -> Result<ToolOutput, ToolError> {
+        if let Some(blocker) = blockers::current(page) {
+            return blockers::hand_over_prompt(page, questions, blocker).await;
+        }
         let Some(challenge) = detect_challenge(page).await? else {
             return Err(ToolError::Failed(
                 "No challenge, sign-in or code is waiting here. For anything else that needs the user, call clarify."
