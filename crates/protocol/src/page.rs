@@ -2,6 +2,7 @@
 //!
 //! Every request is answered at once. Waiting is the background's job, as timers in hidden tabs are slowed.
 
+use crate::capture::CaptureReply;
 use crate::ids::{DocumentId, FrameId, NodeId, TabId};
 use crate::input::Point;
 use crate::{act, dev, resources, submission};
@@ -45,7 +46,7 @@ macro_rules! requests {
 
 requests! {
     GetDocumentId(GetDocumentId) -> DocumentId;
-    Capture(crate::capture::Capture) -> crate::capture::CaptureReply;
+    Capture(crate::capture::Capture) -> CaptureReply;
     Selection(crate::capture::Selection) -> String;
     GetFrameIds(GetFrameIds) -> Vec<Option<FrameId>>;
     GetFrameOwner(GetFrameOwner) -> Option<NodeId>;
@@ -149,6 +150,24 @@ fn to_bytes(text: &str) -> Vec<u8> {
     text.chars().map(|character| character as u8).collect()
 }
 
+/// Parts a capture's records from the rest, whose characters are all below it.
+const END_OF_RECORDS: char = '\u{100}';
+
+/// The records go first and as they are, so that a large capture is never copied.
+impl WireFormat for CaptureReply {
+    fn encode(self) -> Result<String, ContentError> {
+        let Self { serial, messages, mut records, repeats } = self;
+        records.push(END_OF_RECORDS);
+        Ok(records + &(serial, messages, repeats).encode()?)
+    }
+
+    fn decode(mut records: String) -> Result<Self, ContentError> {
+        let rest = records.split_off(records.rfind(END_OF_RECORDS).unwrap_or(records.len()));
+        let (serial, messages, repeats) = WireFormat::decode(rest.trim_start_matches(END_OF_RECORDS).to_owned())?;
+        Ok(Self { serial, messages, records, repeats })
+    }
+}
+
 /// Encodes a result as one string. The tag is the last character, so that a large reply is never copied.
 pub fn encode_result(result: Result<String, ContentError>) -> String {
     let (mut text, kind) = match result {
@@ -180,6 +199,13 @@ mod tests {
         assert_eq!(WireFormat::decode(text.clone()), Ok(message));
         text.pop();
         assert!(<(Option<u32>, String)>::decode(text).is_err());
+    }
+
+    #[test]
+    fn a_capture_travels_whole_whatever_its_texts_hold() {
+        let text = format!("世界{END_OF_RECORDS}");
+        let reply = CaptureReply { serial: Some(7), messages: vec![text.clone()], records: text, repeats: Vec::new() };
+        assert_eq!(CaptureReply::decode(reply.clone().encode().unwrap()), Ok(reply));
     }
 
     #[test]

@@ -129,7 +129,7 @@ impl View<'_> {
 }
 
 fn numbered(index: usize, members: &str) -> Draft {
-    Draft { text: format!("{{\"ref\":{NUMBER_PLACEHOLDER}{members}}}"), controls: vec![index] }
+    Draft { text: format!("{{\"ref\":{NUMBER_PLACEHOLDER}{members}}}"), controls: vec![index], is_lone_control: false }
 }
 
 /// Groups the wanted lines by their nearest block with `role`. Lines in no such block are grouped under the root block.

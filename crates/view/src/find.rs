@@ -155,7 +155,7 @@ fn excerpt(snapshot: &Snapshot, line: &Line, phrase: &str) -> Draft {
         .take(placeholders(&text[start..end]))
         .collect();
     let (opening, closing) = (if start > 0 { "…" } else { "" }, if end < text.len() { "…" } else { "" });
-    Draft { text: [opening, &text[start..end], closing].concat(), controls }
+    Draft { text: [opening, &text[start..end], closing].concat(), controls, is_lone_control: false }
 }
 
 impl Snapshot {

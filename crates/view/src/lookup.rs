@@ -174,7 +174,7 @@ impl View<'_> {
                 .map(|quality| (if quality == MatchQuality::Contains { part } else { whole }, quality))
         });
         let (tier, quality) = matches.min()?;
-        let is_out_of_reach = control.hidden || control.is_wrapper || self.is_covered(control.lines.start);
+        let is_out_of_reach = control.hidden || control.is_minor || self.is_covered(control.lines.start);
         Some(Rank { tier, is_out_of_reach, source: MatchSource::Control, quality })
     }
 

@@ -17,6 +17,7 @@ pub use resolve::Sighting;
 
 use crate::hints::RequestHints;
 use crate::links::SeenLinks;
+use crate::windows::BlockedWindows;
 use capture::{CaptureResult, KeptCaptures};
 use host::{Browser, Download, PageError, ReadableSites};
 use journal::Masks;
@@ -70,6 +71,7 @@ pub struct Page {
     pub(crate) hints: RequestHints,
     /// A background tab that is being read, which a stopped run must still close.
     pub(crate) visiting: Option<TabId>,
+    pub(crate) windows: BlockedWindows,
     /// What actions have had the browser download, until the run takes them into the journal.
     downloads: Vec<Download>,
 }
@@ -119,6 +121,7 @@ impl Page {
             links: RefCell::default(),
             hints: RequestHints::default(),
             visiting: None,
+            windows: BlockedWindows::default(),
             downloads: Vec::new(),
         }
     }

@@ -1,11 +1,7 @@
 //! What a frame answers when it is asked for a capture: new records, and where stretches of the earlier capture go.
 
 use super::Malformed;
-use crate::page::{ContentError, WireFormat};
 use serde::{Deserialize, Serialize};
-
-/// Parts the records from the rest, whose characters are all below it.
-const END_OF_RECORDS: char = '\u{100}';
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CaptureReply {
@@ -13,13 +9,13 @@ pub struct CaptureReply {
     pub serial: Option<u32>,
     /// A capture of each toast or alert that has shown since the last reply.
     pub messages: Vec<String>,
-    pub(super) records: String,
-    pub(super) repeats: Vec<Repeat>,
+    pub(crate) records: String,
+    pub(crate) repeats: Vec<Repeat>,
 }
 
 /// The earlier capture's bytes `from..to` belong at byte `at` of the new records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Repeat {
+pub(crate) struct Repeat {
     pub at: usize,
     pub from: usize,
     pub to: usize,
@@ -48,21 +44,6 @@ impl CaptureReply {
     }
 }
 
-/// The records go first and as they are, so that a large capture is never copied.
-impl WireFormat for CaptureReply {
-    fn encode(self) -> Result<String, ContentError> {
-        let Self { serial, messages, mut records, repeats } = self;
-        records.push(END_OF_RECORDS);
-        Ok(records + &(serial, messages, repeats).encode()?)
-    }
-
-    fn decode(mut records: String) -> Result<Self, ContentError> {
-        let rest = records.split_off(records.rfind(END_OF_RECORDS).unwrap_or(records.len()));
-        let (serial, messages, repeats) = WireFormat::decode(rest.trim_start_matches(END_OF_RECORDS).to_owned())?;
-        Ok(Self { serial, messages, records, repeats })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -86,8 +67,7 @@ mod tests {
             next.write(text("世界", 3));
             stretch = next.repeat(&stretch, (0, moved));
             next.write(text("d", 500));
-            let reply = CaptureReply { messages: vec!["\u{100}".into()], ..next.into_reply() };
-            assert_eq!(CaptureReply::decode(reply.clone().encode().unwrap()), Ok(reply.clone()));
+            let reply = next.into_reply();
             assert_eq!(reply.clone().into_whole(""), Err(Malformed));
             whole = reply.into_whole(&whole).unwrap();
             let expected = [text("世界", 3), text("b\u{100}", top), text("c", top + 20), text("d", 500)];

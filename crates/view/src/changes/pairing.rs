@@ -53,7 +53,7 @@ impl<'a> Pairing<'a> {
             shown.lines.iter().take(MAX_LINES).map(|line| identity(line, is_same_document)).collect()
         };
         let (before, after) = (identities(old), identities(new));
-        let (mut pairs, mut dropped, mut added) = (Vec::new(), HashSet::<u64>::new(), HashSet::new());
+        let (mut pairs, mut dropped, mut added) = (Vec::new(), HashSet::<u64>::new(), HashSet::<u64>::new());
         for operation in similar::capture_diff_slices(Algorithm::Patience, &before, &after) {
             let (olds, news) = (operation.old_range(), operation.new_range());
             if let DiffOp::Equal { .. } = operation {
