@@ -23,7 +23,7 @@ pub use extension::ExtensionCopy;
 pub use harness::Harness;
 pub use http::{Latch, MemoryNetwork, Request, Response};
 pub use manual_model::ManualModel;
-pub use model::{Control, MockModel, ModelRequest, Reply, call, control, done, say};
+pub use model::{Control, MockModel, ModelRequest, Reply, call, control, done, one_control_a_line, say};
 pub use run_log::{RunLog, ToolResult};
 pub use site::{STRICT_CSP, Site};
 pub use test::Test;

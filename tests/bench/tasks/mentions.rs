@@ -23,7 +23,7 @@ pub fn in_our_text(text: &str) -> Vec<Line> {
     let mention = |it: Control| Mention { reference: it.number.to_string(), role: it.role, name: plain(&it.name) };
     let line =
         |text: &str| Line { text: plain(text), controls: Control::all_in(text).into_iter().map(mention).collect() };
-    tests::model::one_control_a_line(text).lines().map(line).collect()
+    tests::one_control_a_line(text).lines().map(line).collect()
 }
 
 /// The address in a line like `[page: "Shop" https://shop.example/]`, from its path on.

@@ -11,6 +11,9 @@ use protocol::page::{GetDocumentId, GetFrameIds, GetFrameOwner, NodeAddress};
 
 /// A hung frame must not hold up the view of the rest.
 const FRAME_TIMEOUT_MS: u32 = 3_000;
+/// Frames of one process start their scripts one after another, so many of them get longer.
+const INJECTION_MS_FOR_A_FRAME: u32 = 150;
+const MAX_INJECTION_MS: u32 = 15_000;
 /// How long a `postMessage` from a parent may take to reach its frame.
 const POST_MESSAGE_TIMEOUT_MS: u64 = 500;
 
@@ -64,9 +67,9 @@ async fn pair(
 
     // Chrome has no `runtime.getFrameId`. So each frame gets the content script, and the parent posts it its element's
     // id.
+    let patience = (FRAME_TIMEOUT_MS + INJECTION_MS_FOR_A_FRAME * frames.len() as u32).min(MAX_INJECTION_MS);
     let injected =
-        join_all(frames.iter().map(|frame| timeout(FRAME_TIMEOUT_MS, browser.ask(parent.tab, *frame, GetDocumentId))))
-            .await;
+        join_all(frames.iter().map(|frame| timeout(patience, browser.ask(parent.tab, *frame, GetDocumentId)))).await;
     let (mut listening, mut pairs) = (Vec::new(), Vec::new());
     for (frame, outcome) in frames.iter().zip(injected) {
         match outcome {

@@ -111,7 +111,10 @@ impl Action<'_> {
             SearchOutcome::ReachedEnd => {
                 self.scroll_at(search.at.as_ref(), ScrollMotion::PercentDown(percent(start.at.1, start.furthest.1)))
                     .await?;
-                format!("{} is not there. If it is in a pane, give that as ref.", quote(text))
+                let unsearched = self.page.latest_snapshot().and_then(|page| page.unsearched()).unwrap_or_default();
+                format!("{} is not there. If it is in a pane, give that as ref. {unsearched}", quote(text))
+                    .trim_end()
+                    .to_owned()
             }
             SearchOutcome::GaveUp => {
                 format!("{} was not found in the time allowed. Scroll on by percent.", quote(text))

@@ -77,7 +77,11 @@ impl Control {
     /// The same control, operated through another element of its document.
     pub(super) fn drawn_as(&self, node: NodeId) -> Self {
         let address = NodeAddress { node, ..self.address() };
-        Self { locator: Locator::Element(address.clone()), target: Target { address, ..self.target.clone() } }
+        Self {
+            locator: Locator::Element(address.clone()),
+            words: None,
+            target: Target { address, ..self.target.clone() },
+        }
     }
 
     pub(super) fn refusal(&self, obstacle: &Obstacle) -> ActionError {
