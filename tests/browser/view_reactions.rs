@@ -16,6 +16,7 @@ async fn click(model: &mut ManualModel, name: &str) -> Result<String> {
 
 #[track_caller]
 fn has(text: &str, part: &str) {
+    let text = tests::one_control_a_line(text);
     assert!(text.contains(part), "{part:?} is not in:\n{text}");
 }
 

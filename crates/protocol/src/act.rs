@@ -58,6 +58,8 @@ pub struct PageActivity {
     pub quiet_ms: u32,
     /// Since the action began or the last poll, the DOM has changed or something has scrolled.
     pub changed: bool,
+    /// As [`crate::capture::CaptureReply::messages`]. They come here too, as the page may be left before a capture.
+    pub messages: Vec<String>,
     /// The browser is not drawing the page.
     pub hidden: bool,
     /// What the action would have opened in new tabs. Each is reported once.

@@ -52,7 +52,7 @@ pub struct Control {
     pub(crate) look: Option<u32>,
     /// Its name only repeats the start of the text that follows it, so the view leaves the name out.
     pub(crate) name_is_in_text: bool,
-    /// A view of the viewport leaves it out: it only wraps a control of the same name, or is the edge of a pane.
+    /// A view of the viewport leaves it out: it only wraps a control of the same name, or is a spacer or a pane's edge.
     pub(crate) is_minor: bool,
     pub(crate) hidden: bool,
     /// It holds a value that a form would send.
@@ -135,7 +135,8 @@ pub(crate) fn of(node: Node, role: Role, nesting: Nesting) -> Option<(Control, I
         control.name_is_guessed = true;
     }
     let is_edge = node.rect().width().min(node.rect().height()) <= MAX_EDGE_PX && node.text_bytes() == 0;
-    control.is_minor = control.role == "draggable" && control.name_is_guessed && is_edge;
+    let is_spacer = control.role == "menuitem" && control.name.is_empty() && node.end() == node.index + 1;
+    control.is_minor = is_spacer || (control.role == "draggable" && control.name_is_guessed && is_edge);
     control.naming = Naming::of(node, control.role, &control.name, control.name_is_guessed);
     control.node = id;
     control.flags = state_flags(node);

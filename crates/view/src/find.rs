@@ -104,8 +104,10 @@ impl View<'_> {
             let listed = snapshot.listed_card_around(index).filter(|card| !snapshot.controls_on_lines(card).is_empty());
             let row = listed.or_else(titled).unwrap_or(row);
             let is_heading = snapshot.lines.get(index + 1).is_some_and(|next| next.heading == Some(index));
-            // A matching heading is shown with the next two lines, which usually hold the answer.
-            let row = row.start..row.end.max(index + if is_heading { 3 } else { 1 });
+            // A matching heading is shown with the start of its section, which usually holds the answer.
+            let section_end = if is_heading { start_of_section(snapshot, index) } else { index + 1 };
+            let is_short = row.len() <= MAX_CARD_LINES;
+            let row = row.start..row.end.max(section_end);
             let is_titled = snapshot.lines.get(row.start).is_some_and(|line| line.heading_level().is_some());
             let heading = snapshot.heading_over(row.start).filter(|_| !is_heading && !is_titled);
             if let Some(heading) = heading.filter(|&heading| section.replace(heading) != Some(heading)) {
@@ -113,9 +115,10 @@ impl View<'_> {
                 shown.get_mut(heading..=heading).unwrap_or_default().fill(true);
             }
             // Of a long card, the title, the match and the controls are enough.
-            let (first, is_short) = (row.start, row.len() <= MAX_CARD_LINES);
+            let first = row.start;
             let has_control = |line| snapshot.lines.get(line).is_some_and(|line: &Line| !line.controls.is_empty());
-            let row = row.filter(|&line| is_short || line == first || line == index || has_control(line));
+            let row = row
+                .filter(|&line| is_short || line == first || (index..section_end).contains(&line) || has_control(line));
             lines.extend(row.filter(|&line| shown.get_mut(line).is_some_and(|shown| !std::mem::replace(shown, true))));
             section = if is_heading { Some(index) } else { section };
         }
@@ -125,6 +128,18 @@ impl View<'_> {
     }
 }
 
+/// The end of the first lines under a heading: two of them, and more while they are short.
+fn start_of_section(snapshot: &Snapshot, heading: usize) -> usize {
+    const MAX_LINES: usize = 12;
+    const MAX_BYTES: usize = 200;
+    let mut bytes = 0;
+    let lines = snapshot.lines.iter().skip(heading + 1).take(MAX_LINES).take_while(|line| {
+        bytes += line.text.len() + 20 * line.controls.len();
+        line.heading == Some(heading) && line.heading_level().is_none() && bytes <= MAX_BYTES
+    });
+    heading + 1 + lines.count().max(2)
+}
+
 /// A line or, of a long one, the part around the match.
 fn excerpt(snapshot: &Snapshot, line: &Line, phrase: &str) -> Draft {
     let is_option = |option: &String| searchable(option).contains(phrase);
@@ -132,7 +147,13 @@ fn excerpt(snapshot: &Snapshot, line: &Line, phrase: &str) -> Draft {
         .controls_on(line)
         .iter()
         .any(|control| control.options.iter().any(is_option) || control.value.len() > LONG_LINE_BYTES / 4);
-    let draft = Draft::of_line(snapshot, line, if in_options { Detail::Whole } else { Detail::Brief });
+    let has_minor = snapshot.controls_on(line).iter().any(|control| control.is_minor);
+    let detail = match () {
+        () if in_options => Detail::Whole,
+        () if has_minor => Detail::Brief,
+        () => Detail::Terse,
+    };
+    let draft = Draft::of_line(snapshot, line, detail);
     if draft.text.len() <= LONG_LINE_BYTES {
         return draft;
     }

@@ -31,6 +31,12 @@ pub(crate) struct Fingerprint {
     /// Hash of the first words of that item and of its siblings. `None` if a sibling starts with the same words.
     #[serde(skip)]
     pub item_start: Option<u64>,
+    /// Hash of its name as shown, if nothing else says what it is for: a menu's link, or a column's header.
+    #[serde(skip)]
+    pub own_words: Option<u64>,
+    /// It is a link with a long name, such as a message's subject, which another row is unlikely to share.
+    #[serde(skip)]
+    pub is_title: bool,
     #[serde(skip)]
     pub is_labelled_field: bool,
     #[serde(skip)]

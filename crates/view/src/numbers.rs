@@ -150,6 +150,11 @@ impl ControlNumbers {
         let unmatched = self.latest(MAX_KEPT_NUMBERS);
         let mut matcher = Matcher { snapshot, binding: vec![None; snapshot.controls.len()], unmatched };
         let by_element = |node, fingerprint: &Fingerprint| Some((fingerprint.role, node));
+        // A menu that opens may repeat a link's name, and must not take its number.
+        matcher.pair(by_element, |then, now| {
+            let says_the_same = then.own_words.is_some() && then.own_words == now.own_words;
+            (says_the_same && !(then.has_duplicates && now.has_duplicates)).then_some(MatchState::Same)
+        });
         matcher.pair(by_element, |then, now| {
             (then.row == now.row || (then.name == now.name && then.is_standalone() && now.is_standalone()))
                 .then_some(MatchState::Same)
@@ -176,7 +181,7 @@ impl ControlNumbers {
         );
         matcher.pair(by_element, |then, now| {
             // An item that now starts with other words is another item, but in a form those may be a field's error.
-            let is_other_item = then.in_item && now.in_item && !now.is_labelled_field;
+            let is_other_item = then.in_item && now.in_item && !now.is_labelled_field && !now.is_title;
             let is_alone = !then.has_duplicates && !now.has_duplicates;
             (then.name == now.name && is_alone && !is_other_item).then_some(MatchState::MajorChange)
         });

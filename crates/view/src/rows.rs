@@ -12,6 +12,7 @@ use std::ops::Range;
 
 /// Controls with more duplicates than this are the rows of a list, and need no [`Place`].
 const MAX_PLACED_DUPLICATES: usize = 200;
+const MIN_TITLE_BYTES: usize = 16;
 
 pub(crate) fn fingerprints(snapshot: &Snapshot) -> Vec<Fingerprint> {
     let names = lasting_names(snapshot);
@@ -162,7 +163,24 @@ impl<'a> RowHashes<'a> {
         let node = control.frame.as_ref().map(|_| control.node.to_string());
         let name = node.as_deref().unwrap_or(name);
         let in_item = control.frame.is_none() && self.item_of(control).is_some();
+        let fills_item = || {
+            let item = self.item_of(control).and_then(|item| snapshot.blocks.get(item));
+            let is_alone = |line: &Line| {
+                !line.text.contains(char::is_alphanumeric)
+                    && snapshot.controls_on(line).iter().all(|it| it.name == control.name)
+            };
+            item.is_some_and(|item| {
+                item.lines.len() <= 2 && snapshot.lines_in(item.lines.clone()).all(|(_, line)| is_alone(line))
+            })
+        };
+        let own_words = match control.role {
+            "columnheader" if !control.caption.is_empty() => Some(&control.caption),
+            "link" | "treeitem" if fills_item() => Some(&control.name),
+            _ => None,
+        };
         Fingerprint {
+            own_words: own_words.map(|words| role.text(words).0),
+            is_title: control.role == "link" && name.len() >= MIN_TITLE_BYTES,
             role: role.0,
             name: role.text(name).0,
             name_without_digits: role.letters(name).0,

@@ -53,6 +53,9 @@ pub(crate) fn joined(snapshot: &Snapshot, drafts: Vec<Draft>) -> Vec<Draft> {
 /// A name with no state after it needs no quotes, unless a part of it could be read as a number or a state.
 fn unquoted(name_and_state: &str) -> Option<&str> {
     let name = name_and_state.strip_prefix('"')?.strip_suffix('"')?;
-    let has_state_word = name.split(' ').skip(1).any(|word| STATE_WORDS.contains(&word));
+    let has_state_word = name
+        .split(' ')
+        .skip(1)
+        .any(|word| STATE_WORDS.contains(&word) && !["text", "value", "options"].contains(&word));
     (!name.is_empty() && !name.contains(['"', '\\', '[', ']', '［', '］', '=']) && !has_state_word).then_some(name)
 }

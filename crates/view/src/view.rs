@@ -249,7 +249,8 @@ impl<'a> View<'a> {
         let counts = [(above, "above"), (below, "below"), (aside, "in panes or hidden")];
         let parts: Vec<_> =
             counts.iter().filter(|(count, _)| *count > 0).map(|(count, at)| format!("{count} {at}")).collect();
-        if parts.is_empty() {
+        // Nearly every page has a line or two that are hidden, such as a link for skipping its menu.
+        if parts.is_empty() || (above + below == 0 && aside <= 1 && advice == Advice::Given) {
             return String::new();
         }
         let scroll = self.snapshot.scroll;

@@ -2,6 +2,7 @@
 
 use super::job::{Side, Target};
 use regex::Regex;
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 use tests::Control;
 
@@ -16,13 +17,18 @@ pub struct Mention {
     pub reference: String,
     role: String,
     name: String,
+    /// In a row of our view, a long name may be cut to the words that are drawn.
+    is_in_row: bool,
 }
 
 /// Our controls read `[12] button "Save"`.
 pub fn in_our_text(text: &str) -> Vec<Line> {
-    let mention = |it: Control| Mention { reference: it.number.to_string(), role: it.role, name: plain(&it.name) };
-    let line =
-        |text: &str| Line { text: plain(text), controls: Control::all_in(text).into_iter().map(mention).collect() };
+    let line = |text: &str| {
+        let is_in_row = text.starts_with('|');
+        let mention =
+            |it: Control| Mention { reference: it.number.to_string(), name: plain(&it.name), role: it.role, is_in_row };
+        Line { text: plain(text), controls: Control::all_in(text).into_iter().map(mention).collect() }
+    };
     tests::one_control_a_line(text).lines().map(line).collect()
 }
 
@@ -32,12 +38,20 @@ pub fn address_in(line: &str) -> Option<&str> {
     address.split_once("://").map_or(Some(address), |(_, rest)| rest.find('/').map(|path| &rest[path..]))
 }
 
-/// Whether a result says that what it leaves out still stands, even at another address.
-pub fn says_rest_is_unchanged(text: &str) -> bool {
-    text.lines().any(|line| line.starts_with("[changes") || line.starts_with("[as before"))
+/// The numbers from earlier views that a result on another page says still stand.
+pub fn numbers_kept(text: &str) -> Vec<RangeInclusive<u32>> {
+    let number = |end: &str| end.strip_prefix('[')?.split(']').next()?.parse().ok();
+    let kept = |line: &str| match line.strip_prefix("[as before: ") {
+        Some(ends) => {
+            let (first, last) = ends.split(", except").next()?.split_once(" to ").unwrap_or((ends, ends));
+            Some(number(first).unwrap_or(0)..=number(last).unwrap_or(u32::MAX))
+        }
+        None => line.starts_with("[changes").then_some(0..=u32::MAX),
+    };
+    text.lines().filter_map(kept).collect()
 }
 
-/// Whether it says so of a view before the latest.
+/// Whether a result builds on a view before the latest.
 pub fn refers_to_earlier_page(text: &str) -> bool {
     text.lines().any(|line| line.starts_with('[') && line.ends_with("your last view of this page]"))
 }
@@ -54,7 +68,7 @@ pub fn in_snapshot(text: &str) -> Vec<Line> {
     let mention = |line: &str| {
         let found = NODE.as_ref().ok()?.captures(line)?;
         let name = found.get(2).or(found.get(4)).map_or("", |name| name.as_str());
-        Some(Mention { reference: found[3].into(), role: found[1].into(), name: plain(name) })
+        Some(Mention { reference: found[3].into(), role: found[1].into(), name: plain(name), is_in_row: false })
     };
     text.lines().map(|line| Line { text: plain(line), controls: mention(line).into_iter().collect() }).collect()
 }
@@ -75,9 +89,11 @@ pub fn find<'a>(texts: &'a [Vec<Line>], target: &Target) -> Option<&'a str> {
     let names: Vec<_> = target.names.iter().map(|name| plain(name)).collect();
     let search = |is_whole: bool| {
         let fits = |it: &Mention| {
-            // In a row, "Approve this comment" may be shown as it is drawn: "Approve".
-            let is_caption =
-                |name: &str| target.row.is_some() && !it.name.is_empty() && name.starts_with(&format!("{} ", it.name));
+            let is_caption = |name: &str| {
+                it.is_in_row
+                    && !it.name.is_empty()
+                    && name.strip_prefix(&it.name).is_some_and(|rest| rest.starts_with([' ', ':']))
+            };
             let is_named =
                 |name: &String| if is_whole { it.name == *name } else { it.name.contains(name) || is_caption(name) };
             (target.roles.is_empty() || target.roles.contains(&it.role))

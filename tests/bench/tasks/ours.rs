@@ -1,7 +1,7 @@
 //! Plays a job through the extension, knowing only what its model is sent.
 
 use super::job::{Job, Step, Target};
-use super::mentions::{self, Line};
+use super::mentions::{self, Line, Mention};
 use super::transcript::Transcript;
 use anyhow::{bail, ensure};
 use tests::prelude::*;
@@ -81,9 +81,16 @@ impl Player<'_> {
         for line in mentions::in_our_text(text) {
             if let Some(address) = mentions::address_in(&line.text).filter(|address| *address != self.address) {
                 self.address = address.into();
-                if !mentions::says_rest_is_unchanged(text) {
-                    self.old_texts = 0;
-                    self.earlier_texts.append(&mut self.texts);
+                // Of the page before, only the lines with controls that still stand are known to be on this one.
+                let kept = mentions::numbers_kept(text);
+                let is_kept =
+                    |it: &Mention| it.reference.parse().is_ok_and(|number| kept.iter().any(|it| it.contains(&number)));
+                if !kept.contains(&(0..=u32::MAX)) {
+                    let left = self
+                        .texts
+                        .iter_mut()
+                        .map(|lines| lines.extract_if(.., |line| !line.controls.iter().any(is_kept)).collect());
+                    self.earlier_texts.extend(left);
                     lines.iter_mut().for_each(|earlier: &mut Line| earlier.controls.clear());
                 }
             }

@@ -56,8 +56,13 @@ impl Control {
         let (role, text) = text.split_once(' ').unwrap_or((text, ""));
         let mut values = serde_json::Deserializer::from_str(text).into_iter::<String>();
         // A note names a control by its number alone, as in `[gone: [4] "Save"]`.
-        let name = values.next()?.ok().filter(|_| role.chars().all(|it| it.is_ascii_lowercase()) && role != "to")?;
-        let rest = &text[values.byte_offset()..];
+        if !role.chars().all(|it| it.is_ascii_lowercase()) || role == "to" {
+            return None;
+        }
+        let (name, rest) = match values.next() {
+            Some(Ok(name)) => (name, &text[values.byte_offset()..]),
+            _ => (String::new(), text),
+        };
         Some(Self { number: number.parse().ok()?, role: role.into(), name, rest: rest.trim().into() })
     }
 }

@@ -139,6 +139,7 @@ pub fn poll(_: PollActivity) -> Result<PageActivity, ContentError> {
         parsing: ready == "loading",
         loading: ready == "interactive",
         quiet_ms: changes::quiet_ms() as u32,
+        messages: crate::capture::messages::take(),
         changed: changes::take_has_changed(),
         hidden: document.hidden(),
         has_unread_styles: hover::has_unread_sheet(),

@@ -1,7 +1,7 @@
 //! Captures toasts and alerts as they appear, since they may be gone before the page is next captured.
 
 use super::dom::{self, List, Node};
-use super::{mutations, walk};
+use super::{mutations, secrets, walk};
 use crate::js;
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
@@ -111,9 +111,10 @@ fn capture(message: Node) {
     });
 }
 
-/// A capture of each message since this was last called.
+/// A capture of each message since this was last called. One that holds what has become a secret since is dropped.
 pub fn take() -> Vec<String> {
-    MESSAGES.with_borrow_mut(|messages| messages.captured.drain(..).map(|(_, captured)| captured).collect())
+    let captured = MESSAGES.with_borrow_mut(|messages| std::mem::take(&mut messages.captured));
+    captured.into_iter().map(|(_, captured)| captured).filter(|captured| secrets::mask(captured) == *captured).collect()
 }
 
 pub fn forget() {

@@ -52,9 +52,7 @@ pub fn capture(request: Capture) -> Result<CaptureReply, ContentError> {
     if secrets::take_new().iter().any(|secret| reply.may_contain(secret)) {
         reply = walk::page(&Capture { earlier: None, ..request });
     }
-    // A message was captured with the secrets that were known then.
     reply.messages = messages::take();
-    reply.messages.retain(|message| secrets::mask(message) == *message);
     Ok(reply)
 }
 

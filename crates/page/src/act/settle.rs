@@ -208,6 +208,7 @@ impl Action<'_> {
             all.parsing |= page_activity.parsing && is_top;
             all.loading |= page_activity.loading;
             all.quiet_ms = all.quiet_ms.min(page_activity.quiet_ms);
+            self.page.note_messages(&page_activity.messages);
             self.page_requests.changed |= page_activity.changed;
             self.page_requests.hidden = page_activity.hidden;
             self.page_requests.wanted_file |= page_activity.wanted_file;

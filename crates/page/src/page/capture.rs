@@ -154,13 +154,8 @@ impl Page {
     }
 
     /// The whole capture that a reply stands for. Its messages are noted.
-    fn take_in(&mut self, pending: &Pending, mut reply: CaptureReply) -> Result<Rc<String>, PageError> {
-        for message in std::mem::take(&mut reply.messages) {
-            let mut source = Vec::new();
-            add_source(&mut source, &Pending { shown_by: None, ..*pending }, &message)?;
-            self.messages.add(Snapshot::build(&source).texts());
-            self.add_source(pending.origin.clone());
-        }
+    fn take_in(&mut self, pending: &Pending, reply: CaptureReply) -> Result<Rc<String>, PageError> {
+        self.note_messages(&reply.messages);
         let (serial, earlier) = (reply.serial, self.kept.frames.get(&pending.frame.id));
         let whole = Rc::new(reply.into_whole(earlier.map_or("", |(_, earlier)| earlier)).map_err(other_version)?);
         self.kept.frames.extend(serial.map(|serial| (pending.frame.id, (serial, whole.clone()))));

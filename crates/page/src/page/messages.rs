@@ -4,7 +4,7 @@ use super::Page;
 use host::PageError;
 use protocol::capture::Capture;
 use std::rc::Rc;
-use view::Snapshot;
+use view::{FrameSource, Snapshot, Tree};
 
 /// Of more, the latest are kept.
 const MAX_MESSAGES: usize = 8;
@@ -45,6 +45,21 @@ fn note(word: &str, texts: &[String]) -> Option<String> {
 }
 
 impl Page {
+    /// Takes in captures of messages. Only those of a document that has been captured count: its site is known to be
+    /// readable, and what a page shows for a moment while it loads is no news.
+    pub(crate) fn note_messages(&mut self, captures: &[String]) {
+        let Some(latest) = self.kept.latest.clone() else { return };
+        // One that cannot be parsed is from another version's script, as the next capture will say.
+        for tree in captures.iter().filter_map(|capture| Tree::parse(capture).ok()) {
+            let document = latest.documents.iter().find(|it| it.id == tree.document() && self.is_readable(&it.origin));
+            let Some(document) = document else { continue };
+            let (frame, origin, url) = (document.frame, document.origin.clone(), document.url.clone());
+            self.add_source(origin.clone());
+            self.messages
+                .add(Snapshot::build(&[FrameSource { tree, frame, origin, url, embedded: [].into() }]).texts());
+        }
+    }
+
     /// A note on the messages that have come and gone unseen. One that still shows is left for the next report.
     pub fn take_passed_messages(&mut self) -> Option<String> {
         let (latest, unseen) = (self.kept.latest.as_ref(), &mut self.messages.unseen);

@@ -7,8 +7,8 @@ use similar::{Algorithm, DiffOp};
 use std::collections::HashSet;
 use std::ops::Range;
 
-/// A list that has mostly changed is given whole, unless more than this many of its lines have not.
-const MAX_REPEATED_LINES: usize = 12;
+/// A list that has mostly changed is given whole, unless the lines that have not take more than this.
+const MAX_REPEATED_TOKENS: u32 = 500;
 /// Comparing takes time that can grow with the square of the lines. No screen holds this many.
 const MAX_LINES: usize = 2_000;
 
@@ -141,9 +141,12 @@ fn spoilt(shown: &Shown, paired: &[usize], is_real: &[bool], has_moved: &[bool])
     for group in &shown.groups {
         let (changed, moved) = (unpaired(&group.lines, is_real), unpaired(&group.lines, has_moved));
         let others = group.lines.len() - changed;
+        let repeated = group.lines.clone().filter(|position| paired.binary_search(position).is_ok());
+        let repeated_tokens =
+            || repeated.filter_map(|position| shown.lines.get(position)).map(|line| line.tokens).sum::<u32>();
         let is_spoilt = match group.kind {
             GroupKind::Item => changed + moved > 0,
-            GroupKind::List => moved > 1 || (changed > others && others <= MAX_REPEATED_LINES),
+            GroupKind::List => moved > 1 || (changed > others && repeated_tokens() <= MAX_REPEATED_TOKENS),
         };
         if is_spoilt {
             spoilt.get_mut(group.lines.clone()).unwrap_or_default().fill(true);

@@ -35,6 +35,7 @@ pub(super) struct ShownLine {
     pub controls: Vec<ShownControl>,
     /// It has one control and nothing else.
     pub is_lone_control: bool,
+    pub tokens: u32,
     /// The start of what it says.
     pub label: String,
     /// No other line of the view has this label.
@@ -175,6 +176,7 @@ fn shown_line(view: &View, index: usize, line: &Line, draft: &Draft) -> ShownLin
             .map(|(index, control)| ShownControl { index, number: view.known_number(index), hash: control.hash() })
             .collect(),
         is_lone_control: draft.is_lone_control,
+        tokens: protocol::tokens::estimate(&draft.text),
         label: text::shorten(&snapshot.plain_text(line), MAX_LABEL_CHARS).into_owned(),
         has_own_label: false,
     }

@@ -9,6 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 
 /// Up to this many lines that changed off screen are shown. Of more, only messages and invalid fields are.
 const MAX_LISTED_LINES: usize = 5;
+const MAX_LISTED_TOKENS: u32 = 300;
 /// If lines only came, as when a menu opens, they are shown up to this size: the first if most are controls.
 const MAX_OPENED_TOKENS: [u32; 2] = [900, 250];
 
@@ -64,14 +65,18 @@ impl View<'_> {
             drafts(lines.iter().flat_map(|&(index, _)| snapshot.row_around(index)).collect())
         };
         let all = || drafts(lines.iter().map(|&(index, _)| index).collect());
-        let has_only_opened = changes.gone.len() <= MAX_LISTED_LINES && lines.len() <= 10 * MAX_LISTED_LINES;
+        let has_only_opened =
+            changes.gone.len() <= MAX_LISTED_LINES.min(lines.len() / 2) && lines.len() <= 10 * MAX_LISTED_LINES;
         let max_tokens = MAX_OPENED_TOKENS
             [usize::from(lines.iter().filter(|(_, line)| line.controls.is_empty()).count() * 2 > lines.len())];
+        let size = |drafts: &mut dyn Iterator<Item = Draft>| drafts.map(|draft| estimate(&draft.text)).sum::<u32>();
         let heading = std::iter::once(Draft::from("[off screen]".to_owned()));
         match lines.len() {
             0 => Vec::new(),
-            1..=MAX_LISTED_LINES => heading.chain(in_rows(&lines)).collect(),
-            _ if has_only_opened && all().map(|draft| estimate(&draft.text)).sum::<u32>() <= max_tokens => {
+            1..=MAX_LISTED_LINES if size(&mut in_rows(&lines)) <= MAX_LISTED_TOKENS => {
+                heading.chain(in_rows(&lines)).collect()
+            }
+            _ if has_only_opened && size(&mut all()) <= max_tokens => {
                 series::joined(snapshot, heading.chain(all()).collect())
             }
             count => {
@@ -83,7 +88,7 @@ impl View<'_> {
                         || snapshot.controls_on(line).iter().any(|it| it.flags.invalid)
                 };
                 let listed = lines.iter().filter(matters).take(2 * MAX_LISTED_LINES).map(|&(index, _)| index);
-                let note = format!("[off screen: {count} new or changed lines. Use scroll or find]");
+                let note = format!("[off screen: {count} new or changed. Use scroll or find]");
                 std::iter::once(note.into()).chain(drafts(listed.collect())).collect()
             }
         }

@@ -117,7 +117,7 @@ fn options_that_open_below_the_fold_are_shown() {
 #[test]
 fn of_many_changes_off_screen_only_announcements_are_shown() {
     let after = paragraphs(0..200) + "<p role=status>Loaded</>";
-    let told = "[changes: none in view]\n[off screen: 161 new or changed lines. Use scroll or find]\nLoaded";
+    let told = "[changes: none in view]\n[off screen: 161 new or changed. Use scroll or find]\nLoaded";
     check(&paragraphs(0..40), &after, told);
 }
 

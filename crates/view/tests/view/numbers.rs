@@ -163,3 +163,10 @@ fn saved_numbers_keep_their_stored_field_names() {
     let fields: Vec<_> = saved["entries"][0][1]["print"].as_object().unwrap().keys().collect();
     assert_eq!(fields, ["role", "kind", "shape", "row", "lead", "unique", "twinned", "in_item"]);
 }
+
+#[test]
+fn a_menu_that_repeats_a_link_does_not_take_its_number() {
+    let list = |links: &[(&str, u32)]| format!("<ul>{}</>", rows("<li><a#ID href=x>NAME</></>", links));
+    let folders = list(&[("Inbox 11", 1), ("Drafts", 2)]);
+    assert_eq!(follow(&folders, &(folders.clone() + &list(&[("Inbox", 3), ("Drafts", 4)]))), [Some(1), Some(2)]);
+}
