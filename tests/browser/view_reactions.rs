@@ -7,7 +7,6 @@ in_both!(
     nothing_is_said_not_to_have_changed_unless_nothing_did,
     a_toast_that_has_gone_is_reported,
     icons_and_items_that_only_repeat_their_control_have_no_line,
-    an_empty_column_of_a_board_takes_a_card,
 );
 
 async fn click(model: &mut ManualModel, name: &str) -> Result<String> {
@@ -84,7 +83,8 @@ async fn a_toast_that_has_gone_is_reported(t: &mut Test) -> Result<()> {
     let refused = model.call("done", json!({ "summary": "Saved." })).await?;
     assert_eq!(refused.status, ToolStatus::Error);
     has(&model.request.text(), "[came and went: \"Quota exceeded\"]");
-    model.finish().await?.succeeded().map(drop)
+    assert_eq!(model.finish().await?.status, EndStatus::Finished);
+    Ok(())
 }
 
 async fn icons_and_items_that_only_repeat_their_control_have_no_line(t: &mut Test) -> Result<()> {
@@ -101,29 +101,4 @@ async fn icons_and_items_that_only_repeat_their_control_have_no_line(t: &mut Tes
     has(&model.view(), lines);
     has(&model.ok("set_field", json!({ "ref": "Title", "value": "Hi" })).await?, "value=\"Hi\"");
     Ok(())
-}
-
-async fn an_empty_column_of_a_board_takes_a_card(t: &mut Test) -> Result<()> {
-    let packages = ["@hello-pangea/dnd@16.6.0", "react@18.3.1", "react-dom@18.3.1"];
-    t.site.mount_npm(&packages)?;
-    let html = "<script src=/npm/react/umd/react.production.min.js></script>
-        <script src=/npm/react-dom/umd/react-dom.production.min.js></script>
-        <script src=/npm/@hello-pangea/dnd/dist/dnd.min.js></script><div id=root></div>
-        <h3>Later</h3><div class=lane style='height: 40px'><div draggable=true>Sweep</div></div>
-        <h3>Never</h3><div class=lane style='height: 40px'></div><div class=spacer style='height: 40px'></div><script>
-        const { DragDropContext, Droppable, Draggable } = ReactBeautifulDnd, h = React.createElement;
-        const card = h(Draggable, { draggableId: 'paint', index: 0 },
-          (it) => h('div', { ref: it.innerRef, ...it.draggableProps, ...it.dragHandleProps }, 'Paint'));
-        const column = (name, content) => h('div', {}, h('h3', {}, name), h(Droppable, { droppableId: name },
-          (it) => h('div', { ref: it.innerRef, ...it.droppableProps, style: { width: 200, height: 100 } }, content, it.placeholder)));
-        ReactDOM.createRoot(root).render(h(DragDropContext, { onDragEnd: (drop) => window.dropped = drop.destination?.droppableId },
-          h('div', { style: { display: 'flex' } }, column('To do', card), column('Done'))))</script>";
-    let tab = t.page(html).await?;
-    tab.wait_for("document.querySelector('[data-rfd-draggable-id]') !== null").await?;
-    let mut model = t.drive(&tab, Mode::Act).await?;
-    let zones = tests::Control::all_in(&model.view()).into_iter().filter(|control| control.role == "dropzone");
-    let zones: Vec<_> = zones.map(|zone| (zone.name, zone.number)).collect();
-    assert_eq!(zones.iter().map(|(name, _)| name).collect::<Vec<_>>(), ["Done", "Never"], "{}", model.view());
-    model.ok("drag_drop", json!({ "from": "Paint", "to": zones[0].1 })).await?;
-    tab.wait_for("window.dropped === 'Done'").await
 }

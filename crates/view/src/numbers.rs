@@ -153,7 +153,8 @@ impl ControlNumbers {
         // A menu that opens may repeat a link's name, and must not take its number.
         matcher.pair(by_element, |then, now| {
             let says_the_same = then.own_words.is_some() && then.own_words == now.own_words;
-            (says_the_same && !(then.has_duplicates && now.has_duplicates)).then_some(MatchState::Same)
+            let was_or_is_alone = !then.has_duplicates || (!now.has_duplicates && then.in_item);
+            (says_the_same && was_or_is_alone).then_some(MatchState::Same)
         });
         matcher.pair(by_element, |then, now| {
             (then.row == now.row || (then.name == now.name && then.is_standalone() && now.is_standalone()))

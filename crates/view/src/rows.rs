@@ -169,13 +169,20 @@ impl<'a> RowHashes<'a> {
                 !line.text.contains(char::is_alphanumeric)
                     && snapshot.controls_on(line).iter().all(|it| it.name == control.name)
             };
-            item.is_some_and(|item| {
+            item.is_none_or(|item| {
                 item.lines.len() <= 2 && snapshot.lines_in(item.lines.clone()).all(|(_, line)| is_alone(line))
             })
         };
         let own_words = match control.role {
             "columnheader" if !control.caption.is_empty() => Some(&control.caption),
-            "link" | "treeitem" if fills_item() => Some(&control.name),
+            "link" | "treeitem"
+                if fills_item()
+                    && snapshot
+                        .line_of(control)
+                        .is_some_and(|line| line.text.chars().all(|it| matches!(it, CONTROL | ' '))) =>
+            {
+                Some(&control.name)
+            }
             _ => None,
         };
         Fingerprint {

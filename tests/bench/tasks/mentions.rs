@@ -100,7 +100,7 @@ pub fn find<'a>(texts: &'a [Vec<Line>], target: &Target) -> Option<&'a str> {
                 && (names.is_empty() || names.iter().any(is_named))
         };
         texts.iter().rev().find_map(|lines| match &target.row {
-            None => lines.iter().flat_map(|line| &line.controls).find(|it| fits(it)),
+            None => lines.iter().flat_map(|line| &line.controls).filter(|it| fits(it)).min_by_key(|it| it.is_in_row),
             Some((side, words)) => in_row(lines, *side, &plain(words), fits),
         })
     };

@@ -3,7 +3,8 @@
 use super::*;
 use std::process::Command;
 
-const PACKAGES: [&str; 14] = [
+const PACKAGES: [&str; 15] = [
+    "@hello-pangea/dnd@18.0.1",
     "@lexical/rich-text@0.53.0",
     "codemirror@6.0.2",
     "esbuild@0.28.2",
@@ -100,6 +101,16 @@ async fn edit(t: &Test, library: &str) -> Result<()> {
     Ok(())
 }
 
+async fn move_card(t: &Test, library: &str) -> Result<()> {
+    let _bundle = serve(t, library)?;
+    let mut p = visit(t, true).await?;
+    let zones = tests::Control::all_in(&p.view()).into_iter().filter(|control| control.role == "dropzone");
+    assert_eq!(zones.map(|zone| zone.name).collect::<Vec<_>>(), ["Done", "Never"], "{}", p.view());
+    p.ok("drag_drop", json!({ "from": "Paint", "to": number(&p, "dropzone", "Done")? })).await?;
+    assert_eq!(save(t, &mut p).await?, json!({ "column": "Done" }));
+    Ok(())
+}
+
 macro_rules! with_libraries {
     ($($case:ident: $($library:ident),+;)+) => {$($(
         async fn $library(t: &mut Test) -> Result<()> {
@@ -112,4 +123,5 @@ macro_rules! with_libraries {
 with_libraries! {
     fill_in_form: react, vue;
     edit: lexical, prosemirror, quill, codemirror;
+    move_card: board;
 }

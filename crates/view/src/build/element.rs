@@ -165,6 +165,9 @@ impl Builder<'_> {
             {
                 return None;
             }
+            if control.role == "clickable" && outer.role == "columnheader" && outer.name == control.name {
+                return None;
+            }
             if is_declared && !outer.is_field && !outer.is_minor && !outer.name.is_empty() && outer.name == control.name
             {
                 stand_in_for(outer, &mut control);

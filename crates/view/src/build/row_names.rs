@@ -77,7 +77,13 @@ fn row_words(snapshot: &Snapshot, index: usize) -> Option<String> {
     if !is_item && snapshot.lines_in(row.clone()).any(|(other, line)| other != index && has_toggle(line)) {
         return None;
     }
-    let parts: Vec<_> = snapshot.lines_in(row).flat_map(|(_, line)| snapshot.leading_parts(line)).collect();
+    // A link that the next row has too, such as "edit", does not say which row this is.
+    let neighbours = [row.start.checked_sub(1), Some(row.end)].map(|line| snapshot.lines.get(line?));
+    let is_shared = |part: &str| {
+        neighbours.iter().flatten().any(|line| snapshot.controls_on(line).iter().take(8).any(|it| it.name == part))
+    };
+    let parts = snapshot.lines_in(row).flat_map(|(_, line)| snapshot.leading_parts(line));
+    let parts: Vec<_> = parts.filter(|part| !is_shared(part)).collect();
     let mut parts = parts.into_iter().filter(|part| !part.contains(NOTE_START));
     // A lone letter is an avatar.
     let is_words = |part: &&str| part.contains(char::is_alphabetic) && part.len() > 1;

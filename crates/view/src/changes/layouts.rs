@@ -73,7 +73,8 @@ pub(super) fn abridged(snapshot: &Snapshot, pairing: &Pairing, drafts: &[Draft])
         // What another page shares with this one is its menus. Words that they share are better read again.
         let is_menu = lines().map(|(_, now)| now.controls.len()).sum::<usize>() >= 3;
         let spelt_out = series::joined(snapshot, drafts.get(first.1..=last.1).unwrap_or_default().to_vec());
-        let saves_a_third = tokens(&spelt_out) * 2 >= estimate(&note.text) * 3;
+        let saves_a_third = tokens(&spelt_out) * 2 >= estimate(&note.text) * 3
+            && !matches!(&spelt_out[..], [only] if only.is_lone_control);
         if saves_a_third && exceptions.len() <= MAX_EXCEPTIONS && (is_same_page || is_menu) {
             layout.drafts.extend(drafts.get(next..first.1).unwrap_or_default().iter().cloned().chain([note]));
             layout.kept.extend(run);

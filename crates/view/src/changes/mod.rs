@@ -97,7 +97,8 @@ impl View<'_> {
     /// `None` if the report would not fit one page.
     fn compared_with(&mut self, baseline: &Baseline, now: &Shown, drafts: &[Draft]) -> Option<Changes> {
         let latest = &baseline.latest;
-        let is_continued = latest.place.document == now.place.document && latest.has_modal == now.has_modal;
+        let is_same_page = latest.place.document == now.place.document || latest.place.url == now.place.url;
+        let is_continued = is_same_page && latest.has_modal == now.has_modal;
         let on_page = is_continued.then(|| PageChanges::between(&baseline.snapshot, self.snapshot));
         let returned_to = baseline.earlier.iter().find(|view| !now.has_modal && view.place.is_same_page(&now.place));
         let mut reports = self.reports(latest, latest, on_page.as_ref(), now, drafts);
@@ -142,7 +143,7 @@ impl View<'_> {
         Some(Changes { page: self.render_first_page(&pages), changed: true, is_whole })
     }
 
-    /// The ways to tell `now` against `base`. `on_page` is known if `base` is of the same document and the latest view.
+    /// The ways to tell `now` against `base`. `on_page` is known if `base` is the latest view, and of the same page.
     fn reports<'s>(
         &self,
         base: &'s Shown,
@@ -151,13 +152,21 @@ impl View<'_> {
         now: &Shown,
         drafts: &[Draft],
     ) -> Vec<Report<'s>> {
-        let among = |shown: &Shown, changed: Option<&std::collections::BTreeSet<usize>>| -> Vec<_> {
-            shown.lines.iter().map(|line| changed.is_none_or(|changed| changed.contains(&line.index))).collect()
+        let mut real = RealChanges {
+            gone: match on_page {
+                Some(on_page) => base.lines.iter().map(|line| on_page.gone.contains(&line.index)).collect(),
+                None => {
+                    let mut missing: HashSet<_> = base.lines.iter().map(|line| line.hash).collect();
+                    self.snapshot.lines.iter().for_each(|line| _ = missing.remove(&line.hash));
+                    base.lines.iter().map(|line| missing.contains(&line.hash)).collect()
+                }
+            },
+            new: now.lines.iter().map(|line| on_page.is_none_or(|it| it.new.contains(&line.index))).collect(),
         };
-        let mut real =
-            RealChanges { gone: among(base, on_page.map(|it| &it.gone)), new: among(now, on_page.map(|it| &it.new)) };
         let in_use: HashSet<_> = self.binding.iter().flatten().map(|(number, _)| *number).collect();
-        for (line, is_gone) in base.lines.iter().zip(&mut real.gone) {
+        for (line, is_gone) in
+            base.lines.iter().zip(&mut real.gone).filter(|_| base.place.document == now.place.document)
+        {
             *is_gone |=
                 line.controls.iter().filter_map(|control| control.number).any(|number| !in_use.contains(&number));
         }
@@ -188,7 +197,8 @@ impl View<'_> {
         {
             let mut heading = if latest.place == now.place { String::new() } else { page + "\n" };
             heading += &if is_latest { CHANGES.to_owned() } else { format!("[changes: since {since}]") };
-            if (base.scroll.x, base.scroll.y) != (now.scroll.x, now.scroll.y) {
+            if on_page.is_none() && !latest.has_modal || (base.scroll.x, base.scroll.y) != (now.scroll.x, now.scroll.y)
+            {
                 heading += &viewport;
             }
             let layout = layouts::differences(self.snapshot, &pairing, &real, drafts);

@@ -28,6 +28,8 @@ pub(super) struct Shown {
 pub(super) struct ShownLine {
     /// In its snapshot.
     pub index: usize,
+    /// [`Line::hash`].
+    pub hash: u64,
     /// Hash of the text around its controls.
     pub text: u64,
     /// Hash of that text and of its controls' roles and names.
@@ -170,6 +172,7 @@ fn shown_line(view: &View, index: usize, line: &Line, draft: &Draft) -> ShownLin
     let text = Fnv1a::new().text(frame).number(kind_number(line.kind)).text(&line.text);
     ShownLine {
         index,
+        hash: line.hash,
         text: text.0,
         content: controls().fold(text, |hash, (_, control)| hash.text(control.role).text(&control.name)).0,
         controls: controls()

@@ -177,3 +177,10 @@ fn a_locator_may_have_the_name_and_the_context_without_labels() {
     assert_eq!(located(todos, "checkbox", "Mend the long rope", ""), [1]);
     assert_eq!(located(todos, "button", "x", "Mend the long rope Mend the long rope x"), [2]);
 }
+
+#[test]
+fn a_rows_checkbox_is_not_named_by_a_link_that_every_row_has() {
+    let row = |at: u32| format!("<tr><td><input#{at} type=checkbox></><a#1{at} href=x>edit</></><td>INV-{at}</></>");
+    let view = Session::default().report(&format!("<table>{}{}</>", row(1), row(2)));
+    assert!(view.contains("checkbox \"INV-1\"") && view.contains("checkbox \"INV-2\""), "{view}");
+}

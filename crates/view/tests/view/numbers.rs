@@ -166,7 +166,13 @@ fn saved_numbers_keep_their_stored_field_names() {
 
 #[test]
 fn a_menu_that_repeats_a_link_does_not_take_its_number() {
-    let list = |links: &[(&str, u32)]| format!("<ul>{}</>", rows("<li><a#ID href=x>NAME</></>", links));
-    let folders = list(&[("Inbox 11", 1), ("Drafts", 2)]);
-    assert_eq!(follow(&folders, &(folders.clone() + &list(&[("Inbox", 3), ("Drafts", 4)]))), [Some(1), Some(2)]);
+    for layout in ["<li><a#ID href=x>NAME</></>", "<li#1ID role=treeitem><a#ID href=x>NAME</></>"] {
+        let list = |links: &[(&str, u32)]| format!("<ul>{}</>", rows(layout, links));
+        let folders = list(&[("Inbox 11", 1), ("Drafts", 2)]);
+        assert_eq!(
+            follow(&folders, &(folders.clone() + &list(&[("Inbox", 3), ("Drafts", 4)]))),
+            [Some(1), Some(2)],
+            "{layout}"
+        );
+    }
 }
