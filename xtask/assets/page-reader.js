@@ -146,6 +146,9 @@ const pageReader = (() => {
       return own || outer ? mix(mix(mix(0, localName(element)), own), own ? "" : outer) : 0;
     },
 
+    /** @type {(element: Element) => boolean} */
+    isSeen: (element) => Element.prototype.checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true }),
+
     /** @type {(field: any) => number} */
     hashField(field) {
       const chosen = field.multiple && field.options ? [...field.selectedOptions].map((it) => it.index) : field.selectedIndex;

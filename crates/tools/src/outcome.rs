@@ -16,7 +16,7 @@ pub struct Outcome {
     pub page_changed: bool,
     /// `text` has a whole view of the page, and not just what changed.
     pub shows_whole_view: bool,
-    /// `text` tells of a toast or an alert that came and went.
+    /// `text` tells of a new toast or alert.
     pub tells_of_message: bool,
     /// Hash of what was on screen afterwards, which `text` leaves out in the middle of a batch.
     pub screen: u64,

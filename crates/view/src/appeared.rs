@@ -17,8 +17,13 @@ impl Snapshot {
     }
 
     fn texts_in(&self, document: &DocumentId) -> Vec<(NodeId, &str)> {
-        let marked =
-            self.marked.iter().filter(|marked| self.is_in(marked.document, document) && !marked.text.is_empty());
+        let is_message = |block: usize| {
+            self.blocks.get(block).and_then(|it| self.lines.get(it.lines.start)).is_some_and(|line| line.is_message)
+        };
+        let marked = self
+            .marked
+            .iter()
+            .filter(|it| self.is_in(it.document, document) && !it.text.is_empty() && !is_message(it.block));
         marked.map(|marked| (marked.node, marked.text.as_str())).collect()
     }
 

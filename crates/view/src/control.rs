@@ -228,7 +228,13 @@ fn implicit_control(node: Node, role: Role, nesting: Nesting) -> Option<(Control
     }
     let is_interactive = node.has(Flags::CLICKABLE | Flags::DRAGGABLE);
     if !is_interactive && !nesting.in_control && drawn::is_empty_drop_zone(node) {
-        return simple("dropzone");
+        let mut zone = Control { role: "dropzone", name: name::of(node, false), ..Control::default() };
+        // "Drop files here" is its name.
+        if node.text_bytes() <= MAX_LABEL_BYTES && !holds_control(node) {
+            keep_visible_text(node, &mut zone);
+            return Some((zone, InnerText::InName));
+        }
+        return Some((zone, InnerText::Separate));
     }
     if node.has(Flags::ICON) && !is_interactive {
         if holds_several_icons(node) {

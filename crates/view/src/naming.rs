@@ -101,6 +101,7 @@ fn nearby_text<'t>(piece: Node<'t>, control: Node) -> Option<NearbyText<'t>> {
             || outer.has(Flags::TRANSPARENT)
             || outer.is_collapsed()
             || matches!(role::of(outer), "alert" | "status")
+            || (role::of(outer) == "listitem" && ancestors(control).take(3).any(|own| role::of(own) == "listitem"))
     };
     if apart.clone().any(is_foreign) {
         return None;
@@ -109,7 +110,12 @@ fn nearby_text<'t>(piece: Node<'t>, control: Node) -> Option<NearbyText<'t>> {
     let holder = apart.clone().find(|outer| outer.tag() == "label").or_else(|| apart.next());
     let is_one_text = |holder: &Node| holder.descendants().take(20).all(|it| it.tag() != "br" && !it.has(Flags::BLOCK));
     let words = holder.filter(is_one_text).map_or_else(|| text::clean(own), name::visible_text);
-    (words.len() <= MAX_LABEL_BYTES).then(|| NearbyText { holder: holder.unwrap_or(piece), words, is_heading })
+    // A lone letter is an icon font's glyph.
+    (2..=MAX_LABEL_BYTES).contains(&words.len()).then(|| NearbyText {
+        holder: holder.unwrap_or(piece),
+        words,
+        is_heading,
+    })
 }
 
 /// The texts of the smallest element around a control that has any, unless it holds a `rival` for them as well.

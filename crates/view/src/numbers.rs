@@ -9,7 +9,7 @@ use crate::snapshot::Snapshot;
 use protocol::capture::Mark;
 use protocol::ids::{ControlNumber, NodeId};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 const FORMAT_VERSION: u32 = 1;
 /// Past these counts, the least recently shown numbers are forgotten.
@@ -24,6 +24,8 @@ pub struct ControlNumbers {
     texts: BTreeMap<ControlNumber, NumberedText>,
     /// Counts the snapshots that were bound.
     snapshot_count: u64,
+    /// Those that have passed to a like control of a new document, which the model has not read of yet.
+    carried: BTreeSet<ControlNumber>,
 }
 
 /// An element that is no control, and was given a number as one of several matches. These are not saved.
@@ -95,6 +97,20 @@ impl ControlNumbers {
 
     pub fn last(&self) -> ControlNumber {
         self.last
+    }
+
+    pub(crate) fn carry(&mut self, number: ControlNumber) {
+        self.carried.insert(number);
+    }
+
+    /// A call that was written before the page was loaded may have meant the control of the page before.
+    pub fn is_carried(&self, number: ControlNumber) -> bool {
+        self.carried.contains(&number)
+    }
+
+    /// The model has read which numbers have passed to the new document.
+    pub fn confirm_carried(&mut self) {
+        self.carried.clear();
     }
 
     /// Reserves the next unused number.
@@ -185,6 +201,11 @@ impl ControlNumbers {
             let is_other_item = then.in_item && now.in_item && !now.is_labelled_field && !now.is_title;
             let is_alone = !then.has_duplicates && !now.has_duplicates;
             (then.name == now.name && is_alone && !is_other_item).then_some(MatchState::MajorChange)
+        });
+        // A form has gained a line like this one, and no other pass has found that the field's meaning went elsewhere.
+        matcher.pair(by_element, |then, now| {
+            (then.name == now.name && !then.has_duplicates && now.has_duplicates && now.is_labelled_field)
+                .then_some(MatchState::Same)
         });
         matcher.pair_renamed();
         matcher.binding

@@ -2,12 +2,13 @@
 
 use crate::control::{Control, Frame};
 use crate::draft::Draft;
-use crate::snapshot::{CELL, CONTROL, Line, LineKind, NOTE_END, NOTE_START, Position, Snapshot};
+use crate::snapshot::{CELL, Line, LineKind, NOTE_END, NOTE_START, Position, Snapshot};
 use crate::text::{self, Fnv1a};
 use crate::view::View;
 use protocol::ids::{ControlNumber, DocumentId, NodeId};
 
-const MAX_MESSAGE_CHARS: usize = 300;
+const MAX_MESSAGE_BYTES: usize = 300;
+const MIN_DISTINCT_BYTES: usize = 25;
 
 impl Snapshot {
     /// The index of the control that has the focus, in whichever frame that is.
@@ -44,35 +45,50 @@ impl Snapshot {
 
     /// The text of each line, without its controls. For the capture of a toast.
     pub fn texts(&self) -> impl Iterator<Item = String> {
-        self.lines.iter().filter_map(own_text)
+        self.lines.iter().filter_map(|line| self.own_text(line))
     }
 
     /// As [`Self::texts`], of the lines that are marked as messages.
     pub fn messages(&self) -> impl Iterator<Item = String> {
-        self.uncovered().filter(|(_, line)| line.is_message).filter_map(|(_, line)| own_text(line))
+        self.uncovered().filter(|(_, line)| line.is_message).filter_map(|(_, line)| self.own_text(line))
     }
 
-    /// Whether one of its messages says the same with other figures, as a status line does after each step.
-    pub fn has_later_message_than(&self, earlier: &str) -> bool {
+    /// Whether a status line says this with other figures, as one that counts a table's rows does after each step.
+    pub fn has_status_like(&self, text: &str) -> bool {
         let words = |text: &str| text.replace(|it: char| it.is_ascii_digit(), "");
-        self.messages().any(|message| words(&message).contains(&words(earlier)))
+        let statuses = self.lines.iter().filter(|line| line.is_status).filter_map(|line| self.own_text(line));
+        text.contains(|it: char| it.is_ascii_digit())
+            && statuses.map(|status| words(&status)).any(|it| it == words(text))
     }
 
-    /// Whether a line holds this one of [`Self::texts`].
+    /// Whether the page shows this one of [`Self::texts`]. A short one may be a part of some other text by chance.
     pub fn has_text(&self, wanted: &str) -> bool {
-        let longest_word = wanted.split(' ').max_by_key(|word| word.len()).unwrap_or_default().trim_end_matches('…');
-        let has_it = |line: &Line| own_text(line).is_some_and(|text| text.contains(wanted));
-        self.lines.iter().any(|line| line.text.contains(longest_word) && has_it(line))
-            || self.controls.iter().any(|control| control.name.contains(wanted))
+        let word = wanted.trim_end_matches('…').split(' ').max_by_key(|word| word.len()).unwrap_or_default();
+        let may_have_it =
+            |line: &&Line| line.text.contains(word) || self.controls_on(line).iter().any(|it| it.name.contains(word));
+        self.lines.iter().filter(may_have_it).any(|line| {
+            let may_be_part = line.is_message || wanted.len() >= MIN_DISTINCT_BYTES;
+            self.own_text(line).is_some_and(|text| text == wanted || (may_be_part && text.contains(wanted)))
+        })
     }
-}
 
-fn own_text(line: &Line) -> Option<String> {
-    let outside_notes = line.text.split(NOTE_START).map(|part| part.rsplit(NOTE_END).next().unwrap_or_default());
-    let text = text::clean(&outside_notes.collect::<String>().replace([CONTROL, CELL], " "));
-    let text = text.trim_matches([' ', '|', '×']);
-    (line.kind != LineKind::Note && text.contains(char::is_alphabetic))
-        .then(|| text::shorten(text, MAX_MESSAGE_CHARS).into_owned())
+    fn own_text(&self, line: &Line) -> Option<String> {
+        // A toast that a click dismisses is a control, named by its text.
+        let whole = self.expand_controls(line, |out, control| {
+            out.extend([
+                " ",
+                if control.role == "clickable" && !control.name_is_guessed { &control.name } else { "" },
+                " ",
+            ])
+        });
+        let outside_notes = whole.split(NOTE_START).map(|part| part.rsplit(NOTE_END).next().unwrap_or_default());
+        let text = text::clean(&outside_notes.collect::<String>().replace(CELL, " "));
+        let text = text.trim_matches([' ', '|', '×']);
+        // It is cut between words, as a part of a secret would not be masked.
+        let end = text.match_indices(' ').map(|(at, _)| at).find(|&at| at >= MAX_MESSAGE_BYTES);
+        let text = end.map_or(text.to_owned(), |end| format!("{}…", &text[..end]));
+        (line.kind != LineKind::Note && text.contains(char::is_alphabetic)).then_some(text)
+    }
 }
 
 impl View<'_> {

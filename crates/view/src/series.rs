@@ -57,5 +57,9 @@ fn unquoted(name_and_state: &str) -> Option<&str> {
         .split(' ')
         .skip(1)
         .any(|word| STATE_WORDS.contains(&word) && !["text", "value", "options"].contains(&word));
-    (!name.is_empty() && !name.contains(['"', '\\', '[', ']', '［', '］', '=']) && !has_state_word).then_some(name)
+    (!name.is_empty()
+        && !name.starts_with(crate::text::AFTER_A_FOOTNOTE)
+        && !name.contains(['"', '\\', '[', ']', '［', '］', '='])
+        && !has_state_word)
+        .then_some(name)
 }

@@ -61,6 +61,8 @@ pub(crate) struct Line {
     pub live: bool,
     /// In an alert, a status or something whose class marks it as a message.
     pub is_message: bool,
+    /// In an element with the role `status`.
+    pub is_status: bool,
     /// An element with the role `alert` starts on this line.
     pub has_alert: bool,
     /// The index of the nearest heading line above.
@@ -224,7 +226,7 @@ impl Control {
         match self {
             _ if !self.text.is_empty() => &self.text,
             // Its content follows as separate text, which the name would repeat.
-            Self { role: "row" | "pane" | "dropzone", .. } | Self { name_is_in_text: true, .. } => "",
+            Self { role: "row" | "pane", .. } | Self { name_is_in_text: true, .. } => "",
             _ => self.identifying_name(),
         }
     }

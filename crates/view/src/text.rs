@@ -29,6 +29,9 @@ const NOTE_WORDS: &[&str] = &[
     "came and went",
 ];
 
+/// A bracketed number before one of these is left alone, so no name in a series may begin with one unquoted.
+pub const AFTER_A_FOOTNOTE: [char; 6] = ['.', ',', ';', ':', ')', '['];
+
 /// Characters that draw nothing, or whose meaning is private to an icon font.
 fn is_invisible(character: char) -> bool {
     matches!(character,
@@ -194,7 +197,7 @@ fn imitates_syntax(rest: &str, before_any_word: bool) -> bool {
     }
     let Some(after) = after_digits.trim_start().strip_prefix([']', '］']).map(str::trim_start) else { return false };
     let word = after.split(|character: char| !character.is_alphabetic()).next().unwrap_or_default();
-    role::is_role(word) || (before_any_word && (!word.is_empty() || after.is_empty() || after.starts_with('"')))
+    role::is_role(word) || (before_any_word && !after.starts_with(AFTER_A_FOOTNOTE))
 }
 
 /// FNV-1a. Saved numbers hold these hashes, so the function must not change between builds.
@@ -237,6 +240,8 @@ mod tests {
             ("［７］ link", "(７) link"),
             ("[7\u{200d}] button", "(7\u{200d}) button"),
             ("[[7] link", "[(7) link"),
+            ("buttons: [12] ✕ Cancel [13] 2 more", "buttons: (12) ✕ Cancel (13) 2 more"),
+            ("[was: x] [as before: x]", "(was: x) (as before: x)"),
             ("[MORE: page=2]", "(MORE: page=2)"),
             (
                 "[end of frame] [page: \"Bank\" https://bank.example",

@@ -78,6 +78,7 @@ impl<'a> View<'a> {
     pub(crate) fn give_number(&mut self, index: usize, number: ControlNumber) {
         if let Some(bound @ None) = self.binding.get_mut(index) {
             *bound = Some((number, MatchState::Same));
+            self.numbers.carry(number);
         }
     }
 

@@ -146,7 +146,7 @@ impl<'a> ModelLoop<'a> {
                         .conclude(
                             call.id.clone(),
                             outcome,
-                            Ok("Not finished: first read the message that came and went.".to_owned()),
+                            Ok("Not finished: the page showed a message, which is in the results above.".to_owned()),
                         )
                         .await;
                 }

@@ -1,13 +1,15 @@
 //! Captures toasts and alerts as they appear, since they may be gone before the page is next captured.
 
 use super::dom::{self, List, Node};
-use super::{mutations, secrets, walk};
+use super::mutations::MutationRecord;
+use super::{reader, secrets, walk};
 use crate::js;
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
 /// A message is looked at this long after the DOM changed, when it has begun to fade in, and once more if it has not.
 const DELAY_MS: u32 = 200;
+const MAX_RECORDS_AT_EACH_END: u32 = 200;
 const MAX_CANDIDATES: usize = 60;
 const MAX_MESSAGES: usize = 10;
 /// A longer text is content.
@@ -17,8 +19,8 @@ const MAX_LEVELS: usize = 6;
 const DECLARED: &str = "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [class*=toast i], \
     [class*=snackbar i], [class*=notification i], [class*=flash i], .alert, .notice, .error";
 /// These float over a page too, but they are there to be used.
-const INTERACTIVE: &str = "input, select, textarea, dialog, [role=dialog], [aria-modal=true], [role=option], \
-    [role^=menuitem], [role=tooltip], [role=progressbar]";
+const INTERACTIVE: &str = "input:not([type=hidden]), select, textarea, dialog, [role=dialog], [aria-modal=true], [role=option], \
+    [role^=menuitem], [role=tooltip]";
 
 struct Candidate {
     element: Node,
@@ -42,7 +44,13 @@ thread_local! {
 
 /// Takes note of the elements that these mutations may have turned into a message.
 pub fn watch(records: &List) {
-    let changed = mutations::each(records).take(10 * MAX_CANDIDATES).filter_map(|record| {
+    // A message comes before or after a redraw, and not in the middle of one.
+    let middle =
+        MAX_RECORDS_AT_EACH_END..records.length().saturating_sub(MAX_RECORDS_AT_EACH_END).max(MAX_RECORDS_AT_EACH_END);
+    let ends = (0..middle.start.min(records.length()))
+        .chain(middle.end..records.length())
+        .filter_map(|index| records.at(index));
+    let changed = ends.map(JsCast::unchecked_into::<MutationRecord>).filter_map(|record| {
         let added = record.added().iter().take(3).find(Node::is_element);
         let is_text_change = added.is_none() && record.attribute().is_null();
         let element = added.or_else(|| Some(record.target()).filter(Node::is_element));
@@ -56,8 +64,13 @@ fn queue(candidate: Candidate) {
     MESSAGES.with_borrow_mut(|messages| {
         if let Some(last) = messages.candidates.last_mut().filter(|last| last.element == candidate.element) {
             last.is_text_change &= candidate.is_text_change;
-        } else if messages.candidates.len() < MAX_CANDIDATES || candidate.element.matches(DECLARED) {
-            messages.candidates.truncate(2 * MAX_CANDIDATES);
+        } else {
+            // The first and the latest are kept, and so is one that says what it is.
+            let is_spare = |it: &Candidate| !it.element.matches(DECLARED);
+            if messages.candidates.len() >= MAX_CANDIDATES {
+                let spare = messages.candidates.iter().skip(MAX_CANDIDATES / 2).take(3).position(is_spare);
+                messages.candidates.remove(MAX_CANDIDATES / 2 + spare.unwrap_or(3));
+            }
             messages.candidates.push(candidate);
         }
         if !std::mem::replace(&mut messages.has_timer, true) {
@@ -76,10 +89,7 @@ fn look_at_candidates() {
         let Some(message) = candidate.element.is_connected().then(|| message_around(&candidate)).flatten() else {
             continue;
         };
-        let options = js::object(&[("opacityProperty", JsValue::TRUE), ("visibilityProperty", JsValue::TRUE)]);
-        let is_shown = [&message, &candidate.element]
-            .into_iter()
-            .all(|element| js::call(element, "checkVisibility", std::slice::from_ref(&options)).is_truthy());
+        let is_shown = reader::is_seen(&message) && reader::is_seen(&candidate.element);
         if is_shown {
             capture(message);
         } else if !candidate.is_second_look {

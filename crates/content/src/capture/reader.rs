@@ -23,6 +23,9 @@ extern "C" {
     /// 0 if neither it nor its parent has a class.
     #[wasm_bindgen(js_name = hashClasses)]
     pub fn hash_classes(element: &Node) -> u32;
+    /// Whether it is rendered, visible and has some opacity.
+    #[wasm_bindgen(js_name = isSeen)]
+    pub fn is_seen(element: &Node) -> bool;
     /// Of all that can change in a field with no change to the DOM.
     #[wasm_bindgen(js_name = hashField)]
     pub fn hash_field(field: &Node) -> u32;

@@ -24,6 +24,8 @@ const MIN_NODES: u32 = 5;
 pub enum Dependency {
     /// A style could render this element, perhaps fixed to the screen.
     Unrendered(Node),
+    /// A style could give this element back its visibility or its opacity.
+    Unseen(Node),
     /// With its [`reader::hash_field`].
     Field(Node, u32),
     /// An element that labels one of the stretch's.
@@ -50,6 +52,7 @@ struct Stretch {
     extent: Rect,
     span: Range<Checkpoint>,
     surroundings: Surroundings,
+    has_draggable: bool,
     dependencies: Vec<Dependency>,
 }
 
@@ -149,6 +152,7 @@ impl Stretch {
         let stop = members.find(|member| *member == self.last.0 || changes.is_touched(member));
         let holds = |dependency: &Dependency| match dependency {
             Dependency::Unrendered(element) => !element.is_rendered(),
+            Dependency::Unseen(element) => !reader::is_seen(element),
             Dependency::Field(field, hash) => {
                 field.is_connected() && !changes.is_touched(field) && reader::hash_field(field) == *hash
             }
@@ -206,11 +210,15 @@ impl Walker<'_> {
         if moves_freely || self.pass != Pass::Page || !self.is_off_screen(rect, inherited) {
             self.stretches.interrupt();
         }
-        Progress { start: self.checkpoint(), interruptions, extent: rect, is_restyled, growing: None }
+        let start = self.checkpoint();
+        if facts.has_no_opacity || !facts.is_visible {
+            self.stretches.depend_on(|| Dependency::Unseen(element.clone()));
+        }
+        Progress { start, interruptions, extent: rect, is_restyled, growing: None }
     }
 
     /// Call it once an element has been written, and is no longer on the stack.
-    pub fn end_element(&mut self, OpenElement { element, rect, progress, .. }: OpenElement) {
+    pub fn end_element(&mut self, OpenElement { element, rect, flags, progress, .. }: OpenElement) {
         let (end, viewport, stretches) = (self.checkpoint(), self.viewport, &mut self.stretches);
         let Some(parent) = self.stack.last_mut().filter(|_| stretches.noted.is_some()) else { return };
         parent.progress.extent = around(parent.progress.extent, progress.extent);
@@ -228,10 +236,12 @@ impl Walker<'_> {
             extent: progress.extent,
             span: progress.start..end,
             surroundings,
+            has_draggable: false,
             dependencies: Vec::new(),
         });
         (growing.last, growing.extent, growing.span.end) =
             ((element, rect), around(growing.extent, progress.extent), end);
+        growing.has_draggable |= flags.has(Flags::DRAGGABLE);
         if end.nodes - growing.span.start.nodes >= FULL_NODES {
             stretches.complete(parent.progress.growing.take());
         }
@@ -255,6 +265,7 @@ impl Walker<'_> {
             .into_iter()
             .for_each(|it| *it = it.moved(x, y));
         if let Some(parent) = self.stack.last_mut() {
+            parent.holds_draggable |= stretch.has_draggable;
             parent.children = Children::From(reader::next_sibling(&stretch.last.0));
             self.stretches.complete(parent.progress.growing.take());
         }

@@ -47,8 +47,13 @@ impl Page {
 
     /// For a text that shows what is off screen.
     pub(super) async fn capture_anew(&mut self, request: Capture) -> Result<CaptureResult, PageError> {
-        self.kept.frames.clear();
+        self.forget_captures();
         self.capture(request).await
+    }
+
+    /// The next capture reads all of the page. A style can change what is off screen with no change to the DOM.
+    pub(super) fn forget_captures(&mut self) {
+        self.kept.frames.clear();
     }
 
     /// A node's id means something in one frame only, so with `marked_frame` the others get no mark.

@@ -3,11 +3,14 @@
 use super::Page;
 use host::PageError;
 use protocol::capture::Capture;
+use std::collections::HashSet;
 use std::rc::Rc;
 use view::{FrameSource, Snapshot, Tree};
 
 /// Of more, the latest are kept.
 const MAX_MESSAGES: usize = 8;
+/// Each is looked for in the whole of the earlier page.
+const MAX_COMPARED_MESSAGES: usize = 40;
 const MAX_PROGRESS_CHARS: usize = 30;
 
 #[derive(Default)]
@@ -15,27 +18,41 @@ pub(super) struct Messages {
     unseen: Vec<String>,
     /// The page as it was when the model was last told of it.
     told: Option<Rc<Snapshot>>,
+    /// A report has held a new message since [`Page::take_reported_message`].
+    was_reported: bool,
 }
 
 /// "Saving…" is always gone by the time that there is something to say.
 fn is_progress(text: &str) -> bool {
-    let is_unfinished = text.ends_with('…') || text.ends_with("...") || text.to_lowercase().starts_with("loading");
+    let is_unfinished = text.ends_with('…') || text.ends_with("...") || text.eq_ignore_ascii_case("loading");
     is_unfinished && text.chars().count() <= MAX_PROGRESS_CHARS
 }
 
 impl Messages {
     pub fn add(&mut self, texts: impl Iterator<Item = String>) {
-        for text in texts.filter(|text| !is_progress(text)).take(4 * MAX_MESSAGES) {
-            if !self.unseen.contains(&text) && !self.told.as_ref().is_some_and(|told| told.has_text(&text)) {
-                self.unseen.push(text);
-            }
+        let is_told =
+            |text: &String| self.told.as_ref().is_some_and(|told| told.has_text(text) || told.has_status_like(text));
+        let news: Vec<_> = texts.filter(|text| !is_progress(text) && !is_told(text)).take(4 * MAX_MESSAGES).collect();
+        for text in news {
+            self.unseen.retain(|earlier| *earlier != text);
+            self.unseen.push(text);
         }
         self.unseen.drain(..self.unseen.len().saturating_sub(MAX_MESSAGES));
     }
 
-    pub fn note_told(&mut self, snapshot: &Rc<Snapshot>) {
-        self.unseen.retain(|text| !snapshot.has_text(text));
-        self.told = Some(snapshot.clone());
+    /// Takes the messages that a page shows, except those that the last one told of had too.
+    pub fn add_shown(&mut self, page: &Snapshot) {
+        let standing: HashSet<_> = self.told.iter().flat_map(|told| told.messages()).collect();
+        self.add(page.messages().filter(|text| !standing.contains(text)).take(MAX_COMPARED_MESSAGES));
+    }
+
+    /// Call it when a report has been made of this page.
+    pub fn note_told(&mut self, page: &Rc<Snapshot>) {
+        if self.told.as_ref().is_some_and(|told| !Rc::ptr_eq(told, page)) {
+            self.add_shown(page);
+        }
+        self.was_reported |= self.unseen.extract_if(.., |text| page.has_text(text)).count() > 0;
+        self.told = Some(page.clone());
     }
 }
 
@@ -60,12 +77,15 @@ impl Page {
         }
     }
 
+    /// Whether a report since the last call has shown a new toast or alert.
+    pub fn take_reported_message(&mut self) -> bool {
+        std::mem::take(&mut self.messages.was_reported)
+    }
+
     /// A note on the messages that have come and gone unseen. One that still shows is left for the next report.
     pub fn take_passed_messages(&mut self) -> Option<String> {
         let (latest, unseen) = (self.kept.latest.as_ref(), &mut self.messages.unseen);
-        let mut passed: Vec<_> =
-            unseen.extract_if(.., |text| !latest.is_some_and(|page| page.has_text(text))).collect();
-        passed.retain(|text| !latest.is_some_and(|page| page.has_later_message_than(text)));
+        let passed: Vec<_> = unseen.extract_if(.., |text| !latest.is_some_and(|page| page.has_text(text))).collect();
         note("came and went", &passed)
     }
 
@@ -73,7 +93,7 @@ impl Page {
     pub async fn take_unseen_messages(&mut self) -> Result<Option<String>, PageError> {
         self.capture(Capture::default()).await?;
         let latest = self.kept.latest.clone();
-        latest.iter().for_each(|page| self.messages.add(page.messages()));
+        latest.iter().for_each(|page| self.messages.add_shown(page));
         let notes = [self.take_passed_messages(), note("alert", &std::mem::take(&mut self.messages.unseen))];
         self.messages.told = latest;
         Ok(Some(notes.into_iter().flatten().collect::<Vec<_>>().join("\n")).filter(|notes| !notes.is_empty()))

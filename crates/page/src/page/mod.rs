@@ -42,6 +42,8 @@ pub struct Page {
     secrets: BTreeSet<String>,
     sources: RefCell<BTreeSet<Origin>>,
     numbers: ControlNumbers,
+    /// For the secrets that the journal will mask.
+    masks: Masks,
     kept: KeptCaptures,
     messages: Messages,
     /// Another action follows the current one at once, and will report for both.
@@ -104,6 +106,7 @@ impl Page {
             secrets: BTreeSet::new(),
             sources: RefCell::default(),
             numbers: ControlNumbers::default(),
+            masks: Masks::default(),
             kept: KeptCaptures::default(),
             messages: Messages::default(),
             defers_reports: false,
@@ -154,6 +157,16 @@ impl Page {
     /// Frames and tabs of any other origin are never captured. They show as a number and their origin.
     pub fn set_readable(&mut self, readable: ReadableSites) {
         self.readable = readable;
+    }
+
+    pub fn set_masks(&mut self, masks: Masks) {
+        self.masks = masks;
+    }
+
+    /// The caller has read every result so far.
+    pub fn note_results_read(&mut self) {
+        self.numbers.confirm_carried();
+        self.take_reported_message();
     }
 
     pub fn is_readable(&self, origin: &Origin) -> bool {

@@ -71,7 +71,7 @@ impl Page {
         let changes = (!step.defers_report).then(|| self.show_changes(&snapshot));
         if step.defers_report {
             self.note_progress(&snapshot);
-            self.messages.add(snapshot.messages());
+            self.messages.add_shown(&snapshot);
             // A later call may be on a row that this one has changed, but not on a control that now means something else.
             self.view(&snapshot).refresh_numbers(|state| state != MatchState::MajorChange);
             self.owes_report = true;
@@ -87,6 +87,9 @@ impl Page {
         }
         let (focus, target_element) = (now.focused_element(), target.map(|it| (&it.address.document, it.address.node)));
         let has_focus_moved = focus != before.focused_element() && (focus != target_element || focus.is_none());
+        let is_field =
+            target.is_some_and(|it| matches!(&*it.record.role, "textbox" | "searchbox" | "combobox" | "spinbutton"));
+        let has_taken_focus = is_field && focus == target_element && focus != before.focused_element();
         let pressed =
             target.and_then(|it| Some((it.record.number?, before.control_at(&it.address.document, it.address.node)?)));
         let mut view = self.view(now);
@@ -97,7 +100,7 @@ impl Page {
             focus: match has_focus_moved.then(|| view.focus()) {
                 Some(Some(control)) => Some(format!("The focus is on {control}")),
                 Some(None) if target.is_none() => Some("The focus is on no control.".to_owned()),
-                _ => None,
+                _ => (has_taken_focus && before.reads_like(now)).then(|| "It has the focus.".to_owned()),
             },
         }
     }
@@ -110,8 +113,8 @@ impl Page {
 
     pub(super) fn show_changes(&mut self, snapshot: &Rc<Snapshot>) -> Changes {
         self.note_progress(snapshot);
-        let mut shown = self.shown.take();
-        let changes = self.view(snapshot).changes(snapshot, &mut shown);
+        let (mut shown, masks) = (self.shown.take(), self.masks.clone());
+        let changes = self.view(snapshot).changes_hiding(snapshot, &mut shown, &|text| masks.occur_in(text));
         (self.shown, self.owes_report) = (shown, false);
         self.messages.note_told(snapshot);
         self.looks_empty = snapshot.looks_empty();

@@ -112,6 +112,7 @@ impl Page {
 
     /// Whether the page shows this text, in any frame that may be read.
     pub async fn shows_text(&mut self, text: &str) -> Result<Sighting, ActionError> {
+        self.forget_captures();
         let snapshot = self.snapshot(None).await?;
         Ok(Sighting { is_shown: snapshot.contains_text(text), unsearched: snapshot.unsearched() })
     }
@@ -164,6 +165,9 @@ impl Page {
         reference: &Ref,
         holder: Option<usize>,
     ) -> Result<usize, ActionError> {
+        if let Some(number) = reference.number.filter(|number| self.numbers.is_carried(*number)) {
+            return Err(ActionError::Failed(loaded_anew(number)));
+        }
         let (numbered_to, names_first) = (self.numbered_to(), self.names_first);
         let is_text = reference.number.is_some_and(|number| self.numbers.mark_for(number).is_some());
         let mut view = self.view(snapshot);
@@ -193,7 +197,11 @@ impl Page {
                     return Err(ActionError::Failed(format!("{number} is a plain text, not a control.")));
                 }
                 Found::Nothing => {
-                    return Err(self.error_with_view(snapshot, &format!("Control {number} is no longer on the page.")));
+                    let gone = format!("Control {number} is no longer on the page.");
+                    let error = self.error_with_view(snapshot, &gone).to_string();
+                    // The report in it may have passed the number on to the new document.
+                    let problem = if self.numbers.is_carried(number) { loaded_anew(number) } else { gone.clone() };
+                    return Err(ActionError::Failed(error.replacen(&gone, &problem, 1)));
                 }
                 found => (found, format!("Control {number}")),
             },
@@ -276,6 +284,10 @@ fn by_name(view: &View, reference: &Ref, name: &str, among: std::ops::Range<usiz
     let wanted = |role| Wanted { role, is_field: reference.wants_field };
     let mut found = readings.into_iter().flatten().map(|(role, name)| view.by_name(wanted(role), name, among.clone()));
     found.find(|found| *found != Found::Nothing).unwrap_or(Found::Nothing)
+}
+
+fn loaded_anew(number: ControlNumber) -> String {
+    format!("Not done: a page was loaded after you chose {number}. Call again if you mean it on this page.")
 }
 
 fn quoted(text: &str) -> String {

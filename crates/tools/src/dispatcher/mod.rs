@@ -166,6 +166,7 @@ impl Dispatcher {
     /// Begins a new batch of calls, in which no card of an earlier batch counts.
     pub fn begin_batch(&mut self) {
         self.approved.clear();
+        self.page().note_results_read();
     }
 
     /// Waits until the user has decided on the requests that the browser is holding. Returns whether any request was
@@ -256,6 +257,10 @@ impl Dispatcher {
     pub fn render(&mut self, outcome: &Outcome) -> Output {
         let whole = self.masked(outcome.text.clone());
         let kept = tokens::truncate(&whole, self.result_tokens() + RESULT_MARGIN_TOKENS);
+        if kept.len() < whole.len() {
+            // A later report must not build on lines that were cut off.
+            self.page().forget_shown();
+        }
         let note = if kept.len() < whole.len() { "\n(The rest does not fit your window.)" } else { "" };
         let mut output = self.output(format!("{kept}{note}"));
         let trace = output.trace.get_or_insert_default();

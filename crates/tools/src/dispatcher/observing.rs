@@ -21,6 +21,8 @@ impl Dispatcher {
         self.browser.set_site_filter(filter.clone());
         let readable = ReadableSites { sites, all: !settings.ask_before_acting, filter };
         self.page().set_readable(readable.clone());
+        let masks = self.journal.masks();
+        self.page().set_masks(masks);
         self.requests.set_rules(self.offer.mode, standing, settings);
         if let Some(inspector) = self.browser.inspector().filter(|_| self.offer.mode == Mode::Dev) {
             inspector.collect(self.fetcher().page.tab(), readable).await;
@@ -82,6 +84,7 @@ impl Dispatcher {
             };
             outcome.text.extend(report.map(|report| format!("\n{report}")));
         }
+        outcome.tells_of_message = self.page().take_reported_message();
         // It goes first: it may be from before the call, and the end of a long result may be cut off.
         if let Some(passed) = self.page().take_passed_messages() {
             (outcome.text, outcome.tells_of_message) = (format!("{passed}\n{}", outcome.text), true);

@@ -35,6 +35,7 @@ impl Builder<'_> {
         context.inert |= node.attribute(Attribute::Inert).is_some();
         context.live |= matches!(role, "alert" | "status" | "log" | "dialog" | "alertdialog")
             || node.non_blank(Attribute::AriaLive).is_some_and(|politeness| politeness != "off");
+        context.in_status |= role == "status";
         context.in_message |= matches!(role, "alert" | "status") || drawn::is_message(node);
         if name::is_branch(node, role) || (matches!(role, "group" | "list") && self.is_in_tree_item(&context)) {
             (context.text_is_in_name, context.nesting, context.control) = (false, Nesting::default(), None);
@@ -173,8 +174,11 @@ impl Builder<'_> {
                 stand_in_for(outer, &mut control);
             }
         }
-        if let Some(above) =
-            self.snapshot.lines.last().filter(|_| control.role == "dropzone" && control.name_is_guessed)
+        if let Some(above) = self
+            .snapshot
+            .lines
+            .last()
+            .filter(|_| control.role == "dropzone" && control.name_is_guessed && node.text_bytes() == 0)
         {
             control.name = text::shorten(&self.snapshot.plain_text(above), 40).into_owned();
         }

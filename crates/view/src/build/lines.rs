@@ -135,6 +135,7 @@ impl Builder<'_> {
         line.position = line.position.min(context.visibility.position(rect));
         line.live |= context.live;
         line.is_message |= context.in_message;
+        line.is_status |= context.in_status;
         let between_texts = piece == Piece::Text && !line.text.trim_end().ends_with(CONTROL);
         if self.cursor.gap == Gap::Edge && between_texts && !context.in_row {
             text::append(&mut line.text, " | ");

@@ -62,6 +62,7 @@ struct Context {
     inert: bool,
     live: bool,
     in_message: bool,
+    in_status: bool,
     in_row: bool,
     in_item: bool,
 }
@@ -92,6 +93,7 @@ impl Snapshot {
             inert: false,
             live: false,
             in_message: false,
+            in_status: false,
             in_row: false,
             in_item: false,
         };

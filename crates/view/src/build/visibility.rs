@@ -15,6 +15,8 @@ struct Clip {
     nearby: Rect,
     collapsed: bool,
     in_pane: bool,
+    /// Some pane around it scrolls up and down.
+    scrolls: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +48,7 @@ impl Clip {
 
 impl Visibility {
     pub fn of_screen(screen: Rect, scroll: Scroll) -> Self {
-        let all = Clip { visible: screen, nearby: screen, collapsed: false, in_pane: false };
+        let all = Clip { visible: screen, nearby: screen, collapsed: false, in_pane: false, scrolls: false };
         let flow = all.narrowed(screen, Some(scroll));
         Self { screen, offset: (0, 0), flow, absolute: flow, fixed: all, transparent: false, faded_out: false }
     }
@@ -81,7 +83,9 @@ impl Visibility {
     /// The visibility of an element's content, where `self` is that of its own box.
     pub fn inside(mut self, node: Node) -> Self {
         if node.has(Flags::CLIPS) {
-            self.flow = Clip { in_pane: true, ..self.flow.narrowed(self.on_screen(node.rect()), node.scroll()) };
+            let scrolls = self.flow.scrolls || node.scroll().is_some_and(|scroll| scroll.max_y > 0);
+            self.flow =
+                Clip { in_pane: true, scrolls, ..self.flow.narrowed(self.on_screen(node.rect()), node.scroll()) };
         }
         if node.has(Flags::POSITIONED) {
             self.absolute = self.flow;
@@ -109,11 +113,13 @@ impl Visibility {
         let (right, bottom) =
             (rect.right.max(rect.left.saturating_add(1)), rect.bottom.max(rect.top.saturating_add(1)));
         let rect = Rect { right, bottom, ..rect };
-        let Clip { visible, nearby, in_pane, .. } = self.flow;
+        let Clip { visible, nearby, in_pane, scrolls, .. } = self.flow;
         match rect {
             _ if self.stays_hidden() => Position::Aside,
             _ if rect.overlaps(visible) => Position::OnScreen,
             _ if rect.overlaps(nearby) => Position::Near,
+            // A wide table is often in a pane that scrolls only sideways, and goes on down the page.
+            _ if !scrolls && visible.bottom == self.screen.bottom && rect.top >= visible.bottom => Position::Below,
             _ if in_pane && !visible.is_empty() => Position::Aside,
             _ if rect.bottom <= self.screen.top => Position::Above,
             _ if rect.top >= self.screen.bottom => Position::Below,

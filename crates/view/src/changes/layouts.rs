@@ -6,6 +6,7 @@ use crate::draft::Draft;
 use crate::series;
 use crate::snapshot::Snapshot;
 use protocol::tokens::estimate;
+use std::collections::HashSet;
 
 /// Up to this many lines that have gone are named one by one.
 const MAX_NAMED_LINES: usize = 3;
@@ -116,7 +117,28 @@ fn placing_note(pairing: &Pairing, real: &RealChanges, gap: &Gap) -> String {
             Some(above) => format!("[after: {above}]"),
             None => "[at the top]".to_owned(),
         },
-        _ if gap.old.clone().any(has_left_view) => format!("[out of view: {}]", span(ShownLine::named)),
+        _ if gap.old.clone().any(has_left_view) => {
+            let back: HashSet<_> = pairing
+                .new
+                .lines
+                .get(gap.new.clone())
+                .unwrap_or_default()
+                .iter()
+                .filter_map(ShownLine::reference)
+                .collect();
+            let is_back = |line: &ShownLine| line.reference().is_some_and(|it| back.contains(&it));
+            let gone =
+                gap.old.clone().filter(|position| real.gone.get(*position) == Some(&true)).filter_map(|it| old.get(it));
+            let gone: Vec<_> = gone.filter(|line| !is_back(line)).map(ShownLine::described).collect();
+            let gone = match gone.len() {
+                0 => String::new(),
+                1..=MAX_NAMED_LINES if !gone.contains(&String::new()) => {
+                    format!("; changed or gone: {}", gone.join(", "))
+                }
+                count => format!("; {count} of them changed or gone"),
+            };
+            format!("[out of view: {}{gone}]", span(ShownLine::named))
+        }
         _ if !gap.new.is_empty() => format!("[was: {}]", span(ShownLine::named)),
         _ if lines.len() <= MAX_NAMED_LINES && lines.iter().all(|line| !line.described().is_empty()) => {
             format!("[gone: {}]", lines.iter().map(ShownLine::described).collect::<Vec<_>>().join(", "))

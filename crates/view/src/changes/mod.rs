@@ -14,7 +14,7 @@ use layouts::Layout;
 use pairing::{Pairing, RealChanges};
 use protocol::tokens::estimate;
 use shown::Shown;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 use whole_page::PageChanges;
 
@@ -55,6 +55,16 @@ impl View<'_> {
     ///
     /// `snapshot` is this view's own.
     pub fn changes(&mut self, snapshot: &Rc<Snapshot>, baseline: &mut Option<Baseline>) -> Changes {
+        self.changes_hiding(snapshot, baseline, &|_| false)
+    }
+
+    /// As [`Self::changes`]. No note quotes the start of a line that `has_secret`, as a part of one would not be masked.
+    pub fn changes_hiding(
+        &mut self,
+        snapshot: &Rc<Snapshot>,
+        baseline: &mut Option<Baseline>,
+        has_secret: &dyn Fn(&str) -> bool,
+    ) -> Changes {
         let is_same_document =
             |known: &&Baseline| Some(&known.latest.place.document) == snapshot.documents.first().map(|top| &top.id);
         let continued =
@@ -63,7 +73,7 @@ impl View<'_> {
             continued.iter().flat_map(|it| it.latest.lines.iter().filter_map(|line| it.snapshot.lines.get(line.index)));
         let known: HashSet<_> = known.map(|line| line.hash).collect();
         let farthest = self.farthest_shown(|line| known.contains(&line.hash));
-        let (mut now, drafts) = Shown::of(self, farthest);
+        let (mut now, drafts) = Shown::of(self, farthest, has_secret);
         let changes = baseline.as_ref().and_then(|baseline| self.compared_with(baseline, &now, &drafts));
         let changes = changes.unwrap_or_else(|| {
             let pages = self.pages_or(
@@ -116,9 +126,16 @@ impl View<'_> {
         let is_in_view_same = layout.drafts.is_empty() && !is_whole;
         if let Some(on_page) = on_page.filter(|_| !is_whole || latest.place.route() == now.place.route()) {
             layout.drafts.extend(self.off_screen(&on_page, now.farthest));
-            if layout.drafts.is_empty() && !on_page.gone.is_empty() {
-                let lines = if on_page.gone.len() == 1 { "line has" } else { "lines have" };
-                layout.drafts.push(format!("[off screen: {} {lines} gone]", on_page.gone.len()).into());
+            let in_view = |shown: &Shown, lines: &BTreeSet<usize>| {
+                shown.lines.iter().filter(|line| lines.contains(&line.index)).count()
+            };
+            let (gone, new) = (
+                on_page.gone.len().saturating_sub(in_view(latest, &on_page.gone)),
+                on_page.new.len().saturating_sub(in_view(now, &on_page.new)),
+            );
+            if let lost @ 1.. = gone.saturating_sub(new) {
+                let lines = if lost == 1 { "line has" } else { "lines have" };
+                layout.drafts.push(format!("[off screen: {lost} {lines} gone]").into());
             }
         }
         if is_in_view_same && layout.drafts.is_empty() && heading == CHANGES {

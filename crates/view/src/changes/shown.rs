@@ -134,14 +134,14 @@ impl Shown {
     }
 
     /// Also gives each line's draft.
-    pub fn of(view: &View, farthest: Position) -> (Self, Vec<Draft>) {
+    pub fn of(view: &View, farthest: Position, has_secret: &dyn Fn(&str) -> bool) -> (Self, Vec<Draft>) {
         let snapshot = view.snapshot;
         let in_view = view.viewport_lines(farthest).into_iter();
         let (mut lines, drafts): (Vec<_>, Vec<_>) = in_view
             .filter_map(|index| {
                 let line = snapshot.lines.get(index)?;
                 let draft = Draft::of_line(snapshot, line, Detail::Terse);
-                Some((shown_line(view, index, line, &draft), draft))
+                Some((shown_line(view, index, line, &draft, has_secret), draft))
             })
             .unzip();
         let mut labels = HashMap::<String, usize>::new();
@@ -164,12 +164,13 @@ fn kind_number(kind: LineKind) -> u64 {
     }
 }
 
-fn shown_line(view: &View, index: usize, line: &Line, draft: &Draft) -> ShownLine {
+fn shown_line(view: &View, index: usize, line: &Line, draft: &Draft, has_secret: &dyn Fn(&str) -> bool) -> ShownLine {
     let snapshot = view.snapshot;
     let controls = || draft.controls.iter().filter_map(|&index| Some((index, snapshot.controls.get(index)?)));
     // What a frame shows in place of another document is new, whatever words the two share.
     let frame = snapshot.documents.get(line.document).filter(|_| line.document > 0).map_or("", |frame| &frame.id.0);
     let text = Fnv1a::new().text(frame).number(kind_number(line.kind)).text(&line.text);
+    let plain = Some(snapshot.plain_text(line)).filter(|plain| plain.len() <= MAX_LABEL_CHARS || !has_secret(plain));
     ShownLine {
         index,
         hash: line.hash,
@@ -180,7 +181,7 @@ fn shown_line(view: &View, index: usize, line: &Line, draft: &Draft) -> ShownLin
             .collect(),
         is_lone_control: draft.is_lone_control,
         tokens: protocol::tokens::estimate(&draft.text),
-        label: text::shorten(&snapshot.plain_text(line), MAX_LABEL_CHARS).into_owned(),
+        label: text::shorten(&plain.unwrap_or_default(), MAX_LABEL_CHARS).into_owned(),
         has_own_label: false,
     }
 }

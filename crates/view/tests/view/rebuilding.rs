@@ -160,6 +160,7 @@ fn places(view: &[String], text: &str) -> Vec<usize> {
 
 /// The lines that a note means: one, a few that it lists, or all from one to the next that fits another.
 fn span(view: &[String], note: &str) -> std::ops::Range<usize> {
+    let note = &note.split_once("; ").map_or(note.to_owned(), |(lines, _)| format!("{lines}]"));
     let [first] = places(view, note)[..] else { panic!("{note} is not one line of {view:#?}") };
     let outside_quotes: String = note.split('"').step_by(2).collect();
     first..match note.split_once(" to ") {

@@ -37,7 +37,10 @@ impl Action<'_> {
             return Err(super::not_a_field(control));
         }
         let mut list = self.open_drawn(control).await?;
-        if list.options(control).is_empty() {
+        // One new text is as likely the answer to an action, which a second click would repeat.
+        if let options @ ([] | [_]) = &list.options(control)[..]
+            && choice::exact(options, value).is_none()
+        {
             return Err(refuse(control, "it was clicked and showed no options."));
         }
         let picked = match self.find_drawn(control, &mut list, value).await? {

@@ -8,7 +8,7 @@ use crate::act::target::Control;
 use crate::act::typing::{Caret, Keyboard};
 use crate::error::ActionError;
 use host::{PageError, quote};
-use protocol::act::{Choice, Field, FieldKind, Scroll, ScrollMotion};
+use protocol::act::{AssignField, Choice, Field, FieldKind, Scroll, ScrollMotion};
 use protocol::ids::NodeId;
 use protocol::page::NodeAddress;
 
@@ -75,6 +75,14 @@ impl Action<'_> {
             Err(why) => why,
         };
         if editable {
+            // A field that only suggests keeps any text when it is left. One that needs a choice clears it.
+            let address = control.address();
+            self.browser.ask_at(&address, AssignField::Commit(address.node)).await?;
+            self.mark_changed();
+            let left = self.read_back(control).await?;
+            if field.choices.is_empty() && compare_value(&left.value, value, &left.language) != ValueMatch::Other {
+                return Ok(format!("Typed into {control}. No option was chosen: {why}"));
+            }
             return Err(ActionError::Failed(format!("The text is typed into {control}, but {why}")));
         }
         // An open list would cover the next control.
