@@ -8,6 +8,7 @@ in_both!(
     an_action_is_answered_with_what_changed,
     a_rebuilt_control_is_found_again,
     numbers_outlast_a_run_but_not_a_document,
+    a_menu_keeps_its_numbers_on_the_next_page_once_the_model_has_seen_that,
     an_inner_pane_shows_its_position,
 );
 
@@ -53,9 +54,25 @@ async fn numbers_outlast_a_run_but_not_a_document(t: &mut Test) -> Result<()> {
     tab.eval("document.body.insertAdjacentHTML('afterbegin', '<p><button>New</button>')").await?;
     let mut model = t.drive(&tab, Mode::Act).await?;
     assert_eq!(whole(&mut model).await?, "[2] button \"New\"\n[1] button \"Old\"");
-    model.ok("navigate", json!({ "url": t.site.url("/?again") })).await?;
-    let refused = model.call("click_ax", json!({ "ref": 1 })).await?;
-    assert!(refused.status == ToolStatus::Error && refused.text.ends_with("[3] button \"Old\""), "{}", refused.text);
+    let again = model.ok("navigate", json!({ "url": t.site.url("/?again") })).await?;
+    assert!(again.ends_with("[3] button \"Old\""), "{again}");
+    assert_eq!(model.call("click_ax", json!({ "ref": 1 })).await?.status, ToolStatus::Error);
+    Ok(())
+}
+
+async fn a_menu_keeps_its_numbers_on_the_next_page_once_the_model_has_seen_that(t: &mut Test) -> Result<()> {
+    let menu = ["Home", "Orders", "Invoices", "Customers", "Products", "Reports"]
+        .map(|name| format!("<p><a href=/{name}>{name}</a>"))
+        .concat();
+    for name in ["Home", "Orders", "Invoices"] {
+        t.site.page(&format!("/{name}"), format!("{menu}<h1>All about {name}</h1>"));
+    }
+    let mut model = t.drive(&t.open(&t.site.url("/Home")).await?, Mode::Act).await?;
+    let results = model.reply(call("click_ax", json!({ "ref": 2 })).call("click_ax", json!({ "ref": 3 }))).await?;
+    let told: String = results.iter().map(|result| result.text.as_str()).collect();
+    assert!(told.contains("[as before: [1] to [6]]") && told.contains("All about Orders"), "{told}");
+    assert_eq!(results[1].status, ToolStatus::Error, "{told}");
+    assert!(model.ok("click_ax", json!({ "ref": 3 })).await?.contains("All about Invoices"));
     Ok(())
 }
 

@@ -6,6 +6,7 @@ in_both!(
     state_that_is_only_drawn_is_read,
     nothing_is_said_not_to_have_changed_unless_nothing_did,
     a_toast_that_has_gone_is_reported,
+    a_message_within_a_batch_is_seen_before_done,
     icons_and_items_that_only_repeat_their_control_have_no_line,
 );
 
@@ -83,6 +84,21 @@ async fn a_toast_that_has_gone_is_reported(t: &mut Test) -> Result<()> {
     let refused = model.call("done", json!({ "summary": "Saved." })).await?;
     assert_eq!(refused.status, ToolStatus::Error);
     has(&model.request.text(), "[came and went: \"Quota exceeded\"]");
+    assert_eq!(model.finish().await?.status, EndStatus::Finished);
+    Ok(())
+}
+
+async fn a_message_within_a_batch_is_seen_before_done(t: &mut Test) -> Result<()> {
+    let html = "<p id=note role=alert></p><button onclick=\"note.textContent = 'The disk is full'\">Save</button>
+        <button onclick=\"note.textContent = ''\">Next</button>";
+    let mut model = t.drive(&t.page(html).await?, Mode::Act).await?;
+    let save = || call("click_ax", json!({ "ref": "Save" }));
+    let results = model.reply(save().call("click_ax", json!({ "ref": "Next" }))).await?;
+    has(&results[1].text, "[came and went: \"The disk is full\"]");
+
+    let results = model.reply(save().call("done", json!({ "summary": "Saved." }))).await?;
+    has(&results[0].text, "The disk is full");
+    assert_eq!(results[1].status, ToolStatus::Error);
     assert_eq!(model.finish().await?.status, EndStatus::Finished);
     Ok(())
 }

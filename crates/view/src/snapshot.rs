@@ -227,6 +227,8 @@ impl Control {
             _ if !self.text.is_empty() => &self.text,
             // Its content follows as separate text, which the name would repeat.
             Self { role: "row" | "pane", .. } | Self { name_is_in_text: true, .. } => "",
+            // The name of an empty one is only its place.
+            Self { role: "dropzone", name_is_guessed: true, .. } => "",
             _ => self.identifying_name(),
         }
     }

@@ -41,25 +41,27 @@ async fn a_redirect_loop_a_broken_connection_and_a_huge_file_are_each_named(t: &
     Ok(())
 }
 
-async fn repeated_clicks_suggest_the_request_which_needs_allow_api(t: &mut Test) -> Result<()> {
+async fn repeated_clicks_suggest_a_request_that_reads_and_a_write_needs_allow_api(t: &mut Test) -> Result<()> {
     t.site.serve("/api/star", Response::json(json!({ "starred": true })));
-    let button = |n| format!("<button onclick=\"fetch('/api/star?id={n}', {{ method: 'POST' }})\">Star {n}</button>");
-    let tab = sign_in(t, &t.site, &[1, 2, 3].map(button).concat()).await?;
+    let buttons = |n| {
+        format!(
+            "<button onclick=\"fetch('/api/star?id={n}', {{ method: 'POST' }})\">Star {n}</button>
+            <button onclick=\"fetch('/api/star?page={n}')\">Page {n}</button>"
+        )
+    };
+    let tab = sign_in(t, &t.site, &[1, 2, 3].map(buttons).concat()).await?;
     let mut model = t.drive(&tab, Mode::Act).await?;
-    for n in 1..=3 {
-        let text = model.ok("click_ax", json!({ "ref": format!("Star {n}") })).await?;
-        assert_eq!(
-            text.contains("POST") && text.contains("/api/star?id=3") && text.contains("/allow-api"),
-            n == 3,
-            "{text}"
-        );
+    for (name, n) in ["Star", "Page"].into_iter().flat_map(|name| [1, 2, 3].map(|n| (name, n))) {
+        let text = model.ok("click_ax", json!({ "ref": format!("{name} {n}") })).await?;
+        assert_eq!(text.contains("fetch_url") && text.contains("page=3"), (name, n) == ("Page", 3), "{text}");
+        assert!(!text.contains("/allow-api"), "{text}");
     }
     let post = json!({ "url": "/api/star?id=4", "method": "post", "body": { "note": "é" } });
     let disguised = json!({ "url": "/api/star?id=4", "headers": { "X-HTTP-Method-Override": "POST" } });
     for arguments in [&post, &disguised] {
         assert_contains(&failed_call(&mut model, "fetch_url", arguments.clone()).await?, "/allow-api");
     }
-    assert_eq!(t.site.requests().len(), 4);
+    assert_eq!(t.site.requests().len(), 7);
     model.chat.port.request(EditConversation { tab: tab.id, edit: ConversationEdit::AllowApi }).await?;
     assert_contains(&model.ok("fetch_url", post).await?, "starred");
     let sent = t.site.posts().pop().unwrap();
@@ -100,6 +102,6 @@ async fn a_search_goes_to_the_chosen_engine_and_its_results_can_be_fetched(t: &m
 in_both!(
     only_the_tabs_own_site_gets_cookies,
     a_redirect_loop_a_broken_connection_and_a_huge_file_are_each_named,
-    repeated_clicks_suggest_the_request_which_needs_allow_api,
+    repeated_clicks_suggest_a_request_that_reads_and_a_write_needs_allow_api,
     a_search_goes_to_the_chosen_engine_and_its_results_can_be_fetched,
 );
