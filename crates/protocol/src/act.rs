@@ -234,6 +234,8 @@ pub enum FieldKind {
     },
     /// It has no ARIA role, and looks as if it opens a list.
     DrawnDropdown,
+    /// A code editor that draws its own text, and takes keys through a hidden textarea whose value is not that text.
+    DrawnEditor,
     /// A slider or spin button drawn by the page.
     Stepper,
     File,

@@ -184,6 +184,8 @@ fn field(node: Node, role: Role) -> (Control, InnerText) {
     let stated = node.non_blank(Attribute::AriaValueText).or(node.non_blank(Attribute::AriaValueNow));
     let mut content = InnerText::InName;
     match node.tag() {
+        // The editor's text follows as lines of its own.
+        "textarea" if node.parent().is_some_and(Node::is_editor_speck) => {}
         "input" | "textarea" => control.value = node.attribute(Attribute::Value).unwrap_or_default().to_owned(),
         "select" => {
             control.value = text::clean(&name::selected_options(node).collect::<Vec<_>>().join(", "));

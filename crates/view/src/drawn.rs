@@ -37,7 +37,7 @@ fn state_named(word: &str) -> Option<&'static str> {
         (" checked", &["checked"]),
         (" pressed", &["pressed"]),
         (" on", &["on", "starred", "favorited", "favourited", "liked"]),
-        (" off", &["off", "unchecked"]),
+        (" off", &["off", "unchecked", "inactive"]),
     ];
     states.into_iter().find(|(_, names)| is_one_of(word, names)).map(|(state, _)| state)
 }
@@ -156,7 +156,8 @@ mod tests {
             ("ant-segment ant-segment-selected", Some(" selected")),
             ("MuiTab-root Mui-selected", Some(" selected")),
             ("btn delete-selected", None),
-            ("text-current add-on not-active inactive", None),
+            ("filter inactive", Some(" off")),
+            ("text-current add-on not-active", None),
         ] {
             let all = classes.split(' ');
             assert_eq!(all.clone().find_map(|class| super::state_in(class, all.clone())), state, "{classes}");

@@ -95,7 +95,7 @@ async fn swapped_rows_never_take_each_others_click(t: &mut Test) -> Result<()> {
     assert_eq!(log(&tab).await?, json!(["Ada", "Ada", "Ada"]));
 
     tab.eval("names = ['Bob']; build()").await?;
-    has(&refused(&mut p, "click_ax", json!({ "ref": first })).await?, "[gone: \"Ada");
+    has(&refused(&mut p, "click_ax", json!({ "ref": first })).await?, "[gone: [1] \"Ada Delete\"]");
     assert_eq!(tab.eval("return log.length").await?, 3);
     Ok(())
 }

@@ -3,10 +3,11 @@
 use super::*;
 use std::process::Command;
 
-const PACKAGES: [&str; 15] = [
+const PACKAGES: [&str; 16] = [
     "@hello-pangea/dnd@18.0.1",
     "@lexical/rich-text@0.53.0",
     "codemirror@6.0.2",
+    "codemirror5@npm:codemirror@5.65.16",
     "esbuild@0.28.2",
     "lexical@0.53.0",
     "prosemirror-commands@1.7.2",
@@ -101,6 +102,18 @@ async fn edit(t: &Test, library: &str) -> Result<()> {
     Ok(())
 }
 
+async fn edit_by_keys(t: &Test, library: &str) -> Result<()> {
+    let _bundle = serve(t, library)?;
+    let mut p = visit(t, true).await?;
+    has(&p.view(), "textbox \"Body\"\nold\ntext");
+    has(&refused(&mut p, "set_field", json!({ "ref": "Body", "value": "anew" })).await?, "press Control+a");
+    click(&mut p, "Body").await?;
+    p.ok("press_keys", json!({ "keys": "Control+a" })).await?;
+    has(&p.ok("type_text", json!({ "text": "anew" })).await?, "anew");
+    assert_eq!(save(t, &mut p).await?, "anew");
+    Ok(())
+}
+
 async fn move_card(t: &Test, library: &str) -> Result<()> {
     let _bundle = serve(t, library)?;
     let mut p = visit(t, true).await?;
@@ -123,5 +136,6 @@ macro_rules! with_libraries {
 with_libraries! {
     fill_in_form: react, vue;
     edit: lexical, prosemirror, quill, codemirror;
+    edit_by_keys: codemirror5;
     move_card: board;
 }

@@ -13,8 +13,9 @@ async fn pages_are_loaded_and_history_is_walked(t: &mut Test) -> Result<()> {
 
     has(&p.ok("navigate", navigate(t.site.url("/one").trim_start_matches("http://"))).await?, "Page one");
     has(&click(&mut p, "On").await?, "Page two");
-    has(&p.ok("go_back", json!({})).await?, "Page one");
-    has(&p.ok("go_forward", json!({})).await?, "Page two");
+    let as_before = |path| format!("[page: \"\" {path}]\n[changes: none since your last view of this page]");
+    has(&p.ok("go_back", json!({})).await?, &as_before("/one"));
+    has(&p.ok("go_forward", json!({})).await?, &as_before("/two"));
     refused(&mut p, "go_forward", json!({})).await?;
     has(&p.ok("navigate", navigate("#end")).await?, "The end");
     t.site.page("/two", "<p id=end>Loaded again");
@@ -22,7 +23,7 @@ async fn pages_are_loaded_and_history_is_walked(t: &mut Test) -> Result<()> {
     has(&p.ok("navigate", navigate("/missing")).await?, "answered 404");
     has(&refused(&mut p, "navigate", navigate("javascript:alert(1)")).await?, "Only http and https");
     has(&refused(&mut p, "navigate", navigate("/loop")).await?, "/loop");
-    has(&p.ok("navigate", navigate("one")).await?, "Page one");
+    has(&p.ok("navigate", navigate("one")).await?, " /one]");
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use super::editing;
 use crate::capture::secrets;
 use crate::{document, js, nodes, tree};
 use protocol::act::{Choice, Field, FieldKind, InspectField};
+use protocol::capture::MAX_SPECK_PX;
 use protocol::page::ContentError;
 use wasm_bindgen::JsValue;
 use web_sys::Element;
@@ -24,6 +25,7 @@ pub fn inspect(InspectField(node): InspectField) -> Result<Field, ContentError> 
         FieldKind::SingleLine if js::truthy(&element, "readOnly") && dropdown::is_drawn(&element) => {
             FieldKind::DrawnDropdown
         }
+        FieldKind::MultiLine if editor_around(&element).is_some() => FieldKind::DrawnEditor,
         kind => kind,
     };
     let choices = match &kind {
@@ -75,6 +77,13 @@ pub fn field_of(element: Element) -> Element {
         (Some(only), None) => only,
         _ => element,
     }
+}
+
+/// The editor for which this textarea takes keys, from within a speck that is kept at the caret.
+pub fn editor_around(textarea: &Element) -> Option<Element> {
+    let speck = tree::parent(textarea).filter(|_| tree::matches(textarea, "textarea"))?;
+    let is_speck = is_clipped_away(&speck) && (1..=MAX_SPECK_PX).contains(&speck.client_width());
+    tree::parent(&speck).filter(|_| is_speck)
 }
 
 fn kind_of(element: &Element) -> FieldKind {

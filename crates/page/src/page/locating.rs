@@ -30,6 +30,8 @@ impl Page {
     }
 
     pub async fn locate(&mut self, locator: &ElementLocator) -> Result<Located, ActionError> {
+        // The number that is found here is chosen on the present page.
+        self.numbers.confirm_carried();
         let snapshot = self.snapshot(None).await?;
         let mut view = self.view(&snapshot);
         match view.by_locator(locator) {

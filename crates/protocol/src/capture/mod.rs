@@ -17,6 +17,8 @@ pub const MAX_CAPTURE_NODES: u32 = 750_000;
 pub const MAX_CAPTURE_BYTES: usize = 16 << 20;
 /// Likewise after this long, which leaves time to answer before the page counts as hung.
 pub const MAX_CAPTURE_MS: f64 = 8_000.0;
+/// A code editor may keep its textarea in a box of no height that is at most this wide.
+pub const MAX_SPECK_PX: i32 = 5;
 
 /// [`Attribute::Class`] is captured only if this pattern, which ignores case, finds a word that the view looks for.
 pub const TELLING_CLASSES: &str = "active|selected|current|checked|pressed|starred|favou?rited|liked|toggle|switch|\

@@ -1,5 +1,6 @@
 //! Finding an element by its text and the words near it, and what is said of it.
 
+use crate::markup::Session;
 use crate::markup::{all_pages, capture, snapshot};
 use protocol::workflow::ElementLocator;
 use view::{ControlNumbers, Found, Scope, View, Wanted};

@@ -36,6 +36,7 @@ impl Action<'_> {
     pub(super) async fn writable_field(&mut self, control: &mut Control) -> Result<Field, ActionError> {
         match self.inspect(control).await? {
             field if field.disabled => Err(control.refusal(&protocol::act::Obstacle::Disabled)),
+            field if field.kind == FieldKind::DrawnEditor => Err(drawn_editor(control)),
             field if field.read_only && !matches!(field.kind, FieldKind::Combo { .. } | FieldKind::DrawnDropdown) => {
                 Err(ActionError::Failed(format!("{control} is read-only. If it has a picker, click it and use that.")))
             }
@@ -94,7 +95,7 @@ impl Action<'_> {
                     "{control} takes a file. Use upload_file, or ask the user to attach it."
                 )));
             }
-            FieldKind::Other => return Err(not_a_field(control)),
+            FieldKind::DrawnEditor | FieldKind::Other => return Err(not_a_field(control)),
         };
         if submit {
             let node = self.inspect(control).await?.node;
@@ -261,6 +262,13 @@ impl Action<'_> {
 
 fn refuse(control: &Control, why: &str) -> ActionError {
     ActionError::Failed(format!("{control} was not set: {why}"))
+}
+
+/// Such an editor draws only the lines in view, so no value could be read back from it.
+fn drawn_editor(control: &Control) -> ActionError {
+    ActionError::Failed(format!(
+        "{control} is a code editor, which takes only keys. Click it, press Control+a to replace its text, and use type_text."
+    ))
 }
 
 fn not_a_field(control: &Control) -> ActionError {
