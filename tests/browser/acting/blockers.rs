@@ -85,6 +85,22 @@ async fn a_prompt_that_the_user_leaves_open_fails_the_call(t: &mut Test) -> Resu
     Ok(())
 }
 
+async fn a_request_that_leaves_out_credentials_has_no_prompt(t: &mut Test) -> Result<()> {
+    let challenge = Response::text("Who are you?").status(401).header("www-authenticate", "Basic realm=\"club\"");
+    t.site.serve("/probe", challenge.delay(Duration::from_secs(2)));
+    // The first is under way as the run begins.
+    let html = "<button onclick=probe()>Probe</button><script>
+        const probe = () => fetch('/probe', { credentials: 'omit' })
+          .then(() => setTimeout(() => document.body.append(`Answer ${log.push(1)}. `), 800));
+        probe()</script>";
+    let (_, mut p) = start(t, html).await?;
+    p.ok("wait_for_element", json!({ "text": "Answer 1" })).await?;
+    click(&mut p, "Probe").await?;
+    p.ok("wait_for_element", json!({ "text": "Answer 2" })).await?;
+    assert!(!p.request.text().contains("wants a sign-in"), "{}", p.request.text());
+    Ok(())
+}
+
 async fn printing_is_named_and_opens_no_dialog(t: &mut Test) -> Result<()> {
     let html = "<button onclick='print(); log.push(1)'>Page</button><button onclick='frames[0].print()'>Frame</button>
         <button onclick=\"document.body.append(Object.assign(document.createElement('iframe'),
@@ -156,6 +172,7 @@ macro_rules! by_itself_in_both {
 in_both!(
     a_sign_in_prompt_goes_to_the_user_and_the_run_goes_on,
     a_prompt_that_the_user_leaves_open_fails_the_call,
+    a_request_that_leaves_out_credentials_has_no_prompt,
     printing_is_named_and_opens_no_dialog,
 );
 by_itself_in_both!(a_print_dialog_that_opens_goes_to_the_user, a_proxys_prompt_goes_to_the_user);

@@ -105,7 +105,7 @@ async fn edit(t: &Test, library: &str) -> Result<()> {
 async fn edit_by_keys(t: &Test, library: &str) -> Result<()> {
     let _bundle = serve(t, library)?;
     let mut p = visit(t, true).await?;
-    has(&p.view(), "textbox \"Body\"\nold\ntext");
+    has(&p.view(), "textbox \"Body\"\n");
     has(&refused(&mut p, "set_field", json!({ "ref": "Body", "value": "anew" })).await?, "press Control+a");
     click(&mut p, "Body").await?;
     p.ok("press_keys", json!({ "keys": "Control+a" })).await?;

@@ -31,6 +31,10 @@ pub fn listen(session: &Session) -> Result<[Listener; 2], Error> {
 }
 
 fn on_challenge(tab: &mut TabState, request: Request, since_ms: u64) {
+    // Firefox tells of no end to a request that began before the run, so one that brought no prompt would seem to wait.
+    if !debugger::exists() && !request.kind.ends_with("_frame") && !tab.requests.contains_key(&request.request_id) {
+        return;
+    }
     let host = url::Url::parse(&request.url).ok().and_then(|url| url.host_str().map(str::to_owned));
     let kind = match request.status_code {
         PROXY_CHALLENGE => BlockerKind::ProxySignIn,
