@@ -144,3 +144,17 @@ fn a_series_quotes_each_name_that_could_be_misread() {
         "links: [1] Home [2] \"Pay disabled\" [3] \"[4] Buy\" [4] \"Help\" current"
     );
 }
+
+#[test]
+fn no_note_quotes_a_part_of_a_secret() {
+    let secret = "correct-horse-battery-staple-and-a-good-deal-more-than-a-label-holds";
+    for is_secret in [true, false] {
+        let (mut numbers, mut shown) = (ControlNumbers::default(), None);
+        let [_, told] = [format!("<p>A</><p>Key {secret}</><p>B</>"), "<p>A</><p>B</>".to_owned()].map(|middle| {
+            let snapshot = snapshot(&capture(&page(&middle), "0", 0)).unwrap();
+            let has_secret = |text: &str| is_secret && text.contains(secret);
+            View::new(&snapshot, &mut numbers, 4000).changes_hiding(&snapshot, &mut shown, &has_secret).page.to_string()
+        });
+        assert_eq!(told.contains("correct-"), !is_secret, "{told}");
+    }
+}
