@@ -6,9 +6,9 @@ import sqlite3
 PEOPLE = ["Grace Holt", "Tom Reyes", "Mina Okafor", "Lars Berg", "Priya Nair", "Owen Pryce", "Sofia Marin", "Ken Abe"]
 SUBJECTS = [
     "Minutes of the May meeting", "Crew wanted for Sunday", "Winter storage prices", "Lost oar near the slipway",
-    "Safety boat rota", "Harbour newsletter, issue 14", "New gate code", "Photos from the open day",
-    "Invoice 2041 for crane hire", "Junior training dates", "Harbour newsletter, issue 15", "Race results for week 3",
-    "Berth for a visiting boat", "Clubhouse roof", "Insurance renewal", "Harbour newsletter, issue 16",
+    "Safety boat rota", "Harbour newsletter, number 14", "New gate code", "Photos from the open day",
+    "Invoice 2041 for crane hire", "Junior training dates", "Harbour newsletter, number 15", "Race results for week 3",
+    "Berth for a visiting boat", "Clubhouse roof", "Insurance renewal", "Harbour newsletter, number 16",
     "Prize-giving dinner", "Radio course",
 ]
 BODIES = {
