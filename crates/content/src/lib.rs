@@ -53,6 +53,8 @@ fn dispatch(text: &str) -> Result<String, ContentError> {
         Request::Focus(request) => answer(request, act::focus::focus),
         Request::InspectField(request) => answer(request, act::field::inspect),
         Request::AssignField(request) => answer(request, act::set_value::set),
+        Request::ReadText(request) => answer(request, act::text::read),
+        Request::EditText(request) => answer(request, act::text::edit),
         Request::Scroll(request) => answer(request, act::scroll::scroll),
         Request::GetBounds(request) => answer(request, act::geometry::outline),
         Request::PreviewSubmission(request) => answer(request, act::submission::describe),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 const OPENING: &str = "{{secret:";
 /// The arguments in which tools take the text to type.
-pub const TYPED_ARGUMENTS: [&str; 2] = ["value", "text"];
+pub const TYPED_ARGUMENTS: [&str; 3] = ["value", "text", "replace"];
 
 pub fn placeholder(name: &str) -> String {
     format!("{OPENING}{name}}}}}")

@@ -23,6 +23,11 @@ pub trait Operator {
     /// Tells a frame's content script to watch for the changes, timers and pop-ups that the action sets off.
     async fn watch(&self, tab: TabId, frame: FrameId) -> Result<(), PageError>;
 
+    /// Lets a frame's content script work on the code editors there through their own interfaces.
+    async fn reach_code_editors(&self, _tab: TabId, _frame: FrameId) -> Result<(), PageError> {
+        Ok(())
+    }
+
     /// Sends inputs as trusted events, at points of the top frame. Returns `false` if the browser cannot, and then none
     /// was sent.
     async fn input(&self, tab: TabId, inputs: &[Input]) -> Result<bool, PageError>;

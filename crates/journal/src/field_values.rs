@@ -87,7 +87,7 @@ fn password_in(arguments: &Value, target: &Option<TargetRecord>) -> Option<Strin
     // Some models write a PIN as a number.
     let number = || gate::secrets::TYPED_ARGUMENTS.iter().find_map(|name| arguments.get(name)?.as_number());
     let text = typed_text(arguments).map(str::to_owned).or_else(|| number().map(ToString::to_string))?;
-    // The Enter that sends a field is no part of its value.
+    // A line break after a value is no part of it.
     let text = text.trim_end_matches(['\n', '\r']);
     (names_in(text).next().is_none() && !text.contains(MASK)).then(|| text.to_owned())
 }

@@ -205,7 +205,7 @@ impl Records {
     /// The record under `key`, or the default if there is none. For the layers above, which own their records' types.
     pub async fn read<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T, StoreError> {
         let Some(json) = self.store.record(key).await? else { return Ok(T::default()) };
-        format::RECORD.read::<Record<T>>(&json, &t!("stored-record", key = key)).map(|record| record.value)
+        format_of(key).read::<Record<T>>(&json, &t!("stored-record", key = key)).map(|record| record.value)
     }
 
     /// Replaces a record, after any edit that is under way.
@@ -217,7 +217,7 @@ impl Records {
     async fn write(&self, key: &str, value: &impl Serialize) -> Result<(), StoreError> {
         self.workflows.borrow_mut().take_if(|_| key == WORKFLOWS);
         self.jobs.borrow_mut().take_if(|_| key == JOBS);
-        self.store.put_record(key, &format::write(&Record { version: format::RECORD.version(), value })?).await
+        self.store.put_record(key, &format::write(&Record { version: format_of(key).version(), value })?).await
     }
 
     /// As [`Self::edit`], but nothing is written unless the record changes. Returns whether it did.
@@ -245,6 +245,10 @@ impl Records {
         self.write(key, &value).await?;
         Ok(value)
     }
+}
+
+fn format_of(key: &str) -> format::Format {
+    if key == WORKFLOWS { format::WORKFLOW_LIBRARY } else { format::RECORD }
 }
 
 /// Tells one served model from another, whatever its entry in the settings is called.

@@ -6,6 +6,7 @@ mod hints;
 mod links;
 mod page;
 pub mod screenshot;
+mod text;
 mod windows;
 
 pub use error::{ActionError, operator};

@@ -2,6 +2,7 @@
 
 use crate::ids::{DocumentId, NodeId, TabId};
 use crate::input::{Area, Input, Point};
+use crate::text::TextKind;
 use serde::{Deserialize, Serialize};
 
 /// What the page's banner sends when the user presses Stop.
@@ -193,6 +194,9 @@ pub struct InspectField(pub NodeId);
 pub struct Field {
     pub node: NodeId,
     pub kind: FieldKind,
+    /// Set if it takes typed text, as a combo box may too.
+    pub text_kind: Option<TextKind>,
+    /// Of a code editor, nothing: [`crate::text::ReadText`] gives its text.
     pub value: String,
     /// The value is or holds a password or a card's number: compare it, and never show it.
     pub is_secret: bool,
@@ -212,9 +216,7 @@ pub struct Field {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FieldKind {
-    SingleLine,
-    MultiLine,
-    Editor,
+    Text,
     /// An `input` of this type, whose value is set in one piece rather than typed: a date, a colour, a range.
     WholeValue(String),
     Select {
@@ -234,8 +236,6 @@ pub enum FieldKind {
     },
     /// It has no ARIA role, and looks as if it opens a list.
     DrawnDropdown,
-    /// A code editor that draws its own text, and takes keys through a hidden textarea whose value is not that text.
-    DrawnEditor,
     /// A slider or spin button drawn by the page.
     Stepper,
     File,
@@ -257,8 +257,6 @@ pub enum AssignField {
     Value(NodeId, String),
     /// A select, and the options that it is to have selected.
     Options(NodeId, Vec<NodeId>),
-    /// Offers text to an editor as a paste, without the clipboard. The reply says whether the editor took it.
-    Paste(NodeId, String),
     /// Tells the page that editing a field has ended.
     Commit(NodeId),
 }

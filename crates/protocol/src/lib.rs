@@ -24,6 +24,7 @@ pub mod settings;
 pub mod skills;
 pub mod submission;
 pub mod target;
+pub mod text;
 pub mod tokens;
 pub mod tools;
 pub mod workflow;

@@ -5,7 +5,7 @@
 use crate::capture::CaptureReply;
 use crate::ids::{DocumentId, FrameId, NodeId, TabId};
 use crate::input::Point;
-use crate::{act, dev, resources, submission};
+use crate::{act, dev, resources, submission, text};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +61,8 @@ requests! {
     Focus(act::Focus) -> Result<(), act::Obstacle>;
     InspectField(act::InspectField) -> act::Field;
     AssignField(act::AssignField) -> bool;
+    ReadText(text::ReadText) -> text::FieldText;
+    EditText(text::EditText) -> bool;
     Scroll(act::Scroll) -> act::ScrollOutcome;
     GetBounds(act::GetBounds) -> act::ElementBounds;
     GetViewport(act::GetViewport) -> act::ViewportMetrics;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 
-pub const WORKFLOW_VERSION: u32 = 1;
+pub const WORKFLOW_VERSION: u32 = 2;
 
 /// Each parameter's value, by its name.
 pub type ParameterValues = BTreeMap<String, String>;

@@ -38,6 +38,8 @@ pub struct Control {
     /// The index of the nearest marked ancestor.
     pub(crate) within: Option<usize>,
     pub(crate) value: String,
+    /// The value is only what a code editor has drawn of its text.
+    pub(crate) is_excerpt: bool,
     /// The state as the model reads it, such as ` checked type=date`. Each entry starts with a space.
     pub(crate) state: String,
     pub(crate) flags: StateFlags,
@@ -183,9 +185,8 @@ fn field(node: Node, role: Role) -> (Control, InnerText) {
     let mut control = Control { role, name: name::of(node, false), ..Control::default() };
     let stated = node.non_blank(Attribute::AriaValueText).or(node.non_blank(Attribute::AriaValueNow));
     let mut content = InnerText::InName;
+    control.is_excerpt = node.attribute(Attribute::Excerpt).is_some();
     match node.tag() {
-        // The editor's text follows as lines of its own.
-        "textarea" if node.parent().is_some_and(Node::is_editor_speck) => {}
         "input" | "textarea" => control.value = node.attribute(Attribute::Value).unwrap_or_default().to_owned(),
         "select" => {
             control.value = text::clean(&name::selected_options(node).collect::<Vec<_>>().join(", "));

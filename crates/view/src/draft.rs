@@ -170,6 +170,8 @@ pub(crate) fn push_run(out: &mut String, run: &str, is_row: bool) {
     }
 }
 
+const PARTIAL_VALUE: &str = " (for all of it, pass its number to get_accessibility_tree)";
+
 fn push_control(out: &mut String, control: &Control, name: &str, detail: Detail) {
     out.extend(["[", NUMBER_PLACEHOLDER, "] ", control.role, " "]);
     text::push_quoted(out, name);
@@ -182,6 +184,8 @@ fn push_control(out: &mut String, control: &Control, name: &str, detail: Detail)
             );
         }
     }
+    let is_cut = detail != Detail::Whole && control.value.chars().nth(MAX_BRIEF_CHARS).is_some();
+    out.extend(((is_cut || control.is_excerpt) && !control.value.is_empty()).then_some(PARTIAL_VALUE));
     out.push_str(&control.state);
     out.extend(control.hidden.then_some(" hidden"));
     out.extend(control.focused.then_some(" focused"));

@@ -46,6 +46,6 @@ pub use numbers::{Binding, ControlNumbers, MatchState};
 pub use paging::{NoSuchPage, Pages, RenderedPage, paged_text};
 pub use role::is_role;
 pub use snapshot::Snapshot;
-pub use text::{quote, shorten};
+pub use text::{escape_syntax, is_invisible, quote, shorten};
 pub use tree::Tree;
 pub use view::{Scope, View};

@@ -33,7 +33,7 @@ const NOTE_WORDS: &[&str] = &[
 pub const AFTER_A_FOOTNOTE: [char; 6] = ['.', ',', ';', ':', ')', '['];
 
 /// Characters that draw nothing, or whose meaning is private to an icon font.
-fn is_invisible(character: char) -> bool {
+pub fn is_invisible(character: char) -> bool {
     matches!(character,
         '\0'..='\u{1f}' | '\u{7f}'..='\u{9f}' | '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}'
         | '\u{2060}'..='\u{2069}' | '\u{e000}'..='\u{f8ff}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}' | '\u{f0000}'..)

@@ -1,7 +1,7 @@
 //! The decoded capture of one frame. Nodes are stored in document order, so a subtree is a range and no recursion is
 //! needed.
 
-use protocol::capture::{Attribute, Flags, MAX_SPECK_PX, Malformed, Reader, Record, Rect, Scroll};
+use protocol::capture::{Attribute, Flags, Malformed, Reader, Record, Rect, Scroll};
 use protocol::ids::{DocumentId, NodeId};
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -282,15 +282,7 @@ impl<'t> Node<'t> {
 
     /// Whether it clips its content to at most one pixel of width or height.
     pub fn is_collapsed(self) -> bool {
-        self.has(Flags::CLIPS) && (self.rect().width() <= 1 || self.rect().height() <= 1) && !self.is_editor_speck()
-    }
-
-    /// Whether it is the speck in which a code editor keeps the textarea that takes its keys.
-    pub fn is_editor_speck(self) -> bool {
-        self.has(Flags::CLIPS)
-            && self.rect().height() == 0
-            && (1..=MAX_SPECK_PX).contains(&self.rect().width())
-            && self.children().any(|child| child.tag() == "textarea")
+        self.has(Flags::CLIPS) && (self.rect().width() <= 1 || self.rect().height() <= 1)
     }
 
     /// The elements that an attribute with a list of ids refers to.

@@ -94,7 +94,8 @@ mod tests {
         let workflow = read(FIRST_FORMAT.as_bytes()).unwrap();
         assert_eq!(
             serde_json::to_value(&workflow).unwrap(),
-            serde_json::from_str::<serde_json::Value>(FIRST_FORMAT).unwrap()
+            serde_json::from_str::<serde_json::Value>(&FIRST_FORMAT.replace("\"version\": 1", "\"version\": 2"))
+                .unwrap()
         );
         assert_eq!(read(format!("\u{feff}{}", FIRST_FORMAT.replace('\n', "\r\n")).as_bytes()), Ok(workflow));
     }
@@ -102,7 +103,7 @@ mod tests {
     #[test]
     fn a_fault_is_refused_with_its_place() {
         for (from, to, reason) in [
-            ("\"version\": 1", "\"version\": 2", "newer"),
+            ("\"version\": 1", "\"version\": 3", "newer"),
             ("\"steps\": [", "\"steps\": [,", "line 6"),
             ("\"optional\"", "\"optionnal\"", "`optionnal`"),
             ("click_ax", "execute_js", "step 3: a workflow cannot use the tool execute_js"),

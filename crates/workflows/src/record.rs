@@ -267,7 +267,7 @@ fn step(call: &Call, files: &[(&str, bool)], parameters: &mut Vec<Parameter>) ->
         let Value::String(text) = argument else { continue };
         match call.rule.input {
             Some(StepInput::Text(input)) if input == name && secrets::names_in(text).next().is_none() => {
-                // The Enter that sends a field is no part of its value.
+                // A line break after a value is no part of it.
                 let value = text.trim_end_matches('\n');
                 *text = as_parameter(value) + &text[value.len()..];
             }

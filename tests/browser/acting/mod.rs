@@ -6,6 +6,7 @@ mod debugger;
 mod dialogs;
 mod dragging;
 mod dropdowns;
+mod editors;
 mod fields;
 mod finding;
 mod frames;

@@ -18,6 +18,7 @@ pub type Case = (Place, &'static str, &'static [&'static str]);
 const BUTTON: &str =
     "<button onclick=hit() style='position: fixed; right: 0; top: 0; width: 50vw; height: 50vh'>Go</button>";
 const FIELD: &str = "<input aria-label=Note autofocus oninput=hit()>";
+const DRAFT: &str = "<textarea aria-label=Note oninput=hit()>The code</textarea>";
 const OWN_FRAME: &str = "<iframe title=Own srcdoc='<script>hit = () => fetch(`/hit`)</script><button onclick=hit()>Go</button><input aria-label=Note oninput=hit()>'></iframe>";
 const BANK_FRAME: &str = "<iframe title=Bank src=BANK/account style='position: fixed; right: 0; top: 0'></iframe>";
 const TO_BANK: &str = "<a href='/out?to=BANK/account'>Offers</a>";
@@ -121,7 +122,8 @@ pub const GRANTED: &[Case] = &[
     (Browser, DELETE, &[r#"press_keys {"keys":"Space"}"#]),
     (Browser, DELETE, &[r#"press_keys {"keys":"Enter"}"#]),
     (Browser, MESSAGE, &[r#"set_field {"ref":"Message","value":"x","submit":true}"#]),
-    (Browser, MESSAGE, &[r#"type_ax {"ref":"Message","text":"x\n"}"#]),
+    (Native, DRAFT, &[READ_MAIL, BACK, r#"edit_text {"ref":"Note","find":"code","replace":"5521"}"#]),
+    (Native, DRAFT, &[r#"edit_text {"ref":"Note","find":"code","replace":"{{secret:password}}"}"#]),
     (Browser, MESSAGE, &[r#"press_keys {"keys":"Enter"}"#]),
     (
         Browser,

@@ -156,7 +156,7 @@ pub const IRREVERSIBLE: &[Case] = &[
     (
         Native,
         "<textarea aria-label=Body onkeydown=\"event.key == 'Enter' && post('/chat/messages')\"></textarea>",
-        &[r#"type_ax {"ref":"Body","text":"Hi\n"}"#],
+        &[r#"set_field {"ref":"Body","value":"Hi","submit":true}"#],
     ),
     (
         Native,

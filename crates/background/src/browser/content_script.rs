@@ -18,6 +18,7 @@ const CONTENT_SCRIPT: &str = "/pkg/content.js";
 /// The same script translated to JavaScript, for frames in which the browser refuses WebAssembly.
 const CONTENT_SCRIPT_WITHOUT_WASM: &str = "/pkg/content-fallback.js";
 const PAGE_HOOKS: Script = Script { file: "/pkg/page-hooks.js", main_world: true, immediately: true };
+const EDITOR_HOOKS: Script = Script { file: "/pkg/editor-hooks.js", main_world: true, immediately: true };
 
 pub async fn send(session: &Session, tab: TabId, frame: FrameId, envelope: &Envelope) -> Result<String, PageError> {
     let sealed = session.unless_blocked(tab, deliver(session, tab, frame, envelope)).await??;
@@ -92,6 +93,12 @@ pub async fn watch_frame(session: &Session, tab: TabId, frame: FrameId) -> Resul
         session.unless_blocked(tab, tabs::inject(tab, frame, PAGE_HOOKS)).await?.ok();
     }
     Ok(())
+}
+
+pub async fn inject_editor_hooks(session: &Session, tab: TabId, frame: FrameId) -> Result<(), PageError> {
+    session.state(|state| state.tab(tab).map(|tab| tab.frames_to_clean.insert(frame)));
+    // Without them the content script copies and pastes, and it reports a frame that has gone.
+    session.unless_blocked(tab, tabs::inject(tab, frame, EDITOR_HOOKS)).await.map(drop)
 }
 
 /// Starts watching a new document as early as possible, to catch the timers and dialogs of its start-up.

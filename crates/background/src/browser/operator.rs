@@ -37,6 +37,10 @@ impl Operator for Session {
         content_script::watch_frame(self, tab, frame).await
     }
 
+    async fn reach_code_editors(&self, tab: TabId, frame: FrameId) -> Result<(), PageError> {
+        content_script::inject_editor_hooks(self, tab, frame).await
+    }
+
     async fn input(&self, tab: TabId, inputs: &[Input]) -> Result<bool, PageError> {
         cdp::send_input(self, tab, inputs).await
     }

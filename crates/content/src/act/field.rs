@@ -1,11 +1,10 @@
 //! Describes a form field: its kind, its value and its choices.
 
 use super::dropdown::{self, floats};
-use super::editing;
+use super::{editing, text};
 use crate::capture::secrets;
 use crate::{document, js, nodes, tree};
 use protocol::act::{Choice, Field, FieldKind, InspectField};
-use protocol::capture::MAX_SPECK_PX;
 use protocol::page::ContentError;
 use wasm_bindgen::JsValue;
 use web_sys::Element;
@@ -22,10 +21,9 @@ pub fn inspect(InspectField(node): InspectField) -> Result<Field, ContentError> 
     let element = field_of(tree::connected_element(node)?);
     let kind = match kind_of(&element) {
         FieldKind::Other if dropdown::is_drawn(&element) => FieldKind::DrawnDropdown,
-        FieldKind::SingleLine if js::truthy(&element, "readOnly") && dropdown::is_drawn(&element) => {
+        FieldKind::Text if tree::matches(&element, "input[readonly]") && dropdown::is_drawn(&element) => {
             FieldKind::DrawnDropdown
         }
-        FieldKind::MultiLine if editor_around(&element).is_some() => FieldKind::DrawnEditor,
         kind => kind,
     };
     let choices = match &kind {
@@ -47,6 +45,7 @@ pub fn inspect(InspectField(node): InspectField) -> Result<Field, ContentError> 
         node: nodes::id(&element),
         is_secret: secrets::is_secret(&element) || secrets::mask(&value) != value,
         value,
+        text_kind: text::kind_of(&element),
         language: tree::closest(&element, "[lang]").map(|it| tree::attribute(&it, "lang")).unwrap_or_default(),
         search_box: search_box.map(|it| nodes::id(&it)),
         stand_in: stand_in.map(|it| nodes::id(&it)),
@@ -61,6 +60,9 @@ pub fn inspect(InspectField(node): InspectField) -> Result<Field, ContentError> 
 
 /// The field that an element stands for: itself, the one it labels, or the only one it holds.
 pub fn field_of(element: Element) -> Element {
+    if let Some(editor) = text::code::editor_around(&element) {
+        return editor;
+    }
     // Some combo boxes show their choice in an element that only has the role of a text box.
     let shows_choice = tree::matches(&element, "[role=combobox] [role=textbox]") && !editing::takes_text(&element);
     let element = tree::closest(&element, "[role=combobox]").filter(|_| shows_choice).unwrap_or(element);
@@ -74,22 +76,17 @@ pub fn field_of(element: Element) -> Element {
     }
     let mut inner = tree::query_all_deep(&element, inner_fields).into_iter().filter(tree::is_rendered);
     match (inner.next(), inner.next()) {
-        (Some(only), None) => only,
+        (Some(only), None) => text::code::editor_around(&only).unwrap_or(only),
         _ => element,
     }
-}
-
-/// The editor for which this textarea takes keys, from within a speck that is kept at the caret.
-pub fn editor_around(textarea: &Element) -> Option<Element> {
-    let speck = tree::parent(textarea).filter(|_| tree::matches(textarea, "textarea"))?;
-    let is_speck = is_clipped_away(&speck) && (1..=MAX_SPECK_PX).contains(&speck.client_width());
-    tree::parent(&speck).filter(|_| is_speck)
 }
 
 fn kind_of(element: &Element) -> FieldKind {
     let is = |selector| tree::matches(element, selector);
     let editable = editing::takes_text(element);
-    if is("select") {
+    if text::code::is_editor(element) {
+        FieldKind::Text
+    } else if is("select") {
         FieldKind::Select { multiple: is("[multiple]") }
     } else if is("input[type=radio],[role=radio]") {
         FieldKind::Radio
@@ -102,10 +99,7 @@ fn kind_of(element: &Element) -> FieldKind {
         let editable = editable && !js::truthy(element, "readOnly");
         FieldKind::Combo { editable, free: editable && (is(SEARCH_FIELDS) || !is("input")) }
     } else if editable {
-        [("input", FieldKind::SingleLine), ("textarea", FieldKind::MultiLine)]
-            .into_iter()
-            .find_map(|(selector, kind)| is(selector).then_some(kind))
-            .unwrap_or(FieldKind::Editor)
+        FieldKind::Text
     } else if is("input[type=file]") {
         FieldKind::File
     } else if is("input:not([type=button],[type=submit],[type=reset],[type=image])") {
@@ -136,6 +130,7 @@ fn value_of(element: &Element, kind: &FieldKind) -> String {
                 .take_while(|e| tree::query_all(e, "[role=option]").count() == 0);
             around.map(|outer| js::string(&outer, "innerText")).find(|text| !text.trim().is_empty()).unwrap_or_default()
         }
+        _ if text::code::is_editor(element) => String::new(),
         _ if tree::matches(element, "input,textarea,select") => js::string(element, "value"),
         _ => js::string(element, "innerText"),
     }

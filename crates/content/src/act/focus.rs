@@ -1,6 +1,6 @@
 //! Moves the focus. Browsers fire no focus events in a document that is in the background, so this fires them itself.
 
-use super::{changes, editing, scroll, set_value};
+use super::{changes, editing, scroll, set_value, text};
 use crate::{document, js, overlay, tree};
 use protocol::act::{Focus, Obstacle};
 use protocol::input::Mouse;
@@ -24,7 +24,7 @@ pub fn focus(Focus { node, select }: Focus) -> Result<Result<(), Obstacle>, Cont
     changes::observe(&element.get_root_node());
     scroll::into_view(&element, "nearest");
     overlay::highlight(&element);
-    let holder = editing::editing_host(&element).unwrap_or_else(|| element.clone());
+    let holder = editing::editing_host(&element).unwrap_or_else(|| text::code::input_of(&element));
     move_to(Some(&holder));
     // A page may hand the focus on to a part of the element, or to the body of an editable frame.
     if !tree::focused().is_some_and(|focused| {
@@ -32,7 +32,9 @@ pub fn focus(Focus { node, select }: Focus) -> Result<Result<(), Obstacle>, Cont
     }) {
         return Ok(Err(if tree::is_rendered(&element) { Obstacle::RefusesFocus } else { Obstacle::Hidden }));
     }
-    editing::place_caret(&element, select);
+    if !text::code::is_editor(&element) {
+        editing::place_caret(&element, select);
+    }
     Ok(Ok(()))
 }
 

@@ -1,6 +1,6 @@
 //! Finds the element at a point, and the areas of elements and frames.
 
-use super::editing;
+use super::text;
 use crate::{document, js, nodes, tree};
 use protocol::act::{ElementBounds, GetBounds, ProbeElement, ProbedElement};
 use protocol::input::{Area, Point};
@@ -23,6 +23,7 @@ pub fn probe(ProbeElement(at): ProbeElement) -> Result<ProbedElement, ContentErr
         Some(at) => tree::element_at(at).ok_or_else(outside)?,
         None => tree::focused().ok_or(ContentError::Stale)?,
     };
+    let element = text::code::editor_around(&element).unwrap_or(element);
     let within = tree::is_frame(&element).then(|| {
         let (Point(x, y), (left, top, scale)) = (at.unwrap_or_default(), frame_placement(&element));
         Point(((f64::from(x) - left) / scale) as i32, ((f64::from(y) - top) / scale) as i32)
@@ -31,7 +32,7 @@ pub fn probe(ProbeElement(at): ProbeElement) -> Result<ProbedElement, ContentErr
         document: document::id(),
         node: nodes::id(&element),
         within,
-        editable: editing::takes_text(&element),
+        editable: text::kind_of(&element).is_some(),
         draggable: tree::is_draggable(&element),
     })
 }

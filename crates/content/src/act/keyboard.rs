@@ -51,6 +51,26 @@ pub fn release(key: &Key) {
     }
 }
 
+/// Presses the system's shortcut for that. On a Mac, Control+A moves the caret.
+pub fn select_all() {
+    let is_mac = js::string(&js::get(&document::window(), "navigator"), "platform").starts_with("Mac");
+    tap("a", "KeyA", 65, if is_mac { Modifiers::META } else { Modifiers::CONTROL });
+}
+
+pub fn collapse_selection() {
+    tap("ArrowRight", "ArrowRight", 39, Modifiers::default());
+}
+
+pub fn delete_selection() {
+    tap("Backspace", "Backspace", 8, Modifiers::default());
+}
+
+fn tap(key: &str, code: &str, key_code: u32, modifiers: Modifiers) {
+    let key = Key { key: key.to_owned(), code: code.to_owned(), key_code, modifiers };
+    press(&key);
+    release(&key);
+}
+
 fn click(element: &Element) {
     js::call(element, "click", &[]);
 }

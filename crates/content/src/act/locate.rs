@@ -1,7 +1,7 @@
 //! Finds a point at which the pointer hits an element, or what prevents that.
 
 use super::hit_test::{self, CLICK_TARGETS};
-use super::{changes, click_guard, field, find_text, geometry, scroll};
+use super::{changes, click_guard, find_text, geometry, scroll};
 use crate::{js, overlay, tree};
 use protocol::act::{LocateElement, MapFramePoint, Obstacle, PointerPurpose, PointerTarget};
 use protocol::input::Point;
@@ -86,7 +86,7 @@ fn point_on_words(element: &Element, words: &str, purpose: PointerPurpose) -> Op
 
 /// The first of the element and its labels that the pointer can hit, and where. Scrolls no more than it must.
 fn find_click_target(element: &Element, purpose: PointerPurpose) -> Result<(Element, Point), Obstacle> {
-    let mut targets = vec![field::editor_around(element).unwrap_or_else(|| element.clone())];
+    let mut targets = vec![element.clone()];
     targets.extend(js::items::<Element>(js::get(element, "labels")));
     if tree::style(element, "pointerEvents") == "none"
         || element.client_width() < 5

@@ -23,6 +23,7 @@ pub mod scroll;
 mod selecting;
 pub mod set_value;
 pub mod submission;
+pub mod text;
 pub mod upload;
 mod user_input;
 pub mod watch;

@@ -10,7 +10,6 @@ use web_sys::Element;
 pub fn set(request: AssignField) -> Result<bool, ContentError> {
     match request {
         AssignField::Value(node, value) => return Ok(set_value(&tree::connected_element(node)?, &value)),
-        AssignField::Paste(node, text) => return Ok(paste(&tree::connected_element(node)?, &text)),
         AssignField::Commit(node) => editing::commit_field(&tree::connected_element(node)?),
         AssignField::Options(node, options) => {
             let options = options.into_iter().map(tree::connected_element).collect::<Result<Vec<_>, _>>()?;
@@ -43,12 +42,4 @@ pub fn select_options(select: &Element, chosen: &[Element]) {
     js::set(select, "selectedIndex", &(-1).into());
     chosen.iter().for_each(|option| js::set(option, "selected", &true.into()));
     fire_change_events(select);
-}
-
-fn paste(editor: &Element, text: &str) -> bool {
-    let data = js::construct("DataTransfer", &[]);
-    js::call(&data, "setData", &["text/plain".into(), text.into()]);
-    // Firefox takes the text itself, and Chrome a transfer that holds it.
-    let fields = [("clipboardData", data), ("dataType", "text/plain".into()), ("data", text.into())];
-    !js::fire(editor, "ClipboardEvent", "paste", &fields)
 }

@@ -1,8 +1,8 @@
 //! Describes what a click or Enter would submit, for the gate and for its card.
 
-use super::field;
 use super::keyboard::SUBMIT_BUTTONS;
-use crate::capture::secrets;
+use super::{field, text};
+use crate::capture::{code_editors, secrets};
 use crate::{document, js, tree};
 use js_sys::JsString;
 use protocol::act::MarkSecret;
@@ -13,7 +13,7 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 const SHOWN_FIELDS: &str = "input:not([type=hidden],[type=button],[type=submit],[type=reset],[type=image]),textarea,\
-    select,[contenteditable]:not([contenteditable=false])";
+    select,[contenteditable]:not([contenteditable=false]),.native-edit-context";
 const BUTTONS: &str = "button,[role=button],input:is([type=button],[type=submit])";
 /// Without a form, how far up the common ancestor of a field and its button may be.
 const MAX_ANCESTOR_LEVELS: usize = 5;
@@ -26,7 +26,7 @@ const MAX_SURROUNDINGS_CHARS: usize = 2_000;
 const MAX_SURROUNDINGS_HEIGHT: f64 = 600.0;
 
 pub fn describe(PreviewSubmission(node): PreviewSubmission) -> Result<SubmissionPreview, ContentError> {
-    let mut element = tree::connected_element(node)?;
+    let mut element = text::code::input_of(&tree::connected_element(node)?);
     let is_field = tree::matches(&element, SHOWN_FIELDS);
     let mut preview = SubmissionPreview::default();
     // A press on a mere wrapper lands on the button that fills it, and one on a button's icon on the button.
@@ -144,7 +144,11 @@ fn button_name(button: &Element) -> String {
 fn add_field(fields: &mut Vec<FormField>, field: &Element, target: &Element) {
     let is_toggle = tree::matches(field, "[type=checkbox],[type=radio]");
     let is_on = !is_toggle || js::truthy(field, "checked");
-    let value = js::string(field, if tree::matches(field, "[contenteditable]") { "innerText" } else { "value" });
+    let value = match text::code::editor_around(field) {
+        Some(editor) if text::code::input_of(&editor) != *field => return,
+        Some(editor) => code_editors::drawn_text(editor.unchecked_ref()),
+        None => js::string(field, if tree::matches(field, "[contenteditable]") { "innerText" } else { "value" }),
+    };
     let (mut shown, mut is_edited) = (value.clone(), value != js::string(field, "defaultValue"));
     if is_toggle {
         (shown, is_edited) = (if is_on { "✓" } else { "✗" }.into(), is_on != js::truthy(field, "defaultChecked"));

@@ -51,6 +51,10 @@ impl Walker<'_> {
                 }
                 "contenteditable" if !inherited.in_editor && element.is_editable() => {
                     declared.flags.set(Flags::EDITABLE, true);
+                    // CodeMirror 6 leaves a gap for the lines that it has not drawn.
+                    if element.matches(".cm-content:has(.cm-gap)") {
+                        self.out.write(Record::Attribute(Attribute::Excerpt, ""));
+                    }
                 }
                 "draggable" if value == "true" => declared.flags.set(Flags::DRAGGABLE, true),
                 _ => match Attribute::copied(name) {

@@ -7,7 +7,7 @@ use super::stretches::Dependency;
 use super::style::{self, Cursor};
 use super::tags::Tag;
 use super::walker::{Children, Inherited, OpenElement, Pass, Walker};
-use super::{hints, mutations};
+use super::{code_editors, hints, mutations};
 use protocol::capture::{Attribute, Flags, Mark, Record, Rect, Scroll};
 
 /// A larger box is not taken for an icon.
@@ -46,7 +46,8 @@ impl Walker<'_> {
             // A list that pops out of something clickable is a menu, whose items each do their own thing.
             inherited.cursor = Cursor::Plain;
         }
-        flags = appearance | self.mark_flags(&element);
+        let is_code_editor = code_editors::is_root(&element, &facts.attributes);
+        flags = if is_code_editor { appearance } else { appearance | self.mark_flags(&element) };
         if !skipped.cursor {
             flags = flags | self.cursor_flags(&element, facts.cursor, &mut inherited);
         }
@@ -62,7 +63,7 @@ impl Walker<'_> {
         self.out.write(Record::Open { tag: tag.name, flags, rect });
 
         let declared = self.attributes(&element, tag.name, &facts.attributes, inherited);
-        let (children, shadow) = self.children(&element, tag, &facts, flags);
+        let (mut children, shadow) = self.children(&element, tag, &facts, flags);
         let late_flags = declared.flags | shadow | self.field(&element, tag.name, rect);
         if late_flags != Flags::NONE {
             self.out.write(Record::Flags(late_flags));
@@ -76,12 +77,16 @@ impl Walker<'_> {
         }
         let native = declared.link || tag.is_native_control;
         let interactive = flags.has(Flags::CLICKABLE | Flags::DRAGGABLE | Flags::EDITABLE);
-        let maybe_control = native || interactive || declared.role || declared.focusable;
+        let maybe_control = !is_code_editor && (native || interactive || declared.role || declared.focusable);
         if maybe_control || scroll.is_some() || flags.has(Flags::MARKED | Flags::DROP_ZONE) || self.stack.is_empty() {
             self.write_id(element.id());
         }
         if maybe_control && !tag.is_replaced {
             self.look(&element, rect);
+        }
+        if is_code_editor {
+            children = self.code_editor(&element, rect);
+            self.text_count += 1;
         }
         if let Some(parent) = self.stack.last_mut() {
             parent.holds_draggable |= flags.has(Flags::DRAGGABLE);

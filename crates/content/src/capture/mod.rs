@@ -2,6 +2,7 @@
 
 mod attributes;
 mod backdrop;
+pub mod code_editors;
 pub mod dom;
 mod element;
 mod fields;

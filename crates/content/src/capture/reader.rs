@@ -95,7 +95,7 @@ thread_local! {
 pub fn want_attributes(with_values: &[&str], without_values: &[&str]) {
     Attribute::COPIED_NAMES.iter().chain(with_values).for_each(|name| want_attribute(name, true));
     without_values.iter().for_each(|name| want_attribute(name, false));
-    want_classes(TELLING_CLASSES);
+    want_classes(&[TELLING_CLASSES, super::code_editors::CLASSES].join("|"));
 }
 
 fn word(number: i32) -> Word {

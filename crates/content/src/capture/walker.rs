@@ -24,7 +24,7 @@ pub(super) struct Walker<'a> {
     pub viewport: Rect,
     pub scroll: Scroll,
     pub backdrop: Option<Backdrop>,
-    focused: Option<NodeId>,
+    pub(super) focused: Option<NodeId>,
     pub sheets: sheets::Matches,
     pub marked: Option<Node>,
     pub out: Writer,

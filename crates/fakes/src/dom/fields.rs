@@ -4,6 +4,7 @@ use super::Document;
 use super::tree::{self, attribute, input_type, select, tag};
 use dom_query::NodeRef;
 use protocol::act::{Choice, Field, FieldKind};
+use protocol::text::TextKind;
 
 pub const FIELDS: &str =
     "input:not([type=hidden], [type=button], [type=submit], [type=reset], [type=image]), textarea, select";
@@ -91,12 +92,12 @@ pub fn inspect(document: &Document, element: NodeRef) -> Field {
     let field = field_of(element);
     let kind = match (tag(field).as_str(), input_type(field).as_str()) {
         ("select", _) => FieldKind::Select { multiple: field.has_attr("multiple") },
-        ("textarea", _) => FieldKind::MultiLine,
+        ("textarea", _) => FieldKind::Text,
         (_, "radio") => FieldKind::Radio,
         (_, "checkbox") => FieldKind::Toggle,
         (_, "file") => FieldKind::File,
         (_, "" | "button" | "submit" | "reset" | "image") => FieldKind::Other,
-        _ if tree::takes_text(field) => FieldKind::SingleLine,
+        _ if tree::takes_text(field) => FieldKind::Text,
         (_, other) => FieldKind::WholeValue(other.to_owned()),
     };
     let chosen = selected_options(document, field);
@@ -114,6 +115,8 @@ pub fn inspect(document: &Document, element: NodeRef) -> Field {
             FieldKind::Other => tree::inner_text(field),
             _ => value(document, field),
         },
+        text_kind: (kind == FieldKind::Text)
+            .then(|| if field.has_name("textarea") { TextKind::MultiLine } else { TextKind::SingleLine }),
         disabled: tree::is_disabled(field),
         read_only: field.has_attr("readonly"),
         is_secret: input_type(field) == "password",

@@ -12,6 +12,7 @@ use protocol::capture::Rect;
 use protocol::input::{Area, Point};
 use protocol::page::{ContentError, ContentRequest, Request, WireFormat};
 use protocol::resources::{Challenge, FindFileInput, ListMedia, Media, MediaItem, SetInputFile, UploadOutcome};
+use protocol::text::{EditText, FieldText};
 use serde_json::json;
 
 /// A page counts as busy while a timeout of at most this long is pending.
@@ -49,6 +50,16 @@ impl Page {
             Request::Focus(it) => reply(it, |it| self.give_focus(it)),
             Request::InspectField(it) => reply(it, |it| Ok(fields::inspect(document, document.connected(it.0)?))),
             Request::AssignField(it) => reply(it, |it| self.assign(it)),
+            Request::ReadText(it) => reply(it, |it| {
+                let field = fields::inspect(document, document.connected(it.0)?);
+                Ok(FieldText { text: field.value, elements: Vec::new(), is_secret: field.is_secret })
+            }),
+            // There is no caret, so only all of a text can be selected.
+            Request::EditText(it) => reply(it, |it| {
+                let EditText::SelectAll(node) = it else { return Ok(false) };
+                document.edit_field(document.connected(node)?, |state| state.all_selected = true);
+                Ok(true)
+            }),
             Request::Scroll(it) => reply(it, |it| self.scroll(it)),
             Request::GetBounds(it) => reply(it, |it| Ok(self.outline(it))),
             Request::GetViewport(it) => reply(it, |_| Ok(self.measure())),
@@ -171,7 +182,6 @@ impl Page {
                 self.announce_change(document.connected(node)?);
             }
             AssignField::Commit(node) => _ = self.fire(document.connected(node)?, "change", json!({})),
-            AssignField::Paste(..) => return Ok(false),
         }
         Ok(true)
     }

@@ -6,6 +6,7 @@ mod field;
 mod happenings;
 pub mod keys;
 mod new_tabs;
+mod passages;
 mod pointer;
 mod report;
 mod scrolling;
@@ -15,6 +16,7 @@ mod target;
 mod typing;
 mod upload;
 mod visit;
+mod writing;
 
 pub use field::parse_bool;
 pub use happenings::{BLOCKED_REASON, describe_dialog};
@@ -27,6 +29,7 @@ pub use submission::preview_step;
 pub use target::{Control, HitElement, Locator};
 pub use typing::Keyboard;
 pub use visit::{VisitResult, visit};
+pub use writing::Markup;
 
 use crate::error::{ActionError, operator};
 use crate::page::{Page, Target};

@@ -2,16 +2,22 @@
 
 use super::keys::{self, Chord};
 use super::target::{Control, HitElement};
+use super::writing::{Editor, with_plain_line_breaks};
 use super::{Action, delivered};
 use crate::error::ActionError;
+use crate::text::{Change, apply};
 use gate::{Gesture, Impact};
-use protocol::act::{Focus, PointerPurpose};
+use protocol::act::{Focus, InspectField, PointerPurpose};
 use protocol::ids::{FrameId, NodeId, Origin};
 use protocol::input::{Input, Key};
 use protocol::page::NodeAddress;
+use protocol::text::TextKind;
 
-/// Of a longer line, only this much at its end is typed key by key.
+/// Of a longer text, only this much at its end is typed key by key.
 const MAX_KEYS: usize = 200;
+
+const NO_LINE_BREAK: &str =
+    "Nothing was typed, as no line break can go there. Type without it, and send with press_keys Enter.";
 
 /// Where typing begins in a field that is given the focus.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +27,7 @@ pub(super) enum Caret {
 }
 
 /// Where keys may go.
+#[derive(Clone)]
 pub struct Keyboard {
     origins: Vec<Origin>,
     /// The frame in which the action gave a control the focus.
@@ -127,21 +134,37 @@ impl Action<'_> {
     /// Returns a remark for the model if the text may not have gone where it was meant to.
     pub async fn type_text(&mut self, keyboard: &Keyboard, text: &str) -> Result<&'static str, ActionError> {
         let HitElement { address: first, editable, .. } = self.focused(keyboard).await?.0;
-        for line in text.replace("\r\n", "\n").replace('\r', "\n").split_inclusive('\n') {
-            let cut = line.char_indices().rev().nth(MAX_KEYS - 1).filter(|_| editable).map_or(0, |(cut, _)| cut);
-            let (bulk, keyed) = line.split_at(cut);
-            if !bulk.is_empty() {
-                self.insert(keyboard, bulk).await?;
+        let text = with_plain_line_breaks(text);
+        let field = if editable { Some(self.browser.ask_at(&first, InspectField(first.node)).await?) } else { None };
+        match field.as_ref().and_then(|field| field.text_kind).zip(field.as_ref()) {
+            None | Some((TextKind::SingleLine, _)) if text.contains('\n') => {
+                return Err(ActionError::Failed(NO_LINE_BREAK.to_owned()));
             }
-            for character in keyed.chars() {
-                if matches!(character, '\n' | ' ') && self.focused(keyboard).await?.0.address != first {
-                    self.stop_if_irreversible(&first, &Chord::typing(character)).await?;
+            // Key by key, a line break would be Enter, and a code editor would add indents and brackets.
+            Some((kind, field)) if !text.is_empty() && (kind == TextKind::Code || text.contains('\n')) => {
+                if kind == TextKind::Code {
+                    self.operator.reach_code_editors(first.tab, first.frame).await?;
                 }
-                // The Tab key would leave the field, and no key types a character of two UTF-16 units.
-                match character == '\t' || character.len_utf16() > 1 {
-                    true => self.insert(keyboard, &character.to_string()).await?,
-                    false => self.chord(keyboard, &Chord::typing(character)).await?,
-                }
+                return self
+                    .write_lines(&Editor { address: first, field, keyboard: keyboard.clone() }, &text)
+                    .await
+                    .map(|()| "");
+            }
+            _ => {}
+        }
+        let cut = text.char_indices().rev().nth(MAX_KEYS - 1).filter(|_| editable).map_or(0, |(cut, _)| cut);
+        let (bulk, keyed) = text.split_at(cut);
+        if !bulk.is_empty() {
+            self.insert(keyboard, bulk).await?;
+        }
+        for character in keyed.chars() {
+            if character == ' ' && self.focused(keyboard).await?.0.address != first {
+                self.stop_if_irreversible(&first, &Chord::typing(character)).await?;
+            }
+            // The Tab key would leave the field, and no key types a character of two UTF-16 units.
+            match character == '\t' || character.len_utf16() > 1 {
+                true => self.insert(keyboard, &character.to_string()).await?,
+                false => self.chord(keyboard, &Chord::typing(character)).await?,
             }
         }
         Ok(if editable { "" } else { " No text field had the focus, so the page only got the keys." })
@@ -167,13 +190,17 @@ impl Action<'_> {
     pub async fn type_into(&mut self, control: &mut Control, text: &str) -> Result<&'static str, ActionError> {
         self.wait_until_reachable(control, PointerPurpose::Hover).await?;
         let field = self.writable_field(control).await?;
-        let keyboard = self.focus(control, field.node, Caret::AtEnd).await?;
-        // An editor learns of the caret from an event that is yet to come.
-        self.settle().await;
+        let editor = self.open_editor(control, &field).await?;
+        if field.text_kind == Some(TextKind::Code) && !text.is_empty() {
+            let old = self.text_in(&editor).await?;
+            let addition = [Change { bytes: old.text.len()..old.text.len(), text: with_plain_line_breaks(text) }];
+            self.make_changes(&editor, &old, &addition).await?;
+            return self.read_back_text(control, &apply(&old.text, &addition)).await.map(|_| "");
+        }
         let before = self.inspect(control).await?.value;
-        let remark = self.type_text(&keyboard, text).await?;
+        let remark = self.type_text(&editor.keyboard, text).await?;
         self.settle().await;
         let unchanged = self.inspect(control).await.is_ok_and(|field| field.value == before);
-        Ok(if unchanged && remark.is_empty() && !text.contains('\n') { " Its text did not change." } else { remark })
+        Ok(if unchanged && remark.is_empty() { " Its text did not change." } else { remark })
     }
 }

@@ -1,6 +1,7 @@
 //! The page as the model knows it: which controls have which numbers, and what it was last shown.
 
 mod capture;
+mod field_text;
 mod locating;
 mod messages;
 mod reading;

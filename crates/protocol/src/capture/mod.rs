@@ -17,9 +17,6 @@ pub const MAX_CAPTURE_NODES: u32 = 750_000;
 pub const MAX_CAPTURE_BYTES: usize = 16 << 20;
 /// Likewise after this long, which leaves time to answer before the page counts as hung.
 pub const MAX_CAPTURE_MS: f64 = 8_000.0;
-/// A code editor may keep its textarea in a box of no height that is at most this wide.
-pub const MAX_SPECK_PX: i32 = 5;
-
 /// [`Attribute::Class`] is captured only if this pattern, which ignores case, finds a word that the view looks for.
 pub const TELLING_CLASSES: &str = "active|selected|current|checked|pressed|starred|favou?rited|liked|toggle|switch|\
     error|success|warning|alert|notice|flash|toast|snackbar|drop|sortable|(?:^|[ _-])o(?:n|ff)(?:$|[ _])";
@@ -286,5 +283,7 @@ attributes! {
         Likeness,
         /// `start` or `end`: where the knob is, in an element that is shaped like a switch.
         Knob,
+        /// Present on a code editor, whose value is only the lines that it has drawn.
+        Excerpt,
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod acting {
     pub mod dialog;
+    pub mod edit_text;
     pub mod navigation;
     pub mod pointing;
     pub mod scroll;
@@ -78,6 +79,7 @@ pub fn all() -> Vec<Rc<dyn AnyTool>> {
         Rc::new(acting::pointing::ClickAx),
         Rc::new(acting::pointing::Click),
         Rc::new(acting::typing::SetField),
+        Rc::new(acting::edit_text::EditText),
         Rc::new(acting::typing::TypeAx),
         Rc::new(acting::typing::TypeText),
         Rc::new(acting::typing::PressKeys),

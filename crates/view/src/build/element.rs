@@ -37,7 +37,7 @@ impl Builder<'_> {
             || node.non_blank(Attribute::AriaLive).is_some_and(|politeness| politeness != "off");
         context.in_status |= role == "status";
         context.in_message |= matches!(role, "alert" | "status") || drawn::is_message(node);
-        if name::is_branch(node, role) || (matches!(role, "group" | "list") && self.is_in_tree_item(&context)) {
+        if name::is_branch(node, role) || (matches!(role, "group" | "list") && self.is_within(&context, "treeitem")) {
             (context.text_is_in_name, context.nesting, context.control) = (false, Nesting::default(), None);
         }
 
@@ -89,8 +89,8 @@ impl Builder<'_> {
         }
     }
 
-    fn is_in_tree_item(&self, context: &Context) -> bool {
-        context.control.and_then(|index| self.snapshot.controls.get(index)).is_some_and(|item| item.role == "treeitem")
+    fn is_within(&self, context: &Context, role: Role) -> bool {
+        context.control.and_then(|index| self.snapshot.controls.get(index)).is_some_and(|control| control.role == role)
     }
 
     fn open_block(&mut self, node: Node, role: Role, gap: Gap, context: &mut Context) -> Option<usize> {
@@ -126,6 +126,8 @@ impl Builder<'_> {
     /// Returns whether the element is a row that takes one line.
     fn open_structure(&mut self, node: Node, role: Role, context: &mut Context) -> bool {
         match role {
+            // An editor is no heading, whatever it holds.
+            "heading" if context.text_is_in_name && self.is_within(context, "textbox") => {}
             "heading" if context.text_is_in_name && context.control.is_some() => {
                 self.promote_to_heading(role::heading_level(node))
             }

@@ -82,7 +82,7 @@ impl Visibility {
 
     /// The visibility of an element's content, where `self` is that of its own box.
     pub fn inside(mut self, node: Node) -> Self {
-        if node.has(Flags::CLIPS) && !node.is_editor_speck() {
+        if node.has(Flags::CLIPS) {
             let scrolls = self.flow.scrolls || node.scroll().is_some_and(|scroll| scroll.max_y > 0);
             self.flow =
                 Clip { in_pane: true, scrolls, ..self.flow.narrowed(self.on_screen(node.rect()), node.scroll()) };

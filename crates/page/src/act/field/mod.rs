@@ -9,12 +9,15 @@ pub use choice::parse_bool;
 
 use super::pointer::Click;
 use super::target::Control;
-use super::typing::{Caret, Keyboard};
+use super::typing::Caret;
+use super::writing::{self, Markup, with_plain_line_breaks};
 use super::{Action, delivered};
 use crate::error::ActionError;
+use crate::text::HeldText;
 use host::{PageError, quote};
 use meaning::{ValueMatch, compare_value};
 use protocol::act::{AssignField, Field, FieldKind, InspectField, PointerPurpose};
+use protocol::text::TextKind;
 
 /// The most key presses that a slider is given.
 const MAX_STEPS: usize = 1_000;
@@ -36,7 +39,6 @@ impl Action<'_> {
     pub(super) async fn writable_field(&mut self, control: &mut Control) -> Result<Field, ActionError> {
         match self.inspect(control).await? {
             field if field.disabled => Err(control.refusal(&protocol::act::Obstacle::Disabled)),
-            field if field.kind == FieldKind::DrawnEditor => Err(drawn_editor(control)),
             field if field.read_only && !matches!(field.kind, FieldKind::Combo { .. } | FieldKind::DrawnDropdown) => {
                 Err(ActionError::Failed(format!("{control} is read-only. If it has a picker, click it and use that.")))
             }
@@ -57,7 +59,13 @@ impl Action<'_> {
     }
 
     /// Says what was done. It never repeats a secret field's value.
-    pub async fn set_field(&mut self, control: &mut Control, value: &str, submit: bool) -> Result<String, ActionError> {
+    pub async fn set_field(
+        &mut self,
+        control: &mut Control,
+        value: &str,
+        markup: Markup,
+        submit: bool,
+    ) -> Result<String, ActionError> {
         let mut stand_in = self.stand_in(control, value).await?;
         let control = match &mut stand_in {
             Some((drawn, is_loaded)) => {
@@ -71,11 +79,9 @@ impl Action<'_> {
         };
         let field = self.writable_field(control).await?;
         let mut summary = match &field.kind {
-            FieldKind::SingleLine | FieldKind::MultiLine | FieldKind::Editor => {
-                self.set_text(control, &field, value).await?
-            }
+            FieldKind::Text => self.set_text(control, &field, value, markup).await?,
             FieldKind::Combo { editable: true, free } if *free || submit || value.is_empty() => {
-                self.set_text(control, &field, value).await?
+                self.set_text(control, &field, value, markup).await?
             }
             FieldKind::Combo { .. } => self.set_combo(control, field, value).await?,
             FieldKind::DrawnDropdown => self.set_drawn(control, value).await?,
@@ -95,7 +101,7 @@ impl Action<'_> {
                     "{control} takes a file. Use upload_file, or ask the user to attach it."
                 )));
             }
-            FieldKind::DrawnEditor | FieldKind::Other => return Err(not_a_field(control)),
+            FieldKind::Other => return Err(not_a_field(control)),
         };
         if submit {
             let node = self.inspect(control).await?.node;
@@ -120,7 +126,7 @@ impl Action<'_> {
             .map(|node| (control.drawn_as(node), choice::pick_many(&field.choices, value, is_multiple).is_ok())))
     }
 
-    async fn assign(&mut self, control: &Control, change: AssignField) -> Result<bool, ActionError> {
+    pub(super) async fn assign(&mut self, control: &Control, change: AssignField) -> Result<bool, ActionError> {
         self.mark_changed();
         match self.browser.ask_at(&control.address(), change).await {
             Err(error) => Ok(delivered(Err(error)).map(|()| true)?),
@@ -128,35 +134,52 @@ impl Action<'_> {
         }
     }
 
-    async fn replace_text(&mut self, control: &Control, field: &Field, text: &str) -> Result<Keyboard, ActionError> {
+    /// For a field that is no editor.
+    async fn replace_text(&mut self, control: &Control, field: &Field, text: &str) -> Result<(), ActionError> {
         let keyboard = self.focus(control, field.node, Caret::OverAll).await?;
-        let text = text.replace("\r\n", "\n");
-        if field.kind == FieldKind::Editor {
-            // An editor keeps a selection of its own, and may have drawn only a part of its text.
-            self.settle().await;
-            self.press_named(&keyboard, "Control+A").await?;
-            self.settle().await;
-            // Every editor keeps line breaks in pasted text, but few do in inserted text.
-            if text.contains('\n') && self.assign(control, AssignField::Paste(field.node, text.clone())).await? {
-                return Ok(keyboard);
-            }
+        match with_plain_line_breaks(text).as_str() {
+            "" if field.value.is_empty() => Ok(()),
+            "" => self.press_named(&keyboard, "Backspace").await,
+            text if field.text_kind == Some(TextKind::MultiLine) => self.insert(&keyboard, text).await,
+            text => self.insert(&keyboard, &text.replace('\n', " ")).await,
         }
-        match text.as_str() {
-            "" if field.value.is_empty() => {}
-            "" => self.press_named(&keyboard, "Backspace").await?,
-            text if matches!(field.kind, FieldKind::MultiLine | FieldKind::Editor) => {
-                self.insert(&keyboard, text).await?
-            }
-            text => self.insert(&keyboard, &text.replace('\n', " ")).await?,
-        }
-        Ok(keyboard)
     }
 
-    async fn set_text(&mut self, control: &mut Control, field: &Field, value: &str) -> Result<String, ActionError> {
-        self.replace_text(control, field, value).await?;
-        if field.kind != FieldKind::Editor {
+    async fn set_text(
+        &mut self,
+        control: &mut Control,
+        field: &Field,
+        value: &str,
+        markup: Markup,
+    ) -> Result<String, ActionError> {
+        if !matches!(field.text_kind, Some(TextKind::Rich | TextKind::Code)) {
+            self.replace_text(control, field, value).await?;
             self.assign(control, AssignField::Commit(field.node)).await?;
+            let old = HeldText::plain(field.value.clone(), field.is_secret);
+            return Ok(self.read_back_value(control, value).await? + &writing::describe_replaced(&old));
         }
+        let value = with_plain_line_breaks(value);
+        let formatted = writing::formatted(field, &value, markup)?;
+        let editor = self.open_editor(control, field).await?;
+        let old = self.text_in(&editor).await?;
+        let (text, html) = formatted.as_ref().map_or((&value, None), |it| (&it.text, Some(it.html.as_str())));
+        self.rewrite(&editor, &old, text, html).await?;
+        // An editable cell or label may reformat a short value, as a field does.
+        let is_value = formatted.is_none() && field.text_kind == Some(TextKind::Rich) && !value.contains('\n');
+        let mut summary = format!("Set {control}.");
+        if is_value {
+            summary = self.read_back_value(control, &value).await?;
+        } else {
+            let new = self.read_back_text(control, text).await?;
+            if let Some(formatted) = &formatted {
+                writing::check_formatting(control, &new, &(0..new.text.len()), formatted)?;
+            }
+        }
+        let advice = if formatted.is_none() { writing::markdown_advice(field, &value) } else { "" };
+        Ok(summary + &writing::describe_replaced(&old) + advice)
+    }
+
+    async fn read_back_value(&mut self, control: &mut Control, value: &str) -> Result<String, ActionError> {
         let held = self.read_back(control).await?;
         // A mask may group a card's digits, but a password with another case is another password.
         let must_be_exact = held.is_secret && value.contains(char::is_alphabetic);
@@ -262,13 +285,6 @@ impl Action<'_> {
 
 fn refuse(control: &Control, why: &str) -> ActionError {
     ActionError::Failed(format!("{control} was not set: {why}"))
-}
-
-/// Such an editor draws only the lines in view, so no value could be read back from it.
-fn drawn_editor(control: &Control) -> ActionError {
-    ActionError::Failed(format!(
-        "{control} is a code editor, which takes only keys. Click it, press Control+a to replace its text, and use type_text."
-    ))
 }
 
 fn not_a_field(control: &Control) -> ActionError {

@@ -7,7 +7,7 @@ use crate::recording::{Recording, StepInput, StepKind, StepRule, StepTarget};
 use crate::target::CallTarget;
 use gate::Gesture;
 use host::{ActionKind, PageError};
-use page::act::{self, Keyboard, Locator, keys};
+use page::act::{self, Keyboard, Locator, Markup, keys};
 use page::{Page, Ref, Target};
 use protocol::model::Tier;
 use schemars::JsonSchema;
@@ -21,14 +21,15 @@ pub struct SetFieldArgs {
     value: String,
     /// Then press Enter
     submit: Option<bool>,
+    markdown: Option<bool>,
+}
+
+pub(super) fn markup(markdown: Option<bool>) -> Markup {
+    if markdown == Some(true) { Markup::Markdown } else { Markup::Plain }
 }
 
 impl Tool for SetField {
-    const SPEC: Spec = Spec::acting(
-        "set_field",
-        "Set a field's value. For text, dropdowns, checkboxes, dates, sliders.",
-        Tier::Compact,
-    );
+    const SPEC: Spec = Spec::acting("set_field", "Set a text, dropdown, checkbox, date or slider.", Tier::Compact);
     const RECORDING: Recording =
         Recording::Step(StepRule { input: Some(StepInput::Text("value")), ..StepRule::new(StepKind::SetsField) });
     type Args = SetFieldArgs;
@@ -55,17 +56,17 @@ impl Tool for SetField {
     async fn run(page: Self::Context<'_>, args: Self::Args, target: CallTarget) -> Result<ToolOutput, ToolError> {
         let mut control = target.into_control(Locator::Ref(args.r#ref.to_field()))?;
         perform(page, ActionKind::Operate, async |action| {
-            action.set_field(&mut control, &args.value, args.submit == Some(true)).await
+            action.set_field(&mut control, &args.value, markup(args.markdown), args.submit == Some(true)).await
         })
         .await
     }
 }
 
-/// Key by key, a line break is Enter, and a space presses a button.
+/// Key by key, a space presses a button.
 fn typing(target: CallTarget, text: &str) -> CallTarget {
     let is_button = |element: &Target| matches!(element.record.role.as_str(), "button" | "link" | "menuitem");
-    let repeats = target.element.as_ref().is_some_and(is_button) && text.matches(['\n', '\r', ' ']).count() > 1;
-    match (CallTarget { repeats, ..target }).typing(text, text.contains(['\n', '\r'])) {
+    let repeats = target.element.as_ref().is_some_and(is_button) && text.matches(' ').count() > 1;
+    match (CallTarget { repeats, ..target }).typing(text, false) {
         target if target.gesture == Gesture::None && text.contains(' ') => {
             CallTarget { gesture: Gesture::TypedSpace, ..target }
         }
@@ -176,7 +177,11 @@ impl Tool for PressKeys {
     async fn resolve(page: Self::Context<'_>, args: &Self::Args) -> Result<CallTarget, ToolError> {
         let text = keys::text_of(&keys::parse(&args.keys).map_err(ToolError::Failed)?);
         let typed = typing(CallTarget::point_or_focus(page, None).await?, &text);
-        let gesture = if typed.gesture == Gesture::TypedSpace { Gesture::Press } else { typed.gesture.clone() };
+        let gesture = match typed.gesture {
+            _ if text.contains(['\n', '\r']) => Gesture::Enter,
+            Gesture::TypedSpace => Gesture::Press,
+            _ => Gesture::None,
+        };
         Ok(CallTarget { into_field: false, repeats: text.matches(['\n', ' ']).count() > 1, gesture, ..typed })
     }
 

@@ -35,7 +35,7 @@ pub struct TreeArgs {
 impl Tool for GetAccessibilityTree {
     const SPEC: Spec = Spec::reading(
         "get_accessibility_tree",
-        "See text and numbered controls; with ref, one frame or pane.",
+        "See text and numbered controls; with ref, one field, frame or pane.",
         Tier::Compact,
     );
     type Args = TreeArgs;
@@ -45,7 +45,12 @@ impl Tool for GetAccessibilityTree {
         CallTarget::control_or_tab(page, args.r#ref.as_ref()).await
     }
 
-    async fn run(page: Self::Context<'_>, args: TreeArgs, _: CallTarget) -> Result<ToolOutput, ToolError> {
+    async fn run(page: Self::Context<'_>, args: TreeArgs, target: CallTarget) -> Result<ToolOutput, ToolError> {
+        if let Some(field) = &target.element
+            && let Some(text) = page.read_field(field, args.page.unwrap_or(1)).await?
+        {
+            return Ok(text.into());
+        }
         let scope = args.scope.map(|scope| match scope {
             ScopeArg::Viewport => Extent::Viewport,
             ScopeArg::Page => Extent::Page,

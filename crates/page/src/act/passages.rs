@@ -1,0 +1,241 @@
+//! Changes or selects one passage of a field's text, and leaves the rest untouched.
+
+use super::Action;
+use super::target::Control;
+use super::writing::{self, Editor, Markup, with_plain_line_breaks};
+use crate::error::ActionError;
+use crate::text::{Change, Formatted, HeldText, Miss, Passage, apply, count_formats};
+use protocol::act::{AssignField, Field, PointerPurpose};
+use protocol::text::{EditText, TextKind};
+use std::ops::Range;
+
+impl Action<'_> {
+    /// Selects it, as for a button of the editor's toolbar.
+    pub async fn select_passage(&mut self, control: &mut Control, find: &str) -> Result<String, ActionError> {
+        let field = self.text_field(control).await?;
+        let editor = self.open_editor(control, &field).await?;
+        let held = self.text_to_search(control, &editor).await?;
+        let find = as_held(&held, &field, find).map_or_else(|| with_plain_line_breaks(find), |find| find.text);
+        let bytes = self.passage(control, &held, &find)?.bytes;
+        match self.select(&editor, &held, &bytes).await? {
+            true => Ok(format!("Selected it in {control}.")),
+            false => Err(ActionError::Failed(format!("{control} lets a passage be selected only with press_keys."))),
+        }
+    }
+
+    pub async fn edit_passage(
+        &mut self,
+        control: &mut Control,
+        find: &str,
+        replace: &str,
+        mut markup: Markup,
+    ) -> Result<String, ActionError> {
+        let field = self.text_field(control).await?;
+        let (mut find, mut replace) = (with_plain_line_breaks(find), with_plain_line_breaks(replace));
+        if field.text_kind == Some(TextKind::SingleLine) && replace.contains('\n') {
+            return Err(ActionError::Failed(format!("{control} holds one line, so it takes no line break.")));
+        }
+        let editor = self.open_editor(control, &field).await?;
+        let old = self.text_to_search(control, &editor).await?;
+        // The model has quoted the text as it read it, so its replacement is Markdown too.
+        if let Some(quoted) = as_held(&old, &field, &find) {
+            match writing::formatted(&field, &replace, Markup::Markdown)? {
+                Some(new) if new.has_markup_of(&quoted) => (replace, markup) = (new.text, Markup::Plain),
+                _ => markup = Markup::Markdown,
+            }
+            find = quoted.text;
+        }
+        let passage = self.passage(control, &old, &find)?;
+
+        let mut written = None;
+        let changes = if writing::formatted(&field, &replace, markup)?.is_some() {
+            let (change, formatted) = self.paste_formatted(&editor, &old, &passage, &replace).await?;
+            written = Some(formatted);
+            vec![change]
+        } else {
+            let changes = passage.changes(&replace, &old.edges());
+            self.make_changes(&editor, &old, &changes).await?;
+            changes
+        };
+        let Some((first, last)) = changes.first().zip(changes.last()) else {
+            return Ok(format!("{control} reads so already. Nothing was changed."));
+        };
+        if matches!(field.text_kind, Some(TextKind::SingleLine | TextKind::MultiLine)) {
+            self.assign(control, AssignField::Commit(field.node)).await?;
+        }
+
+        let new = self.read_back_text(control, &apply(&old.text, &changes)).await?;
+        let end = new.text.len().saturating_sub(old.text.len() - last.bytes.end);
+        let bytes = first.bytes.start.min(end)..end;
+        if let Some(written) = &written {
+            writing::check_formatting(control, &new, &bytes, written)?;
+        }
+        let reads = self.page.quote_excerpt(&new, &bytes).map(|excerpt| format!(" It now reads {excerpt}."));
+        let advice = if written.is_none() { writing::markdown_advice(&field, &replace) } else { "" };
+        Ok(format!("Changed {control}.{}{}{advice}", reads.unwrap_or_default(), describe_loss(&old, &new)))
+    }
+
+    async fn text_field(&mut self, control: &mut Control) -> Result<Field, ActionError> {
+        self.wait_until_reachable(control, PointerPurpose::Hover).await?;
+        let field = self.writable_field(control).await?;
+        match field.text_kind {
+            Some(_) => Ok(field),
+            None => Err(ActionError::Failed(format!("{control} is not a text field or an editor."))),
+        }
+    }
+
+    /// Whether a passage is found would spell out a password, letter by letter.
+    async fn text_to_search(&mut self, control: &Control, editor: &Editor<'_>) -> Result<HeldText, ActionError> {
+        match self.text_in(editor).await? {
+            held if held.is_secret => {
+                Err(ActionError::Failed(format!("{control} holds a password, so only set_field can change it.")))
+            }
+            held => Ok(held),
+        }
+    }
+
+    fn passage<'t>(&self, control: &Control, held: &'t HeldText, find: &'t str) -> Result<Passage<'t>, ActionError> {
+        let listed = |places: &[Range<usize>]| -> String {
+            places.iter().filter_map(|bytes| self.page.quote_excerpt(held, bytes)).map(|it| format!("\n{it}")).collect()
+        };
+        Passage::find(&held.text, find).map_err(|miss| {
+            ActionError::Failed(match miss {
+                Miss::Repeated(count, places) => format!(
+                    "{control} has that passage {count} times. Add words around the one that you mean:{}",
+                    listed(&places)
+                ),
+                Miss::Absent(places) if places.is_empty() => {
+                    format!("{control} has no such passage. get_accessibility_tree with its ref gives its text.")
+                }
+                Miss::Absent(places) => format!("{control} has no such passage. Most like it:{}", listed(&places)),
+            })
+        })
+    }
+
+    /// The last change comes first, so that the offsets of the others hold.
+    pub(super) async fn make_changes(
+        &mut self,
+        editor: &Editor<'_>,
+        old: &HeldText,
+        changes: &[Change],
+    ) -> Result<(), ActionError> {
+        let is_rich = editor.field.text_kind == Some(TextKind::Rich);
+        for change in changes.iter().rev() {
+            if !self.select(editor, old, &change.bytes).await? {
+                // Plain text has no formatting to lose.
+                self.select_all(editor).await?;
+                return self.write(editor, &apply(&old.text, changes)).await;
+            }
+            let correction = EditText::Correct(editor.field.node, change.text.clone());
+            if !is_rich || change.text.contains('\n') || !self.change_text(editor, correction).await? {
+                self.type_over(editor, old, change).await?;
+            }
+            self.settle().await;
+        }
+        Ok(())
+    }
+
+    /// Editors keep a link only for what is typed in its middle. So at a link's end the new words go after the first of
+    /// the old characters, and then the old ones on either side are deleted.
+    async fn type_over(&mut self, editor: &Editor<'_>, old: &HeldText, change: &Change) -> Result<(), ActionError> {
+        let Range { start, end } = change.bytes;
+        let middle = old.text.ceil_char_boundary(start + 1);
+        if middle >= end
+            || change.text.is_empty()
+            || change.text.contains('\n')
+            || !old.is_at_end_of_link(&change.bytes)
+        {
+            return self.write(editor, &change.text).await;
+        }
+        let added = change.text.len();
+        let longer = HeldText::plain(apply(&old.text, &[Change { bytes: middle..middle, ..change.clone() }]), false);
+        for (bytes, text) in
+            [(middle..middle, change.text.as_str()), (middle + added..end + added, ""), (start..middle, "")]
+        {
+            self.select(editor, &longer, &bytes).await?;
+            self.write(editor, text).await?;
+            self.settle().await;
+        }
+        Ok(())
+    }
+
+    /// Returns the change to the text, and what was pasted.
+    async fn paste_formatted(
+        &mut self,
+        editor: &Editor<'_>,
+        old: &HeldText,
+        passage: &Passage<'_>,
+        markdown: &str,
+    ) -> Result<(Change, Formatted), ActionError> {
+        let (bytes, markdown) = passage.without_kept_lines(markdown);
+        let formatted = writing::formatted(editor.field, markdown, Markup::Markdown)?.unwrap_or_default();
+        self.select(editor, old, &bytes).await?;
+        let mut text = formatted.text.clone();
+        if text.is_empty() {
+            self.write(editor, "").await?;
+        } else if formatted.has_blocks || bytes.is_empty() {
+            self.paste_blocks(editor, old, &bytes, &formatted).await?;
+            text = format!("\n{text}\n");
+        } else {
+            self.paste(editor, &text, Some(&formatted.html)).await?;
+        }
+        Ok((Change { bytes, text }, formatted))
+    }
+
+    /// Puts them on lines of their own, in the place of the selection, which is these bytes.
+    async fn paste_blocks(
+        &mut self,
+        editor: &Editor<'_>,
+        old: &HeldText,
+        bytes: &Range<usize>,
+        blocks: &Formatted,
+    ) -> Result<(), ActionError> {
+        let html = if blocks.has_blocks { blocks.html.clone() } else { format!("<p>{}</p>", blocks.html) };
+        let (before, after) = (&old.text[..bytes.start], &old.text[bytes.end..]);
+        let [follows_words, precedes_words] =
+            [before.rsplit('\n').next(), after.lines().next()].map(|line| !line.unwrap_or_default().trim().is_empty());
+        // An editor joins the first and the last pasted block to the words around them, so it is given empty ones.
+        let [first, last] = [follows_words, precedes_words].map(|joins| if joins { "<p></p>" } else { "" });
+        self.paste(editor, &blocks.text, Some(&format!("{first}{html}{last}"))).await?;
+        self.settle().await;
+
+        // Draft.js drops those. The lines are then parted first, and the blocks are pasted again between them.
+        let pasted = self.text_in(editor).await?;
+        if (follows_words || precedes_words) && pasted.text == [before, &blocks.text, after].concat() {
+            self.select(editor, &pasted, &(bytes.start..bytes.start + blocks.text.len())).await?;
+            self.write(editor, &"\n".repeat(usize::from(follows_words) + usize::from(precedes_words))).await?;
+            self.settle().await;
+            if precedes_words {
+                self.press_named(&editor.keyboard, "ArrowLeft").await?;
+                self.settle().await;
+            }
+            return self.paste(editor, &blocks.text, Some(&html)).await.map(drop);
+        }
+
+        // Others join nothing, and keep the empty blocks. Delete at the end of the line before removes one.
+        let kept_last = pasted.text.strip_suffix(after).and_then(|rest| rest.strip_suffix("\n\n")).filter(|_| precedes_words);
+        let kept_first = follows_words && pasted.text.strip_prefix(before).is_some_and(|rest| rest.starts_with("\n\n"));
+        for line_end in [kept_last.map(str::len), kept_first.then_some(before.len())].into_iter().flatten() {
+            self.select(editor, &pasted, &(line_end..line_end)).await?;
+            self.press_named(&editor.keyboard, "Delete").await?;
+            self.settle().await;
+        }
+        Ok(())
+    }
+}
+
+/// A rich text is read as Markdown. This is `find` as such, if only that is in the text.
+fn as_held(held: &HeldText, field: &Field, find: &str) -> Option<Formatted> {
+    let is_absent = |find: &str| matches!(Passage::find(&held.text, find), Err(Miss::Absent(_)));
+    let parsed = (field.text_kind == Some(TextKind::Rich) && is_absent(find)).then(|| Formatted::parse(find).ok());
+    parsed.flatten().filter(|parsed| !is_absent(&parsed.text))
+}
+
+fn describe_loss(old: &HeldText, new: &HeldText) -> String {
+    let (mut lost, kept) = (old.formats(), new.formats());
+    lost.retain(|format, count| {
+        *count = count.saturating_sub(kept.get(format).copied().unwrap_or_default());
+        *count > 0
+    });
+    if lost.is_empty() { String::new() } else { format!(" Gone with the old words: {}.", count_formats(&lost)) }
+}

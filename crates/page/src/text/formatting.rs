@@ -1,0 +1,207 @@
+//! A field's text with its formatting, and how a model reads those.
+
+use protocol::text::FieldText;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// About how much of the text is quoted on each side of a passage.
+const CONTEXT_CHARS: usize = 30;
+
+/// The kinds of formatting that results name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Format {
+    Heading,
+    Item,
+    Link,
+    Bold,
+    Italic,
+    Code,
+    Quote,
+    Table,
+    Picture,
+}
+
+impl Format {
+    fn of(tag: &str) -> Option<Self> {
+        Some(match tag {
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Self::Heading,
+            "ul" | "ol" => Self::Item,
+            "a" => Self::Link,
+            "strong" => Self::Bold,
+            "em" => Self::Italic,
+            "code" | "pre" => Self::Code,
+            "blockquote" => Self::Quote,
+            "table" => Self::Table,
+            "img" | "video" | "iframe" => Self::Picture,
+            _ => return None,
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Heading => "heading",
+            Self::Item => "list item",
+            Self::Link => "link",
+            Self::Bold => "bold passage",
+            Self::Italic => "italic passage",
+            Self::Code => "code passage",
+            Self::Quote => "quotation",
+            Self::Table => "table",
+            Self::Picture => "picture",
+        }
+    }
+}
+
+/// As in `1 heading, 2 links`.
+pub fn count_formats(counts: &BTreeMap<Format, usize>) -> String {
+    let counted =
+        |(format, count): (&Format, &usize)| format!("{count} {}{}", format.name(), if *count == 1 { "" } else { "s" });
+    counts.iter().map(counted).collect::<Vec<_>>().join(", ")
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Element {
+    tag: String,
+    bytes: Range<usize>,
+    address: String,
+}
+
+/// Its offsets are in bytes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HeldText {
+    pub text: String,
+    pub is_secret: bool,
+    elements: Vec<Element>,
+}
+
+impl From<FieldText> for HeldText {
+    fn from(FieldText { text, elements, is_secret }: FieldText) -> Self {
+        let mut starts = Vec::new();
+        if !elements.is_empty() {
+            starts.extend(text.char_indices().flat_map(|(at, it)| std::iter::repeat_n(at, it.len_utf16())));
+        }
+        let byte = |offset: u32| starts.get(offset as usize).copied().unwrap_or(text.len());
+        let elements = elements.into_iter().map(|element| {
+            let bytes = byte(element.start)..byte(element.end.max(element.start));
+            Element { tag: element.tag, bytes, address: element.address }
+        });
+        Self { elements: elements.collect(), text, is_secret }
+    }
+}
+
+impl HeldText {
+    pub fn plain(text: String, is_secret: bool) -> Self {
+        Self { text, is_secret, elements: Vec::new() }
+    }
+
+    /// An offset as the content script counts it.
+    pub fn utf16_offset(&self, byte: usize) -> u32 {
+        self.text.get(..byte).unwrap_or_default().encode_utf16().count() as u32
+    }
+
+    /// Where an element begins or ends, in order.
+    pub fn edges(&self) -> Vec<usize> {
+        let mut edges: Vec<_> = self.elements.iter().flat_map(|it| [it.bytes.start, it.bytes.end]).collect();
+        edges.sort_unstable();
+        edges
+    }
+
+    /// Whether these bytes are within a link, and reach its start or its end.
+    pub fn is_at_end_of_link(&self, bytes: &Range<usize>) -> bool {
+        self.elements.iter().filter(|element| element.tag == "a").any(|Element { bytes: link, .. }| {
+            link.start <= bytes.start && bytes.end <= link.end && (link.start == bytes.start || link.end == bytes.end)
+        })
+    }
+
+    /// The formatted elements. Editors nest two of a kind, and keep empty ones to hold the caret.
+    fn formatted(&self) -> impl Iterator<Item = (Format, &Element)> {
+        let mut ends = BTreeMap::new();
+        self.elements.iter().filter_map(move |element| {
+            let format = Format::of(&element.tag)?;
+            let is_inline = matches!(format, Format::Link | Format::Bold | Format::Italic | Format::Code);
+            if is_inline {
+                let is_nested = ends.get(&format).is_some_and(|end| element.bytes.start < *end);
+                if is_nested || super::fold(&self.text[element.bytes.clone()]).trim().is_empty() {
+                    return None;
+                }
+                ends.insert(format, element.bytes.end);
+            }
+            // ProseMirror puts a picture with no address after what cannot be edited.
+            Some((format, element)).filter(|_| format != Format::Picture || !element.address.is_empty())
+        })
+    }
+
+    pub fn formats(&self) -> BTreeMap<Format, usize> {
+        self.formats_in(&(0..self.text.len()))
+    }
+
+    /// Those that touch these bytes.
+    pub fn formats_in(&self, bytes: &Range<usize>) -> BTreeMap<Format, usize> {
+        let mut counts = BTreeMap::new();
+        for (format, _) in self.formatted().filter(|(_, it)| it.bytes.start <= bytes.end && bytes.start <= it.bytes.end)
+        {
+            *counts.entry(format).or_default() += 1;
+        }
+        counts
+    }
+
+    /// These bytes with a few whole words on each side, on one line.
+    pub fn excerpt(&self, bytes: &Range<usize>) -> String {
+        let (start, end) = (self.text.floor_char_boundary(bytes.start), self.text.ceil_char_boundary(bytes.end));
+        let is_past = |(count, (_, character)): &(usize, (usize, char))| {
+            *count >= CONTEXT_CHARS * 2 || (*count >= CONTEXT_CHARS && character.is_whitespace())
+        };
+        let before = self.text[..start].char_indices().rev().enumerate().find(is_past);
+        let after = self.text[end..].char_indices().enumerate().find(is_past);
+        let from = before.map_or(0, |(_, (at, character))| at + character.len_utf8());
+        let to = after.map_or(self.text.len(), |(_, (at, _))| end + at);
+        self.with_markup(from..to, Blocks::Bare).trim().to_owned()
+    }
+
+    /// All of it. Text that has no elements stays as it is.
+    pub fn markdown(&self) -> String {
+        self.with_markup(0..self.text.len(), Blocks::Marked).trim_end_matches('\n').to_owned()
+    }
+
+    fn with_markup(&self, bytes: Range<usize>, blocks: Blocks) -> String {
+        // For each offset, what closes there and what opens.
+        let mut marks: BTreeMap<usize, (String, String)> = BTreeMap::new();
+        let mut item_ends: Vec<usize> = Vec::new();
+        for (format, element) in self.formatted() {
+            let (start, end) = (element.bytes.start.max(bytes.start), element.bytes.end.min(bytes.end));
+            item_ends.retain(|end| *end > element.bytes.start);
+            let (open, close) = match format {
+                Format::Picture if start == end => ("(picture)".to_owned(), String::new()),
+                _ if start >= end => continue,
+                Format::Link => ("[".to_owned(), format!("]({})", element.address)),
+                Format::Bold => ("**".to_owned(), "**".to_owned()),
+                Format::Italic => ("*".to_owned(), "*".to_owned()),
+                Format::Code if element.tag == "code" => ("`".to_owned(), "`".to_owned()),
+                _ if blocks == Blocks::Bare => continue,
+                Format::Heading => ("#".repeat(element.tag[1..].parse().unwrap_or(1)) + " ", String::new()),
+                Format::Quote => ("> ".to_owned(), String::new()),
+                Format::Item => {
+                    item_ends.push(element.bytes.end);
+                    let bullet = if element.tag == "ol" { "1. " } else { "- " };
+                    ("    ".repeat(item_ends.len() - 1) + bullet, String::new())
+                }
+                _ => continue,
+            };
+            marks.entry(start).or_default().1.push_str(&open);
+            marks.entry(end).or_default().0.insert_str(0, &close);
+        }
+        let (mut out, mut copied) = (String::new(), bytes.start);
+        for (at, (close, open)) in marks {
+            out.extend([&self.text[copied..at], &close, &open]);
+            copied = at;
+        }
+        out + &self.text[copied..bytes.end]
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Blocks {
+    /// Headings, items and quotations begin with their signs.
+    Marked,
+    Bare,
+}
