@@ -43,13 +43,19 @@ pub fn place_caret(element: &Element, select: bool) {
             move_caret(element, "move", "forward", "documentboundary");
         }
     } else if js::truthy(element, "isContentEditable") {
-        // Editors expect the caret within their last block, not after it.
+        // Editors expect the caret within their last text, not after the elements around it.
         let inner = |outer: &Element| {
-            js::non_null::<Element>(js::get(outer, "lastChild"))
-                .filter(|last| !select && tree::matches(last, "p,div,li,ul,ol"))
+            js::non_null::<Element>(js::get(outer, "lastChild")).filter(|last| {
+                !select && tree::matches(last, ":is(p,div,li,ul,ol,span,h1,h2,h3,h4,h5,h6,blockquote):read-write")
+            })
         };
-        let last = std::iter::successors(Some(element.clone()), inner).last();
-        js::call(&selection(), "selectAllChildren", &[last.into()]);
+        let last = std::iter::successors(Some(element.clone()), inner).last().into();
+        let text = js::get(&last, "lastChild");
+        if select || js::string(&text, "nodeName") != "#text" {
+            js::call(&selection(), "selectAllChildren", &[last]);
+        } else {
+            js::call(&selection(), "collapse", &[text.clone(), js::get(&text, "length")]);
+        }
         if !select {
             js::call(&selection(), "collapseToEnd", &[]);
         }

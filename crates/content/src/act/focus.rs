@@ -5,7 +5,7 @@ use crate::{document, js, overlay, tree};
 use protocol::act::{Focus, Obstacle};
 use protocol::input::Mouse;
 use protocol::page::ContentError;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 
@@ -14,6 +14,8 @@ const FOCUSABLE: &str = "a[href],area[href],button,input,select,textarea,summary
 
 thread_local! {
     static BROWSER_FIRED_EVENT: Cell<bool> = const { Cell::new(false) };
+    /// The element that was last told that it has the focus. The page's own scripts move the focus without telling.
+    static TOLD: RefCell<Option<Element>> = const { RefCell::new(None) };
 }
 
 pub fn focus(Focus { node, select }: Focus) -> Result<Result<(), Obstacle>, ContentError> {
@@ -66,6 +68,8 @@ pub fn move_to(to: Option<&Element>) {
             target.map(|target| js::fire(target, "FocusEvent", kind, &fields));
         }
     };
+    let told = TOLD.replace(to.cloned());
+    let from = if from.as_ref() == to { told } else { from };
     if from.as_ref() != to {
         fire(from.as_ref(), ["blur", "focusout"], to);
         fire(to, ["focus", "focusin"], from.as_ref());

@@ -41,7 +41,12 @@ pub fn edit(request: EditText) -> Result<bool, ContentError> {
     | EditText::Paste { node, .. }) = request;
     let field = tree::connected_element(node)?;
     Ok(match (request, kind_of(&field)) {
-        (EditText::Select(_, start, end), Some(TextKind::Rich)) => rich::Layout::of(&field).select(start, end),
+        (EditText::Select(_, start, end), Some(TextKind::Rich)) => {
+            let is_selected = rich::Layout::of(&field).select(start, end);
+            // Some editors note the selection only when the key that made it comes up.
+            js::fire(&field, "KeyboardEvent", "keyup", &[("key", "Shift".into()), ("keyCode", 16.into())]);
+            is_selected
+        }
         (EditText::Select(_, start, end), Some(TextKind::Code)) => code::select(&field, start, end),
         (EditText::Select(_, start, end), _) => {
             js::call(&field, "setSelectionRange", &[start.into(), end.into()]);
