@@ -31,7 +31,7 @@ pub fn handle(request: &Request, bytes: &[u8]) -> Reply {
             read_table(bytes, source, options).map(|(table, notes)| Reply::Table { table, notes })
         }
         Request::PageImage { page } => page_image(bytes, *page).map(Reply::File),
-        Request::WriteTable { table, format, name } => write_table(table, *format, name).map(Reply::File),
+        Request::WriteTable { table, format, name, .. } => write_table(table, *format, name).map(Reply::File),
     };
     reply.unwrap_or_else(Reply::from)
 }

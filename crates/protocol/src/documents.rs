@@ -22,7 +22,14 @@ pub enum Request {
     /// Answered with [`Reply::File`].
     PageImage { page: u32 },
     /// Answered with [`Reply::File`].
-    WriteTable { table: Table, format: Format, name: String },
+    WriteTable {
+        table: Table,
+        format: Format,
+        name: String,
+        /// The language of the page that the rows came from, as a BCP 47 tag. It helps to tell what `12.500` means.
+        #[serde(default)]
+        language: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

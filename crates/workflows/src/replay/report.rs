@@ -32,7 +32,7 @@ pub(super) async fn save_results(journal: &Journal, fetcher: &Fetcher, rows: &In
     }
     let (stem, extension) = rows.file.rsplit_once('.').unwrap_or((&rows.file, ""));
     let format = if extension.eq_ignore_ascii_case("xlsx") { Format::Xlsx } else { Format::Csv };
-    let request = Request::WriteTable { table, format, name: format!("{stem}-results") };
+    let request = Request::WriteTable { table, format, name: format!("{stem}-results"), language: None };
     let saved = async {
         let Reply::File(file) = reader::call_parser(fetcher, &request, &[]).await? else {
             return Err(TransferError::Failed(t!("rows-no-table")));

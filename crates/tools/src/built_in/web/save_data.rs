@@ -95,8 +95,12 @@ impl Tool for SaveData {
             return Ok(format!("Holding {size}.{repeated} On the last page, call without more to save them.").into());
         }
         let name = args.filename.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "data".into());
-        let Reply::File(file) =
-            reader::call_parser(fetcher, &Request::WriteTable { table, format: args.format, name }, &[]).await?
+        let Reply::File(file) = reader::call_parser(
+            fetcher,
+            &Request::WriteTable { table, format: args.format, name, language: None },
+            &[],
+        )
+        .await?
         else {
             return Err(failed("The table could not be written."));
         };
