@@ -22,6 +22,8 @@ pub struct PageContent<'a> {
     pub images: Vec<(f64, Option<Stream<'a>>)>,
     pub curves: usize,
     pub is_damaged: bool,
+    /// Some of its text was read in a font that stands in for a missing one.
+    pub lacks_font: bool,
 }
 
 impl<'a> PageContent<'a> {
@@ -83,7 +85,9 @@ impl<'a> Interpreter<'a, '_> {
                 (b"q", _) if saved.len() < MAX_SAVED_STATES => saved.push(cursor.state.clone()),
                 (b"Q", _) if let Some(state) = saved.pop() => cursor.state = state,
                 (b"Tf", [Object::Name(name), Object::Number(size)]) => {
-                    cursor.state.font = self.fonts.get(resources.get_font(name).unwrap_or_default(), self.budget)?;
+                    let font = resources.get_font(name);
+                    self.page_content.lacks_font |= font.is_none();
+                    cursor.state.font = self.fonts.get(font.unwrap_or_default(), self.budget)?;
                     cursor.state.size = size.as_f64();
                 }
                 (b"Do", [Object::Name(name)]) if let Some(object) = resources.get_x_object(name) => {

@@ -6,6 +6,7 @@
 mod cells;
 mod columns;
 mod content;
+mod damage;
 mod fonts;
 mod fragments;
 mod lines;
@@ -32,18 +33,44 @@ pub fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Document> {
     let mut budget = ByteBudget::new();
     let pdf = open(bytes, &mut budget)?;
     let count = pdf.pages().len() as u32;
+    let stated_count = damage::stated_page_count(&pdf);
+    let is_damaged = damage::is_cut_off(bytes) || stated_count > Some(count) && damage::lacks_pages(&pdf);
+    let numbers = page_ranges::parse(wanted.unwrap_or_default(), count).map_err(|error| match error {
+        Error::NoSuchPage { .. } if is_damaged => {
+            Error::damaged("PDF", format!("only {count} of its pages can be found"))
+        }
+        error => error,
+    })?;
     let mut fonts = Fonts::new();
     let mut sections = Vec::new();
-    for number in page_ranges::parse(wanted.unwrap_or_default(), count)? {
+    for number in numbers {
         let page_content = content::interpret(&pdf.pages()[number as usize - 1], &mut fonts, &mut budget)?;
-        let gap = gap(&page_content);
+        let mut gap = gap(&page_content);
         // The few characters that are known would be mistaken for the page's text.
-        let text =
-            if gap == Some(MissingText::UnknownCharacters) { String::new() } else { lines::text(&page_content.glyphs) };
+        let is_unknown = gap == Some(MissingText::UnknownCharacters);
+        let mut text = if is_unknown { String::new() } else { lines::text(&page_content.glyphs) };
+        if is_damaged && (page_content.lacks_font || is_unknown) {
+            gap = Some(MissingText::Damaged);
+            text = Some(text).filter(|text| damage::is_legible(text)).unwrap_or_default();
+        }
         sections.push(Section { page: Some(number), sheet: None, text, gap });
     }
     let title = pdf.metadata().title.as_deref().map(unicode::text_string).filter(|title| !title.trim().is_empty());
-    Ok(Document { title, page_count: Some(count), ..Document::new(Kind::Pdf, sections) })
+    let (page_count, notes) = if is_damaged {
+        (stated_count.filter(|stated| *stated >= count), vec![damage_note(count, stated_count)])
+    } else {
+        (Some(count), Vec::new())
+    };
+    Ok(Document { title, page_count, notes, ..Document::new(Kind::Pdf, sections) })
+}
+
+fn damage_note(found: u32, stated: Option<u32>) -> String {
+    let loss = match stated {
+        Some(stated) if stated > found => format!("Only {found} of its {stated} pages can be found"),
+        Some(_) => "Some of its text, or its latest changes, may be missing".to_owned(),
+        None => format!("Only {found} of its pages can be found, and it may have had more"),
+    };
+    format!("The file is damaged or incomplete. {loss}. Download or save it again.")
 }
 
 pub fn page_jpeg(bytes: &[u8], number: u32) -> Result<Vec<u8>> {
@@ -58,7 +85,11 @@ pub fn page_jpeg(bytes: &[u8], number: u32) -> Result<Vec<u8>> {
 
 fn open(bytes: &[u8], budget: &mut ByteBudget) -> Result<Pdf> {
     streams::charge_object_tables(bytes, budget)?;
-    match Pdf::new(bytes.to_vec()) {
+    let pdf = match Pdf::new(bytes.to_vec()) {
+        Err(LoadPdfError::Invalid) if damage::is_cut_off(bytes) => Pdf::new([bytes, damage::SPARE_CATALOG].concat()),
+        pdf => pdf,
+    };
+    match pdf {
         Ok(pdf) if !pdf.pages().is_empty() => Ok(pdf),
         Err(LoadPdfError::Decryption(_)) => Err(Error::Encrypted),
         Ok(_) | Err(LoadPdfError::Invalid) => Err(Error::damaged("PDF", "its pages cannot be found")),

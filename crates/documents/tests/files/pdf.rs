@@ -112,8 +112,53 @@ fn an_encrypted_file_is_named() {
 fn a_file_cut_short_gives_its_whole_pages_and_names_the_rest() {
     let file = Pdf::of(&[&at(50, 0, "Kept"), &at(50, 0, "Lost")]).bytes();
     let cut = &file[..file.windows(7).position(|bytes| bytes == b"6 0 obj").unwrap()];
-    assert_eq!(text(cut), format!("[page 1]\nKept\n\n[page 2]\n[{}]", MissingText::Damaged.explanation()));
+    let pages = format!("[page 1]\nKept\n\n[page 2]\n[{}]\n\n[The file is damaged", MissingText::Damaged.explanation());
+    assert!(text(cut).starts_with(&pages));
     assert_eq!(refusal(&file[..20]), "damaged");
+}
+
+fn six_pages() -> Vec<u8> {
+    Pdf::of(&[at(50, 0, "Some words").as_str(); 6]).bytes()
+}
+
+fn start_of(file: &[u8], text: &str) -> usize {
+    memchr::memmem::find(file, text.as_bytes()).unwrap()
+}
+
+#[test]
+fn a_file_that_lost_pages_never_passes_for_a_shorter_one() {
+    let file = six_pages();
+    let (fourth, index) = (start_of(&file, "9 0 obj"), start_of(&file, "xref"));
+    let mut with_hole = file.clone();
+    with_hole[fourth..index].fill(0);
+    let note = "The file is damaged or incomplete. Only 3 of its 6 pages can be found. Download or save it again.";
+    for damaged in [&file[..fourth], &with_hole] {
+        let document = read(damaged).unwrap();
+        assert_eq!((document.sections.len(), document.page_count, document.notes), (3, Some(6), vec![note.to_owned()]));
+        let options = ReadOptions { pages: Some("5".into()), ..ReadOptions::default() };
+        assert_eq!(documents::read(damaged, &Source::default(), &options).unwrap_err().code(), "damaged");
+    }
+    for length in (10..index).step_by(7) {
+        let said = read(&file[..length]).map_or_else(|error| error.to_string(), |document| document.notes.concat());
+        assert!(said.contains("damaged"), "{length}");
+    }
+}
+
+#[test]
+fn only_objects_after_the_last_end_marker_make_a_file_damaged() {
+    let notes = |end: &str| read([&six_pages(), end.as_bytes()].concat()).unwrap().notes.len();
+    let update = format!("20 0 obj\n<<>>\nendobj\nstartxref\n{}\n%%EOF", start_of(&six_pages(), "xref"));
+    assert_eq!(["", &"\0".repeat(5000), "<html>Served in 2 ms</html>", &update].map(notes), [0; 4]);
+    assert_eq!(notes(&update[..12]), 1);
+}
+
+#[test]
+fn pages_are_found_without_the_catalog_and_lost_fonts_give_no_gibberish() {
+    let file = Pdf::of(&[&at(50, 0, "Plain words"), &at(50, 0, "7UXPSD LVWRULMD")]).bytes();
+    let document = read([b"%PDF-1.7\n", &file[start_of(&file, "3 0 obj")..start_of(&file, "xref")]].concat()).unwrap();
+    let pages: Vec<_> = document.sections.iter().map(|page| (page.text.as_str(), page.gap)).collect();
+    assert_eq!(pages, [("Plain words", Some(MissingText::Damaged)), ("", Some(MissingText::Damaged))]);
+    assert_eq!(document.page_count, None);
 }
 
 #[test]
