@@ -34,9 +34,9 @@ pub enum Error {
     NoSuchPage { page: u32, count: u32 },
     #[error("Page {0} holds no JPEG picture. Take a screenshot of the page instead.")]
     NoPageImage(u32),
-    #[error("The file is {0}, not a table. Use a CSV or XLSX file.")]
+    #[error("The file is {0}, not a table. Use a CSV, XLSX, XLS or ODS file.")]
     NotATable(&'static str),
-    #[error("The file has no rows. Use a CSV or XLSX file with a header and a row for each item.")]
+    #[error("The file has no rows. Use a table with a header and a row for each item.")]
     NoRows,
     #[error("The workbook has several sheets: {}. Name one, or save it as a file of its own.", .0.join(", "))]
     SeveralSheets(Vec<String>),

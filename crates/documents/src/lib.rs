@@ -1,4 +1,4 @@
-//! Turns HTML, PDF, CSV, XLSX and DOCX into text, and tables into files. `docs/documents.md` is the manual.
+//! Turns web pages, PDFs and office files into text, and tables into files. `docs/documents.md` is the manual.
 //!
 //! The crate uses no browser API and no disk. The host runs it in a worker that it can terminate, which limits the time
 //! spent and contains a parser that panics.
@@ -16,7 +16,7 @@ mod table;
 pub use error::{Error, Result};
 pub use protocol::documents::*;
 pub use protocol::file_name::safe_file_name;
-pub use table::write_table;
+pub use table::{write_table, write_table_in_language};
 
 use sniff::Content;
 
@@ -31,7 +31,9 @@ pub fn handle(request: &Request, bytes: &[u8]) -> Reply {
             read_table(bytes, source, options).map(|(table, notes)| Reply::Table { table, notes })
         }
         Request::PageImage { page } => page_image(bytes, *page).map(Reply::File),
-        Request::WriteTable { table, format, name, .. } => write_table(table, *format, name).map(Reply::File),
+        Request::WriteTable { table, format, name, language } => {
+            write_table_in_language(table, *format, name, language.as_deref()).map(Reply::File)
+        }
     };
     reply.unwrap_or_else(Reply::from)
 }
@@ -51,8 +53,7 @@ pub fn handle_json(request: &str, bytes: &[u8]) -> String {
 pub fn read(bytes: &[u8], source: &Source, options: &ReadOptions) -> Result<Document> {
     match sniff::sniff(bytes, source)? {
         Content::Pdf => pdf::read(bytes, options.pages.as_deref()),
-        Content::Docx => Ok(Document::of_text(Kind::Docx, office::docx::read(bytes)?)),
-        Content::Xlsx => Ok(table::document(Kind::Xlsx, office::xlsx::read(bytes)?)),
+        Content::Office(kind) => kind.read(bytes),
         Content::Csv(text) => Ok(table::document(Kind::Csv, vec![table::csv::read(&text)?])),
         Content::Html(text) => Ok(html::read(&text, source.url.as_deref(), options.scope)),
         Content::Json(text) => Ok(Document::of_text(Kind::Json, text)),
@@ -60,16 +61,15 @@ pub fn read(bytes: &[u8], source: &Source, options: &ReadOptions) -> Result<Docu
     }
 }
 
-/// A CSV or XLSX file's header and rows, with notes on what was left out or rewritten.
+/// A CSV file's or a workbook's header and rows, with notes on what was left out or rewritten.
 pub fn read_table(bytes: &[u8], source: &Source, options: &TableOptions) -> Result<(Table, Vec<String>)> {
     let grids = match sniff::sniff(bytes, source)? {
-        Content::Xlsx => office::xlsx::read(bytes)?,
+        Content::Office(kind) => kind.sheets(bytes)?,
         // A CSV file with one column has no delimiter, so it is detected as plain text.
         Content::Csv(text) | Content::Text(text) => vec![table::csv::read(&text)?],
         // Many sites export a web page under the name of a spreadsheet.
         Content::Html(text) => html::largest_table(&text).into_iter().collect(),
         Content::Pdf => return Err(Error::NotATable("a PDF")),
-        Content::Docx => return Err(Error::NotATable("a Word document")),
         Content::Json(_) => return Err(Error::NotATable("JSON")),
     };
     table::select_table(grids, options)

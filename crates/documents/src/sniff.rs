@@ -10,8 +10,7 @@ use protocol::documents::Source;
 
 pub enum Content {
     Pdf,
-    Xlsx,
-    Docx,
+    Office(OfficeKind),
     Html(String),
     Json(String),
     Csv(String),
@@ -21,19 +20,18 @@ pub enum Content {
 const HEAD_BYTES: usize = 1024;
 const HTML_FIRST_TAGS: [&str; 12] =
     ["!doctype html", "html", "head", "body", "title", "meta", "script", "style", "div", "table", "p", "h1"];
-const UNKNOWN_BINARY: Error =
-    Error::Unsupported { what: "of an unknown binary kind", advice: "Use HTML, PDF, DOCX, XLSX, CSV, JSON or text." };
+const UNKNOWN_BINARY: Error = Error::Unsupported {
+    what: "of an unknown binary kind",
+    advice: "Use HTML, PDF, an Office or OpenDocument file, CSV, JSON or text.",
+};
 
 pub fn sniff(bytes: &[u8], source: &Source) -> Result<Content> {
     check_size(bytes.len(), MAX_FILE_BYTES)?;
     let image = |media_type| Err(Error::Image { media_type });
     match bytes {
         [] => Err(Error::Empty),
-        [b'P', b'K', 3, 4, ..] => office::sniff_zip(bytes).map(|kind| match kind {
-            OfficeKind::Xlsx => Content::Xlsx,
-            OfficeKind::Docx => Content::Docx,
-        }),
-        [0xD0, 0xCF, 0x11, 0xE0, ..] => Err(office::compound_file_error(bytes)),
+        [b'P', b'K', 3, 4, ..] => office::sniff_zip(bytes).map(Content::Office),
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => office::sniff_compound_file(bytes).map(Content::Office),
         [0xFF, 0xD8, 0xFF, ..] => image("image/jpeg"),
         [0x89, b'P', b'N', b'G', ..] => image("image/png"),
         [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => image("image/gif"),

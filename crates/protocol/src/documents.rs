@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// BCP 47's tag for what is in no language. No cell of a table with this tag is rewritten.
+pub const NO_LANGUAGE: &str = "zxx";
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Request {
@@ -27,6 +30,7 @@ pub enum Request {
         format: Format,
         name: String,
         /// The language of the page that the rows came from, as a BCP 47 tag. It helps to tell what `12.500` means.
+        /// For rows that are not a page's own text, give [`NO_LANGUAGE`].
         #[serde(default)]
         language: Option<String>,
     },
@@ -95,7 +99,12 @@ pub enum Kind {
     Json,
     Csv,
     Xlsx,
+    Xls,
+    Ods,
     Docx,
+    Odt,
+    Pptx,
+    Odp,
     Pdf,
 }
 
@@ -105,7 +114,7 @@ pub struct Document {
     pub title: Option<String>,
     /// One for each PDF page asked for and each sheet. Other kinds have one in all.
     pub sections: Vec<Section>,
-    /// The number of pages in the whole PDF.
+    /// The number of pages in the whole PDF. A damaged one may not tell.
     pub page_count: Option<u32>,
     /// Every link of a web page, including those outside its article, with each address once.
     pub links: Vec<Link>,

@@ -73,7 +73,8 @@ impl FetchedFile {
     /// Fails if this is a web page though `expected` names another kind of file. That is usually a sign-in page.
     pub fn reject_sign_in_page(self, expected: &str) -> Result<Self, TransferError> {
         let own = expected.rsplit_once('.').map(|(_, own)| own.to_lowercase()).unwrap_or_default();
-        let is_file = ["pdf", "xlsx", "docx", "csv", "zip", "png", "jpg", "jpeg", "mp4"].contains(&own.as_str());
+        let is_file = ["pdf", "xlsx", "ods", "docx", "odt", "pptx", "odp", "csv", "zip", "png", "jpg", "jpeg", "mp4"]
+            .contains(&own.as_str());
         let start = String::from_utf8_lossy(&self.bytes[..self.bytes.len().min(200)]).to_lowercase();
         match is_file
             && self.essence() == "text/html"

@@ -26,7 +26,7 @@ pub struct Flags {
     /// A parameter's value. May be given again
     #[arg(long, value_name = "NAME=VALUE", requires = "workflow", value_parser = name_and_value)]
     param: Vec<(String, String)>,
-    /// Run it for each row of this CSV or XLSX file
+    /// Run it for each row of this CSV, XLSX, XLS or ODS file
     #[arg(long, value_name = "FILE", requires = "workflow")]
     pub rows: Option<PathBuf>,
 }

@@ -1,92 +1,85 @@
-//! Reads a workbook's cells as the text that they stand for.
+//! What all kinds of workbook share: the text that a value stands for, and filling sheets within the limits.
 
 use crate::budget::ByteBudget;
 use crate::error::{Error, Result};
 use crate::limits::MAX_CELLS;
 use crate::table::{Grid, Merge};
-use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
-use std::io::Cursor;
+use calamine::{Data, Dimensions, ExcelDateTime};
 
 /// A small file can describe a huge table: shared strings and merged ranges repeat text, and one distant cell makes a
 /// long row. So both cells and text are counted.
-struct CellBudget {
+pub struct CellBudget {
     cells: usize,
     text: ByteBudget,
 }
 
 impl CellBudget {
-    fn set(&mut self, grid: &mut Grid, (row, column): (usize, usize), text: String) -> Result<()> {
+    pub fn new() -> Self {
+        Self { cells: MAX_CELLS, text: ByteBudget::new() }
+    }
+
+    /// Does nothing if `text` is empty.
+    pub fn set(&mut self, grid: &mut Grid, (row, column): (usize, usize), text: String) -> Result<()> {
+        if text.is_empty() {
+            return Ok(());
+        }
         let length = grid.rows.get(row).map_or(0, Vec::len);
-        let added = (column + 1).saturating_sub(length).max(1) + row.saturating_sub(grid.rows.len());
+        let added = column.saturating_sub(length).saturating_add(row.saturating_sub(grid.rows.len())).saturating_add(1);
         self.cells = self.cells.checked_sub(added).ok_or(Error::TooManyCells)?;
         self.text.spend(text.len())?;
         grid.set(row, column, text);
         Ok(())
     }
-}
 
-pub fn read(bytes: &[u8]) -> Result<Vec<Grid>> {
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-    let mut budget = CellBudget { cells: MAX_CELLS, text: ByteBudget::new() };
-    let sheets = workbook.sheets_metadata().to_vec();
-    let mut grids = Vec::new();
-    for sheet in sheets.into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
-        let grid = read_sheet(&mut workbook, &sheet.name, &mut budget)?;
-        grids.push(Grid { name: Some(sheet.name), hidden: sheet.visible != SheetVisible::Visible, ..grid });
-    }
-    if grids.iter().map(Grid::area).fold(0, usize::saturating_add) > MAX_CELLS {
-        return Err(Error::TooManyCells);
-    }
-    Ok(grids)
-}
-
-fn damaged(error: XlsxError) -> Error {
-    Error::damaged("workbook", error)
-}
-
-fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, budget: &mut CellBudget) -> Result<Grid> {
-    let mut grid = Grid::default();
-    let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
-    while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
-        let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
-        let text = text(cell.get_value(), format.map_or("", |format| &format.format_code));
-        let (row, column) = cell.get_position();
-        if !text.is_empty() {
-            budget.set(&mut grid, (row as usize, column as usize), text)?;
-        }
-    }
-    drop(reader);
-    let (last_row, last_column) = (grid.rows.len().saturating_sub(1), grid.width().saturating_sub(1));
-    for range in workbook.merge_cells_by_sheet_name(name).map_err(damaged)? {
-        let rows = range.start.0 as usize..=last_row.min(range.end.0 as usize);
-        let columns = range.start.1 as usize..=last_column.min(range.end.1 as usize);
-        let text = grid.cell(*rows.start(), *columns.start()).to_owned();
-        if !text.is_empty() {
-            for place in rows.clone().flat_map(|row| columns.clone().map(move |column| (row, column))) {
-                budget.set(&mut grid, place, text.clone())?;
+    /// Gives each cell of a range the text of its first, as far as the sheet has rows and columns.
+    pub fn merge(&mut self, grid: &mut Grid, ranges: impl IntoIterator<Item = Merge>) -> Result<()> {
+        let (last_row, last_column) = (grid.rows.len().saturating_sub(1), grid.width().saturating_sub(1));
+        for range in ranges {
+            let rows = *range.rows.start()..=last_row.min(*range.rows.end());
+            let columns = *range.columns.start()..=last_column.min(*range.columns.end());
+            let text = grid.cell(*rows.start(), *columns.start()).to_owned();
+            if !text.is_empty() {
+                for place in rows.clone().flat_map(|row| columns.clone().map(move |column| (row, column))) {
+                    self.set(grid, place, text.clone())?;
+                }
+                grid.merges.push(Merge { rows, columns });
             }
-            grid.merges.push(Merge { rows, columns });
         }
+        Ok(())
     }
-    Ok(grid)
 }
 
-fn text(value: &DataRef, format: &str) -> String {
+pub fn empty_sheet(name: &str, hidden: bool) -> Grid {
+    Grid { name: Some(name.into()), hidden, is_typed: true, ..Grid::default() }
+}
+
+pub fn merge_of(range: &Dimensions) -> Merge {
+    Merge {
+        rows: range.start.0 as usize..=range.end.0 as usize,
+        columns: range.start.1 as usize..=range.end.1 as usize,
+    }
+}
+
+pub fn within_limit(grids: Vec<Grid>) -> Result<Vec<Grid>> {
+    let cells = grids.iter().map(Grid::area).fold(0, usize::saturating_add);
+    if cells > MAX_CELLS { Err(Error::TooManyCells) } else { Ok(grids) }
+}
+
+pub fn text(value: &Data, format: &str) -> String {
     match value {
-        DataRef::Empty => String::new(),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.trim().to_owned(),
-        DataRef::SharedString(text) => text.trim().to_owned(),
-        DataRef::Int(whole) => number(*whole as f64, format),
-        DataRef::Float(value) => number(*value, format),
-        DataRef::Bool(value) => if *value { "TRUE" } else { "FALSE" }.to_owned(),
-        DataRef::DateTime(time) => date(time),
-        DataRef::Error(error) => error.to_string(),
+        Data::Empty => String::new(),
+        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => text.trim().to_owned(),
+        Data::Int(whole) => number(*whole as f64, format),
+        Data::Float(value) => number(*value, format),
+        Data::Bool(value) => if *value { "TRUE" } else { "FALSE" }.to_owned(),
+        Data::DateTime(time) => date(time),
+        Data::Error(error) => error.to_string(),
     }
 }
 
 /// The full value, not rounded for display. Only formats that change the meaning are applied: percentages and leading
 /// zeros.
-fn number(value: f64, format: &str) -> String {
+pub fn number(value: f64, format: &str) -> String {
     // Like Excel, keep 15 digits, which hides the error of binary fractions.
     let tidy = |value: f64| format!("{value:.14e}").parse().unwrap_or(value);
     if format.ends_with("0%") {
@@ -100,7 +93,7 @@ fn number(value: f64, format: &str) -> String {
     }
 }
 
-fn date(time: &ExcelDateTime) -> String {
+pub fn date(time: &ExcelDateTime) -> String {
     let days = time.as_f64();
     if time.is_duration() || (0.0..1.0).contains(&days) {
         let (sign, seconds) = (if days < 0.0 { "-" } else { "" }, (days.abs() * 86_400.0).round() as u64);

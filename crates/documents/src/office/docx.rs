@@ -109,10 +109,10 @@ impl MarkdownWriter<'_> {
 
     fn table(&mut self, table: &Element) -> Option<String> {
         let mut rows: Vec<Vec<String>> = Vec::new();
-        for row in children_named(table, "tr").into_iter().filter(|row| row.at(&["trPr", "del"]).is_none()) {
+        for row in table.find_all("tr").into_iter().filter(|row| row.at(&["trPr", "del"]).is_none()) {
             let count = |value: Option<&str>| value?.parse().ok().filter(|count| *count <= MAX_COLUMNS);
             let mut cells = vec![String::new(); count(row.value(&["trPr", "gridBefore"])).unwrap_or(0)];
-            for cell in children_named(row, "tc") {
+            for cell in row.find_all("tc") {
                 let continues = cell.at(&["tcPr", "vMerge"]).is_some_and(|it| it.attribute("val") != Some("restart"));
                 let above = rows.last().and_then(|above| above.get(cells.len())).filter(|_| continues);
                 let end = cells.len() + count(cell.value(&["tcPr", "gridSpan"])).unwrap_or(1).max(1);
@@ -127,13 +127,4 @@ impl MarkdownWriter<'_> {
 
 fn is_on(switch: &Element) -> bool {
     !matches!(switch.attribute("val"), Some("0" | "false" | "off"))
-}
-
-/// The children called `name`, also those that a content control wraps.
-fn children_named<'a>(parent: &'a Element, name: &str) -> Vec<&'a Element> {
-    parent
-        .children
-        .iter()
-        .flat_map(|child| if child.name == name { vec![child] } else { children_named(child, name) })
-        .collect()
 }

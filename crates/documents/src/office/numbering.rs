@@ -45,7 +45,7 @@ impl<'a> Numbering<'a> {
     }
 }
 
-fn format_number(number: u32, format: &str) -> String {
+pub fn format_number(number: u32, format: &str) -> String {
     let text = match (format, number) {
         ("lowerLetter" | "upperLetter", 1..=26) => char::from(b'a' + number as u8 - 1).to_string(),
         ("lowerRoman" | "upperRoman", 1..40) => {

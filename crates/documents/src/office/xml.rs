@@ -17,7 +17,10 @@ pub struct Element {
     pub name: String,
     attributes: Vec<(String, String)>,
     pub children: Vec<Element>,
+    /// The text before the first child.
     pub text: String,
+    /// The text between this element and its next sibling.
+    pub tail: String,
 }
 
 impl Element {
@@ -35,6 +38,23 @@ impl Element {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
+    /// Without their prefixes, two attributes may have the same name.
+    pub fn attributes_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        self.attributes.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn number(&self, attribute: &str) -> Option<usize> {
+        self.attribute(attribute)?.parse().ok()
+    }
+
+    /// The outermost elements called `name`, at any depth.
+    pub fn find_all(&self, name: &str) -> Vec<&Self> {
+        self.children
+            .iter()
+            .flat_map(|child| if child.name == name { vec![child] } else { child.find_all(name) })
+            .collect()
+    }
+
     pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
         self.children.iter().filter(move |child| child.name == name)
     }
@@ -46,6 +66,10 @@ impl Element {
     /// The `val` attribute of the element at `path`, which is how Word stores a property.
     pub fn value(&self, path: &[&str]) -> Option<&str> {
         self.at(path)?.attribute("val")
+    }
+
+    fn push_text(&mut self, text: &str) {
+        self.children.last_mut().map_or(&mut self.text, |child| &mut child.tail).push_str(text);
     }
 
     fn new(tag: &BytesStart) -> Result<Self> {
@@ -82,9 +106,9 @@ fn parse(xml: &str) -> Result<Element> {
                 child.children.shrink_to_fit();
                 current.children.push(child);
             }
-            Event::Text(text) => current.text += &text,
-            Event::CData(text) => current.text += &text,
-            Event::GeneralRef(name) => current.text += &escape::unescape(&format!("&{};", &*name)).map_err(damaged)?,
+            Event::Text(text) => current.push_text(&text),
+            Event::CData(text) => current.push_text(&text),
+            Event::GeneralRef(name) => current.push_text(&escape::unescape(&format!("&{};", &*name)).map_err(damaged)?),
             Event::Eof if ancestors.is_empty() => return Ok(current.children.pop().unwrap_or_default()),
             Event::Eof => return Err(damaged("its text breaks off")),
             Event::Empty(_) | Event::Comment(_) | Event::Decl(_) | Event::PI(_) | Event::DocType(_) => {}

@@ -11,6 +11,10 @@ const MAX_TITLE_ROWS: usize = 20;
 pub struct Grid {
     pub name: Option<String>,
     pub hidden: bool,
+    /// The file says which cells are numbers, as a workbook does, so no text is taken for one.
+    pub is_typed: bool,
+    /// A BCP 47 tag.
+    pub language: Option<String>,
     /// Trimmed cells, in rows of any length. Each cell of a merged range has the range's text.
     pub rows: Vec<Vec<String>>,
     pub merges: Vec<Merge>,

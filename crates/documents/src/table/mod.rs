@@ -3,16 +3,19 @@
 mod cell;
 pub mod csv;
 mod grid;
+mod look_alikes;
 pub mod markdown;
+mod notation;
 mod numbers;
 mod suspect_rows;
 mod write;
 mod write_xlsx;
 
 pub use grid::{Grid, Merge};
-pub use write::write_table;
+pub use write::{write_table, write_table_in_language};
 
 use crate::error::{Error, Result};
+use numbers::Outcome;
 use protocol::documents::{Document, Kind, Section, Table, TableOptions};
 
 /// Every visible sheet as Markdown, under its title rows.
@@ -24,8 +27,8 @@ pub fn document(kind: Kind, grids: Vec<Grid>) -> Document {
             continue;
         }
         let (sheet, header) = (grid.name.clone(), grid.find_header());
-        let (mut lines, mut table) = grid.split_at(header);
-        document.notes.extend(numbers::normalise(&mut table));
+        let (mut lines, table, notes) = read_from(grid, header);
+        document.notes.extend(notes);
         lines.push(markdown::table(&table.header, &table.rows));
         document.sections.push(Section { sheet, text: lines.join("\n\n"), ..Section::default() });
     }
@@ -54,14 +57,25 @@ pub fn select_table(grids: Vec<Grid>, options: &TableOptions) -> Result<(Table, 
         Some(row) => row.checked_sub(1).filter(|index| grid.has_text_in(*index)).ok_or(Error::NoSuchHeader(row))?,
         None => grid.find_header(),
     };
-    let (titles, mut table) = grid.split_at(header);
+    let (titles, mut table, mut notes) = read_from(grid, header);
     table.header = distinct_names(&table.header, table.header.len());
-    let mut notes = numbers::normalise(&mut table);
     if !titles.is_empty() {
         notes.insert(0, format!("Row {} is taken as the header, and the rows above it are left out.", header + 1));
     }
     notes.extend(suspect_rows::notes(&table));
     Ok((table, notes))
+}
+
+/// The lines above the header, the table with its numbers in plain form, and notes on those.
+fn read_from(mut grid: Grid, header: usize) -> (Vec<String>, Table, Vec<String>) {
+    let (is_typed, language) = (grid.is_typed, grid.language.take());
+    let (titles, mut table) = grid.split_at(header);
+    let outcomes = if is_typed { Vec::new() } else { numbers::normalise(&mut table, language.as_deref()) };
+    // Here a cell that is kept looks the same as a number would, unless it has a comma.
+    let is_news = |outcome: &Outcome| !matches!(outcome, Outcome::Ambiguous(cell) if !cell.contains(','));
+    let outcomes = outcomes.iter().enumerate().filter(|(_, it)| is_news(it) && !matches!(it, Outcome::Kept(_)));
+    let notes = outcomes.filter_map(|(column, outcome)| outcome.note(&table, column)).collect();
+    (titles, table, notes)
 }
 
 /// A name for each of `width` columns, none empty and no two alike.

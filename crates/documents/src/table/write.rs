@@ -1,6 +1,7 @@
 //! Writes a table as a file. Its text came from a page, so none of it may become a formula or markup.
 
 use super::cell::Cell;
+use super::numbers::Outcome;
 use super::{distinct_names, markdown, numbers, write_xlsx};
 use crate::error::{Error, Result};
 use crate::limits::MAX_CELLS;
@@ -10,6 +11,11 @@ use serde_json::Value;
 
 /// `name` is a suggestion, which is made safe and given the format's extension.
 pub fn write_table(table: &Table, format: Format, name: &str) -> Result<File> {
+    write_table_in_language(table, format, name, None)
+}
+
+/// [`write_table`] for cells from a page whose language, a BCP 47 tag, helps to tell what its numbers mean.
+pub fn write_table_in_language(table: &Table, format: Format, name: &str, language: Option<&str>) -> Result<File> {
     let width = table.rows.iter().map(Vec::len).fold(table.header.len(), usize::max);
     if width == 0 {
         return Err(Error::NoRows);
@@ -22,8 +28,9 @@ pub fn write_table(table: &Table, format: Format, name: &str) -> Result<File> {
     if !plain.header.is_empty() {
         plain.header.resize(width, String::new());
     }
-    let notes = if format == Format::Md { Vec::new() } else { numbers::normalise(&mut plain) };
-    let body = typed_cells(&plain.rows, width);
+    let columns = if format == Format::Md { Vec::new() } else { numbers::normalise(&mut plain, language) };
+    let notes = columns.iter().enumerate().filter_map(|(column, outcome)| outcome.note(&plain, column)).collect();
+    let body = typed_cells(&plain.rows, &columns);
     let header: Vec<_> = plain.header.iter().map(|name| Cell::Text(name)).collect();
     let (extension, media_type, bytes) = match format {
         Format::Csv => ("csv", "text/csv", csv(&header, &body)?),
@@ -34,14 +41,12 @@ pub fn write_table(table: &Table, format: Format, name: &str) -> Result<File> {
     Ok(File { name: safe_file_name(name, Some(extension)), media_type: media_type.into(), bytes, notes })
 }
 
-/// Decides which cells are numbers. One code, such as the postcode 01234, makes its whole column text, so that 90210
-/// sorts with it.
-fn typed_cells(rows: &[Vec<String>], width: usize) -> Vec<Vec<Cell<'_>>> {
-    let has_codes: Vec<_> = (0..width).map(|column| rows.iter().any(|row| numbers::is_code(&row[column]))).collect();
-    let cell = |(text, has_codes): (_, &bool)| {
-        if !has_codes && numbers::is_number(text) { Cell::Number(text) } else { Cell::Text(text) }
+fn typed_cells<'a>(rows: &'a [Vec<String>], columns: &[Outcome]) -> Vec<Vec<Cell<'a>>> {
+    let cell = |(text, column): (&'a String, &Outcome)| match column {
+        Outcome::Numbers(_) if numbers::has_digit(text) => Cell::Number(text),
+        _ => Cell::Text(text),
     };
-    rows.iter().map(|row| row.iter().map(String::as_str).zip(&has_codes).map(cell).collect()).collect()
+    rows.iter().map(|row| row.iter().zip(columns).map(cell).collect()).collect()
 }
 
 fn csv(header: &[Cell], body: &[Vec<Cell>]) -> Result<Vec<u8>> {
@@ -60,16 +65,22 @@ fn csv(header: &[Cell], body: &[Vec<Cell>]) -> Result<Vec<u8>> {
 
 fn could_be_formula(text: &str) -> bool {
     let text = text.trim_start();
-    text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && text != "-" && !numbers::is_number(text)
+    let is_part_of_amount =
+        |it: char| it.is_ascii_digit() || matches!(it, '.' | ',' | '%' | ' ' | '\u{A0}' | '\u{202F}');
+    let is_negative_amount = text.strip_prefix('-').is_some_and(|rest| rest.chars().all(is_part_of_amount));
+    text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && !is_negative_amount
 }
 
+/// Numbers are written digit for digit, which `serde_json` would not do for `1.10`.
 fn json(names: &[String], body: &[Vec<Cell>]) -> Vec<u8> {
-    let value = |cell: &Cell| match *cell {
-        Cell::Number(text) => text.parse().map_or_else(|_| text.into(), Value::Number),
-        Cell::Text(text) => text.into(),
+    let member = |(name, cell): (&String, &Cell)| match *cell {
+        Cell::Number(digits) => format!("    {}: {digits}", Value::from(name.as_str())),
+        Cell::Text(text) => format!("    {}: {}", Value::from(name.as_str()), Value::from(text)),
     };
-    let rows = body.iter().map(|row| Value::Object(names.iter().cloned().zip(row.iter().map(value)).collect()));
-    format!("{:#}\n", rows.collect::<Value>()).into_bytes()
+    let object = |row: &Vec<Cell>| {
+        format!("\n  {{\n{}\n  }}", names.iter().zip(row).map(member).collect::<Vec<_>>().join(",\n"))
+    };
+    format!("[{}\n]\n", body.iter().map(object).collect::<Vec<_>>().join(",")).into_bytes()
 }
 
 fn md(table: &Table) -> Vec<u8> {

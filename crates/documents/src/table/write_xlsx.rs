@@ -60,7 +60,8 @@ fn workbook_bytes(header: &[Cell], body: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxEr
 /// Shows as many decimals as the page did, so that 1.50 does not become 1.5.
 fn number_format(decimals: usize) -> Format {
     match decimals {
-        0 => Format::new(),
+        // The General format would show twelve digits with an exponent.
+        0 => Format::new().set_num_format("0"),
         _ => Format::new().set_num_format(format!("0.{}", "0".repeat(decimals))),
     }
 }

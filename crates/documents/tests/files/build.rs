@@ -12,6 +12,13 @@ pub fn zip(parts: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
+/// The container of Office's old formats, with one stream.
+pub fn compound_file(stream: &str, content: &[u8]) -> Vec<u8> {
+    let mut file = cfb::CompoundFile::create_with_version(cfb::Version::V3, Cursor::new(Vec::new())).unwrap();
+    file.create_stream(stream).unwrap().write_all(content).unwrap();
+    file.into_inner().into_inner()
+}
+
 /// Each sheet is its attributes and its XML. Styles 1 to 5 are a date, a date and time, a time, a percentage and `00000`.
 pub fn xlsx(settings: &str, sheets: &[(&str, &str)]) -> Vec<u8> {
     let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";

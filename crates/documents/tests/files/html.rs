@@ -52,6 +52,47 @@ fn the_article_leaves_out_the_menus_and_the_links_do_not() {
     assert!(page(&html, Scope::Page).text().ends_with("Imprint"));
 }
 
+fn with_menus(content: &str) -> String {
+    let menu = "<h3>Tools</h3><ul><li><a href=/r>Random page</a><li><a href=/c>Recent changes</a></ul>".repeat(9);
+    format!(
+        "<title>Tarn - Club</title><div role=banner>Club</div><div role=main><h1>Tarn</h1><nav>{menu}</nav>\
+        <div><a href=#menu>Jump to navigation</a></div>{content}</div><div id=menu role=navigation>{menu}</div>\
+        <div role=contentinfo>Privacy policy</div>"
+    )
+}
+
+#[test]
+fn a_short_page_or_a_list_comes_without_its_navigation() {
+    assert_eq!(page(&with_menus("<p>A village.</p>"), Scope::Article).text(), "# Tarn\n\nA village.");
+    let items: String = (0..40).map(|item| format!("<li><a href=/{item}>River {item}</a></li>")).collect();
+    let pager = "<nav><a href=/next rel=next>More</a></nav>";
+    let text = page(&with_menus(&format!("<ul>{items}</ul>{pager}")), Scope::Article).text();
+    assert!(text.starts_with("# Tarn\n\n- [River 0]") && text.ends_with("[More](https://shop.example/next)"), "{text}");
+    assert_eq!(text.matches("[River").count(), 40);
+}
+
+#[test]
+fn a_page_that_is_only_navigation_and_a_front_page_keep_it() {
+    assert!(page(&with_menus(""), Scope::Article).text().contains("Random page"));
+    let source = Source { url: Some("https://shop.example/".into()), ..Source::default() };
+    let front = documents::read(with_menus("<p>Welcome.").as_bytes(), &source, &ReadOptions::default()).unwrap();
+    assert!(front.text().contains("Random page"));
+}
+
+#[test]
+fn headings_lose_their_controls_and_keep_their_words() {
+    let prose = "The river rises in the fells, and runs south to the sea. ".repeat(12);
+    let headings = [
+        ("<h2><span id=Comments>Comments</span><span>[<a href=?action=edit>edit</a>]</span></h2>", "Comments"),
+        ("<div><h2>Cours</h2><span><a href=/e title='Modifier la section : Cours'>modifier</a></span></div>", "Cours"),
+        ("<h2>Fish<a href=#fish>¶</a></h2>", "Fish"),
+        ("<h2>Maps <a href=/m>[PDF]</a></h2>", "Maps [[PDF]](https://shop.example/m)"),
+    ];
+    let content: String = headings.iter().map(|(html, _)| format!("{html}<p>{prose}</p>")).collect();
+    let expected: String = headings.iter().map(|(_, text)| format!("\n\n## {text}\n\n{}", prose.trim())).collect();
+    assert_eq!(page(&with_menus(&content), Scope::Article).text(), format!("# Tarn{expected}"));
+}
+
 #[test]
 fn a_page_without_an_article_is_read_whole() {
     let items: String = (0..300).map(|item| format!("<li><a href=/{item}>Item {item}</a> $5</li>")).collect();

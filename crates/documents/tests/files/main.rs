@@ -5,11 +5,15 @@ mod build;
 mod docx;
 mod html;
 mod interface;
+mod numbers;
+mod open_document;
 mod pdf;
 mod pdf_layout;
+mod pptx;
 mod tables;
 mod text;
 mod writing;
+mod xls;
 
 use documents::{Document, ReadOptions, Source, Table, TableOptions};
 

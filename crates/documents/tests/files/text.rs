@@ -78,10 +78,8 @@ fn what_cannot_be_read_is_named() {
     assert_eq!([refusal(""), refusal(" \n")], ["empty"; 2]);
     assert_eq!(read(b"\x89PNG\r\n"), Err(Error::Image { media_type: "image/png" }));
     assert_eq!(refusal((0..=255).collect::<Vec<u8>>()), "unsupported");
-    assert!(read(build::zip(&[("ppt/presentation.xml", "")])).unwrap_err().to_string().contains("PowerPoint"));
-    assert!(read(b"\xD0\xCF\x11\xE0").unwrap_err().to_string().contains("Save it as XLSX"));
-    let name = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes);
-    assert_eq!(refusal(b"\xD0\xCF\x11\xE0".iter().copied().chain(name).collect::<Vec<_>>()), "encrypted");
+    assert!(read(build::compound_file("WordDocument", b"")).unwrap_err().to_string().contains("Save it as DOCX"));
+    assert_eq!(refusal(build::compound_file("EncryptedPackage", b"")), "encrypted");
     assert_eq!(refusal(&build::xlsx("", &[])[..200]), "damaged");
 }
 

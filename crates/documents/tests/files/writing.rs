@@ -10,7 +10,7 @@ fn sample() -> Table {
     table(&[
         ["=Name", "Zip", "Id", "Price", "Change"],
         ["=HYPERLINK(\"x\")", "01234", "4111111111111111", "1,234.50", "-3"],
-        ["@Zoë <b> & _x0041_", "90210", "7", "n/a", "+1+1"],
+        ["@Zoë <b> & _x0041_", "90210", "7", "n/a", "+A+B"],
     ])
 }
 
@@ -31,7 +31,7 @@ fn in_a_workbook_text_stays_text_and_numbers_stay_numbers() {
         rows[1],
         ["=HYPERLINK(\"x\")".into(), "01234".into(), "4111111111111111".into(), Data::Float(1234.5), Data::Float(-3.0)]
     );
-    assert_eq!(rows[2], ["@Zoë <b> & _x0041_", "90210", "7", "n/a", "+1+1"].map(Data::from));
+    assert_eq!(rows[2], ["@Zoë <b> & _x0041_", "90210", "7", "n/a", "+A+B"].map(Data::from));
 }
 
 #[test]
@@ -88,8 +88,9 @@ fn a_table_past_the_size_of_a_sheet_is_refused_not_cut() {
 #[test]
 fn in_csv_nothing_begins_a_formula() {
     let expected = "\u{FEFF}'=Name,Zip,Id,Price,Change\r\n\"'=HYPERLINK(\"\"x\"\")\",01234,4111111111111111,1234.50,-3\r\n\
-        '@Zoë <b> & _x0041_,90210,7,n/a,'+1+1\r\n";
+        '@Zoë <b> & _x0041_,90210,7,n/a,'+A+B\r\n";
     assert_eq!(written(&sample(), Format::Csv), expected);
+    assert_eq!(written(&table(&[["a"], ["-5%"], ["-1+1"]]), Format::Csv), "\u{FEFF}a\r\n-5%\r\n'-1+1\r\n");
     assert_eq!(written(&table(&[["a"], ["\t =1"], ["-"]]), Format::Csv), "\u{FEFF}a\r\n'\t =1\r\n-\r\n");
 }
 

@@ -24,7 +24,7 @@ workflow-repair = The model repaired it
 workflow-repair-keep = Save the repair
 workflow-repair-drop = Discard
 command-workflow = Show your workflows
-flag-run = Run one by name, with any name=value; for each row, if a CSV or XLSX is attached
+flag-run = Run one by name, with any name=value; for each row, if a CSV or spreadsheet is attached
 flag-save = Save the latest task under this name
 flag-export = Download one as JSON
 flag-import = Choose a file to import

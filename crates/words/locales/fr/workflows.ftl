@@ -24,7 +24,7 @@ workflow-repair = Le modèle l’a réparé
 workflow-repair-keep = Garder la réparation
 workflow-repair-drop = Abandonner
 command-workflow = Afficher vos scénarios
-flag-run = En lancer un par son nom, avec des nom=valeur ; pour chaque ligne si un CSV ou XLSX est joint
+flag-run = En lancer un par son nom, avec des nom=valeur ; pour chaque ligne si un CSV ou un classeur est joint
 flag-save = Enregistrer la dernière tâche sous ce nom
 flag-export = En télécharger un en JSON
 flag-import = Choisir un fichier à importer

@@ -20,7 +20,7 @@ workflow-repair = 模型已修复此工作流
 workflow-repair-keep = 保存修复
 workflow-repair-drop = 放弃
 command-workflow = 显示你的工作流
-flag-run = 按名称运行，可附带 名称=值；如附有 CSV 或 XLSX，则逐行运行
+flag-run = 按名称运行，可附带 名称=值；如附有 CSV 或电子表格，则逐行运行
 flag-save = 以此名称保存最近的任务
 flag-export = 下载为 JSON
 flag-import = 选择要导入的文件

@@ -3,7 +3,7 @@
 use crate::rows::PROBLEM_FIELD;
 use host::Blob;
 use journal::{Ending, Journal};
-use protocol::documents::{Format, Reply, Request};
+use protocol::documents::{Format, NO_LANGUAGE, Reply, Request};
 use protocol::ids::Origin;
 use protocol::journal::{EndStatus, ItemStatus, LedgerItem};
 use protocol::workflow::InputRows;
@@ -31,8 +31,10 @@ pub(super) async fn save_results(journal: &Journal, fetcher: &Fetcher, rows: &In
         row.extend([outcome, problem(item)]);
     }
     let (stem, extension) = rows.file.rsplit_once('.').unwrap_or((&rows.file, ""));
-    let format = if extension.eq_ignore_ascii_case("xlsx") { Format::Xlsx } else { Format::Csv };
-    let request = Request::WriteTable { table, format, name: format!("{stem}-results"), language: None };
+    let is_workbook = ["xlsx", "xls", "ods"].iter().any(|kind| extension.eq_ignore_ascii_case(kind));
+    let format = if is_workbook { Format::Xlsx } else { Format::Csv };
+    let request =
+        Request::WriteTable { table, format, name: format!("{stem}-results"), language: Some(NO_LANGUAGE.into()) };
     let saved = async {
         let Reply::File(file) = reader::call_parser(fetcher, &request, &[]).await? else {
             return Err(TransferError::Failed(t!("rows-no-table")));

@@ -118,7 +118,7 @@ fn run_controls(entry: Entry) -> AnyView {
     let pick = move || _ = dom::find(&selector).map(|input| input.click());
     view! {
         {parameters.into_iter().map(field).collect_view()}
-        <input type="file" id=picker class="rows" accept=".csv,.tsv,.txt,.xlsx" hidden on:change=for_rows />
+        <input type="file" id=picker class="rows" accept=".csv,.tsv,.txt,.xlsx,.xls,.ods" hidden on:change=for_rows />
         <div class="actions">
             {button("button primary", t!("workflow-run"), once)}
             {has_parameters.then(|| button("button", t!("workflow-run-rows"), pick))}

@@ -103,8 +103,9 @@ pub async fn command(panel: Panel, action: WorkflowAction) -> Option<()> {
             let (saved, values) = named(&text).await?;
             // An attached table supplies the rows, unless the workflow could mean to upload it.
             let uploads = panel.tools.with_untracked(|tools| tools.uploads(&saved.workflow));
-            let is_table =
-                |file: &Attachment| [".csv", ".tsv", ".xlsx"].iter().any(|it| file.name.to_lowercase().ends_with(it));
+            let is_table = |file: &Attachment| {
+                [".csv", ".tsv", ".xlsx", ".xls", ".ods"].iter().any(|it| file.name.to_lowercase().ends_with(it))
+            };
             let rows = panel.drafts.get(panel.tab_id()).files.into_iter().find(|file| is_table(file) && !uploads);
             run(panel, WorkflowSource::Saved(saved.id), values, rows).await
         }
