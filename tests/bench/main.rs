@@ -1,5 +1,6 @@
 //! The benchmarks, one module each. `cargo xtask bench NAME` builds the extension and runs one.
 
+mod banners;
 mod browsers;
 mod gate;
 mod hold;
@@ -23,6 +24,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 enum Benchmark {
+    /// What looking for cookie banners costs pages that have none.
+    Banners(Browsers),
     /// Labelled steps on real applications: which get a card, and whether any changes stored content without one.
     Gate(gate::Options),
     /// What holding requests costs a page that makes 200 harmless ones.
@@ -50,6 +53,7 @@ enum Benchmark {
 #[tokio::main]
 async fn main() -> Result<()> {
     match Benchmark::parse() {
+        Benchmark::Banners(browsers) => banners::run(browsers.chosen()).await,
         Benchmark::Gate(options) => gate::run(options).await,
         Benchmark::Hold(browsers) => hold::run(browsers.chosen()).await,
         Benchmark::Miniwob(options) => miniwob::run(options).await,

@@ -4,6 +4,7 @@
 mod acting;
 mod apps;
 mod context_window;
+mod cookie_banners;
 mod dev;
 mod files;
 mod gate;

@@ -52,7 +52,11 @@ impl Task {
         self.extension = dir.path().join("unpacked");
         runner::archive::unzip(&zip, &self.extension).unwrap();
         let notices = std::fs::read_to_string(self.extension.join("THIRD-PARTY-NOTICES.txt")).unwrap();
-        assert!(["\nleptos ", "Mozilla Public License", "PDFium", "Adobe"].iter().all(|name| notices.contains(name)));
+        assert!(
+            ["\nleptos ", "\n@duckduckgo/autoconsent ", "Mozilla Public License", "PDFium", "Adobe"]
+                .iter()
+                .all(|name| notices.contains(name))
+        );
         dir
     }
 

@@ -13,3 +13,41 @@ declare var outriggerExchange: (orders: string) => Promise<string>;
 declare const wasm_bindgen: { initSync(options: { module: unknown }): unknown };
 /** wasm2js's output, which the build inserts. */
 declare function instantiate(imports: object): object;
+/** The document in which cookie banners are looked for. */
+declare var outriggerBannerDocument: Document | undefined;
+/** The parts of `@duckduckgo/autoconsent` that the build hands on. */
+declare var outriggerAutoconsent: {
+  rules: unknown;
+  filterCompactRules(rules: unknown, context: { url: string; mainFrame: boolean }): unknown;
+  decodeRules(rules: unknown): unknown[];
+  dynamicCMPs: (new (host: object) => ConsentRule)[];
+  AutoConsentCMP: new (rule: unknown, host: object) => ConsentRule;
+  DomActions: new () => {
+    elementSelector(selector: unknown): Element[];
+    elementExists(selector: unknown): boolean;
+    elementVisible(selector: unknown, check?: string): boolean;
+    cookieContains(text: string): boolean;
+  };
+  classifyButtonTextRegex(label: string): "reject" | "settings" | "accept" | "acknowledge" | "other";
+  checkHeuristicPatterns(text: string): { patterns: string[] };
+  isExcludedPopup(text: string): boolean;
+};
+/** Its methods that act are left out, so that calling one is a type error. */
+interface ConsentRule {
+  rule?: { optOut: unknown[] };
+  prehideSelectors?: string[];
+  mainWorldEval(): Promise<boolean>;
+  checkRunContext(): boolean;
+  detectCmp(): Promise<boolean>;
+  detectPopup(): Promise<boolean>;
+}
+type ButtonMeaning = "decline" | "accept" | "settings" | "save" | "other";
+interface BannerWords {
+  meaning(label: string): ButtonMeaning;
+  meansAll(label: string): boolean;
+  isAboutConsent(text: string): boolean;
+  announcesCookies(text: string): boolean;
+  mayHideConsent(text: string): boolean;
+  isReversedSwitch(label: string): boolean;
+}
+declare var outriggerBannerWords: BannerWords;

@@ -28,7 +28,7 @@ pub fn dist(options: &Options) -> Result<()> {
         build::build(Profile { fast: false })?;
         packages.push(plugin::pack(Profile { fast: false }, &out)?);
     }
-    let notices = notices::generate(&build::MODULES)?;
+    let notices = extension_notices()?;
     for browser in Browser::ALL {
         packages.push(pack(browser, &notices, &out)?);
     }
@@ -36,6 +36,10 @@ pub fn dist(options: &Options) -> Result<()> {
         println!("{} ({:.1} MB)", package.display(), fs::metadata(&package)?.len() as f64 / 1e6);
     }
     Ok(())
+}
+
+fn extension_notices() -> Result<String> {
+    notices::generate(&build::MODULES, &[build::autoconsent::package()?])
 }
 
 fn pack(browser: Browser, notices: &str, out: &Path) -> Result<PathBuf> {
@@ -60,7 +64,7 @@ fn pack(browser: Browser, notices: &str, out: &Path) -> Result<PathBuf> {
 pub fn lint() -> Result<()> {
     setup::node()?;
     let (out, modules) = (tempfile::tempdir()?, npm::install("addons-linter", &[LINTER])?);
-    let package = pack(Browser::Firefox, &notices::generate(&build::MODULES)?, out.path())?;
+    let package = pack(Browser::Firefox, &extension_notices()?, out.path())?;
     npm::command("node")?.arg(modules.join("addons-linter/bin/addons-linter")).arg("--boring").arg(package).run()
 }
 

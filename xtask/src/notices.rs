@@ -1,4 +1,4 @@
-//! The licence notices of the crates that are compiled into a package.
+//! The licence notices of the crates and npm packages that are built into a package.
 
 use crate::files::walk;
 use crate::process::{CommandExt, cargo};
@@ -24,8 +24,9 @@ const PERMITTED: [&str; 12] = [
     "Unlicense",
     "Zlib",
 ];
-const HEADING: &str = "Outrigger contains Rust's standard library (MIT OR Apache-2.0) and the crates below, unchanged.
-The source of each is published as a Rust crate under that name and version.";
+const HEADING: &str = "Outrigger contains Rust's standard library (MIT OR Apache-2.0) and the packages below.
+The source of each is published under that name and version: on npm if the name begins with @, and otherwise as a Rust
+crate. The crates are unchanged. An npm package is shipped as source, in a file whose first line says what differs.";
 
 #[derive(Deserialize)]
 struct Metadata {
@@ -44,10 +45,11 @@ struct Package {
     manifest_path: PathBuf,
 }
 
-/// The notices for these WASM modules. Fails on a crate whose licence is not permitted.
-pub fn generate(modules: &[&str]) -> Result<String> {
+/// The notices for these WASM modules and installed npm packages. Fails on a licence that is not permitted.
+pub fn generate(modules: &[&str], npm_packages: &[PathBuf]) -> Result<String> {
     let (mut list, mut texts) = (String::new(), BTreeMap::<String, BTreeSet<String>>::new());
-    for package in compiled_into(modules)? {
+    let npm_packages = npm_packages.iter().map(|dir| from_npm(dir)).collect::<Result<Vec<_>>>()?;
+    for package in compiled_into(modules)?.into_iter().chain(npm_packages) {
         let (name, licence) = (format!("{} {}", package.name, package.version), package.license.unwrap_or_default());
         ensure!(is_permitted(&licence), "{name} has a licence that is not on our list: {licence:?}");
         let makers = package.authors.iter().chain(&package.repository).map(|it| format!("    {it}\n"));
@@ -78,6 +80,15 @@ fn compiled_into(modules: &[&str]) -> Result<Vec<Package>> {
     let Metadata { mut packages } = serde_json::from_str(&metadata)?;
     packages.retain(|it| it.source.is_some() && used.contains(&(&*it.name, Some(&*it.version))));
     Ok(packages)
+}
+
+fn from_npm(dir: &Path) -> Result<Package> {
+    let manifest_path = dir.join("package.json");
+    let manifest: serde_json::Value = serde_json::from_slice(&std::fs::read(&manifest_path)?)?;
+    let text = |key: &str| manifest.get(key).and_then(|value| value.as_str()).map(str::to_owned);
+    let (name, version) = text("name").zip(text("version")).context("an npm package has no name or version")?;
+    let (license, authors, repository) = (text("license"), Vec::from_iter(text("author")), text("repository"));
+    Ok(Package { name, version, license, authors, repository, source: Some("npm".into()), manifest_path })
 }
 
 fn is_permitted(licence: &str) -> bool {

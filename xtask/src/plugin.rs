@@ -56,7 +56,7 @@ pub fn pack(profile: Profile, destination: &Path) -> Result<PathBuf> {
         copy(name, staging.path())?;
     }
     fs::copy(locate::workspace().join("LICENSE"), staging.path().join("LICENSE"))?;
-    fs::write(staging.path().join(notices::FILE), notices::generate(&["documents"])?)?;
+    fs::write(staging.path().join(notices::FILE), notices::generate(&["documents"], &[])?)?;
     let embedded = [
         ("worker", fs::read_to_string(source().join("src/worker.mjs"))?),
         ("bindings", fs::read_to_string(module.join("documents.js"))?),

@@ -14,6 +14,7 @@ pub fn keep_stricter(as_written: Settings, stored: &Settings) -> ImportedSetting
         (&mut settings.stop_when_panel_closes, stored.stop_when_panel_closes, true, t!("stop-on-close")),
         (&mut settings.plan_before_act, stored.plan_before_act, true, t!("plan-first")),
         (&mut settings.use_profile, stored.use_profile, false, t!("profile-use")),
+        (&mut settings.decline_cookie_banners, stored.decline_cookie_banners, false, t!("decline-cookies")),
     ] {
         if was == strict && *switch != strict {
             *switch = strict;
@@ -61,6 +62,7 @@ mod tests {
             local_only: true,
             stop_when_panel_closes: true,
             plan_before_act: true,
+            decline_cookie_banners: false,
             step_limit: 20,
             spending_cap_usd: Some(1.0),
             blocked_sites: list(&["bank.test"]),
@@ -78,7 +80,7 @@ mod tests {
         let file = Settings { verbose: true, ..loose() };
         let imported = keep_stricter(file.clone(), &strict());
         assert_eq!((imported.settings, imported.as_written), (Settings { verbose: true, ..strict() }, file));
-        assert_eq!(imported.kept.len(), 9);
+        assert_eq!(imported.kept.len(), 10);
     }
 
     #[test]

@@ -148,6 +148,18 @@ impl Permissions {
         granted.or(self.chosen.contains(origin).then_some(Access::Read))
     }
 
+    /// The sites on which the user has denied anything since they last wrote.
+    pub fn denied_sites(&self) -> BTreeSet<Origin> {
+        self.denied.iter().map(|(_, site)| site.clone()).collect()
+    }
+
+    /// Whether the user's words speak of accepting cookies, so that a banner is the model's to answer.
+    pub fn user_chose_cookies(&self) -> bool {
+        let accepting = ["accept", "allow", "agree", "autoris", "akzept", "erlaub", "acept", "接受", "同意", "允许"];
+        let sentences = self.messages.iter().flat_map(|message| message.split(['.', '。', ';']));
+        sentences.filter(|it| it.contains("cookie")).any(|it| accepting.iter().any(|word| it.contains(word)))
+    }
+
     pub(super) fn has_denied(&self, effects: &BTreeSet<Effect>, origins: &[Origin]) -> bool {
         let kind = |effect: &Effect| if effect.is_about_a_site() { Effect::Read } else { *effect };
         origins.iter().any(|origin| effects.iter().any(|effect| self.denied.contains(&(kind(effect), origin.clone()))))

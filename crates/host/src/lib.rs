@@ -3,6 +3,7 @@
 
 pub mod address;
 mod browser;
+mod cookie_banner;
 mod error;
 mod inspector;
 mod link_local;
@@ -17,6 +18,7 @@ mod transfers;
 
 pub use address::{origin_of, site_of};
 pub use browser::*;
+pub use cookie_banner::*;
 pub use error::*;
 pub use inspector::*;
 pub use link_local::*;

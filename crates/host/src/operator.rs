@@ -1,6 +1,7 @@
 //! What a browser can do to the run's tabs, beyond reading them.
 
 use crate::address::site_of;
+use crate::cookie_banner::{BannerRequest, BannerState};
 use crate::error::PageError;
 use crate::tabs::TabInfo;
 use async_trait::async_trait;
@@ -45,6 +46,11 @@ pub trait Operator {
     /// The browser's own prompt that holds the tab up, if there is one.
     fn blocker(&self, _tab: TabId) -> Option<Blocker> {
         None
+    }
+
+    /// Looks for a frame's cookie banner, or works on the one that was found.
+    async fn cookie_banner(&self, _: TabId, _: FrameId, _: BannerRequest<'_>) -> Result<BannerState, PageError> {
+        Ok(BannerState::Absent)
     }
 
     /// `text` is what a prompt receives instead of its default.

@@ -77,6 +77,12 @@ pub trait RequestGate {
     /// Whether the user has said yes to a write that has not been seen yet.
     fn awaits_a_write(&self) -> bool;
 
+    /// The tab's cookie banner is about to be declined.
+    fn begin_declining(&self, tab: TabId);
+
+    /// Returns whether a request was refused meanwhile.
+    fn end_declining(&self) -> bool;
+
     /// Whether a request is waiting for the user.
     fn is_waiting(&self) -> bool;
 

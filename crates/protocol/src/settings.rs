@@ -32,6 +32,8 @@ pub struct Settings {
     pub screenshot_after_action: bool,
     /// Takes a screenshot when a page's view is empty.
     pub screenshot_fallback: bool,
+    /// In Act and Dev mode, a cookie banner is declined before the page is shown to the model.
+    pub decline_cookie_banners: bool,
     /// A run pauses each time its task, or its job within a day, has spent this much. `None` if the user wants no cap.
     pub spending_cap_usd: Option<f64>,
     /// When off, only actions that would steer later runs still need approval.
@@ -127,6 +129,7 @@ impl Default for Settings {
             plan_before_act: false,
             screenshot_after_action: false,
             screenshot_fallback: true,
+            decline_cookie_banners: true,
             spending_cap_usd: Some(DEFAULT_SPENDING_CAP_USD),
             ask_before_acting: true,
             blocked_sites: Vec::new(),

@@ -57,6 +57,8 @@ pub(crate) struct Line {
     pub document: usize,
     pub position: Position,
     pub layer: Layer,
+    /// In an element that stays in place when the page is scrolled.
+    pub is_fixed: bool,
     /// In an ARIA live region or a dialog. A change here is reported even when it is off screen.
     pub live: bool,
     /// In an alert, a status or something whose class marks it as a message.

@@ -161,6 +161,12 @@ pub async fn send(tab: TabId, frame: FrameId, text: &str) -> Result<Option<Strin
     Ok(call_raw("tabs.sendMessage", &arguments).await?.as_string())
 }
 
+/// As [`send`], for a script other than the content script, which answers only texts.
+pub async fn send_json(tab: TabId, frame: FrameId, message: &serde_json::Value) -> Result<Option<String>, Error> {
+    let arguments = [tab.0.into(), to_js(message)?, to_js(&json!({ "frameId": frame }))?];
+    Ok(call_raw("tabs.sendMessage", &arguments).await?.as_string())
+}
+
 /// Listens for texts from content scripts. The callback gets the tab that the browser says each came from.
 pub fn on_message(callback: impl Fn(TabId, String) + 'static) -> Result<Listener, Error> {
     Listener::on(property(&namespace(), "runtime.onMessage"), &[], move |message, sender, _| {

@@ -1,5 +1,6 @@
 //! `cargo xtask build`: compiles the WASM crates and fills `pkg/` in both extension folders.
 
+pub mod autoconsent;
 mod content;
 mod generated;
 
@@ -54,6 +55,7 @@ pub fn for_development() -> Result<()> {
 
 fn build_with(profile: Profile, local_settings: Option<&Path>) -> Result<()> {
     let local_settings = generated::local_settings(local_settings)?;
+    let autoconsent = autoconsent::script()?;
     let packed = rust::target_dir().join("packed");
     let _lock = locate::lock(&packed)?;
     compile(profile)?;
@@ -65,6 +67,7 @@ fn build_with(profile: Profile, local_settings: Option<&Path>) -> Result<()> {
     for (from, to) in ASSETS {
         files.add(&locate::workspace().join(from), Path::new(to))?;
     }
+    files.put("autoconsent.js", autoconsent);
     files.put("local-settings.js", local_settings);
     files.put(SMALL_ICON, fs::read(locate::workspace().join("icons/icon-16.png"))?);
     for browser in Browser::ALL {

@@ -124,7 +124,7 @@ pub fn per_os<'a>(linux: &'a str, macos: &'a str, windows: &'a str) -> &'a str {
 
 /// Installs all that building and running in these browsers needs. One error names every tool that is still missing.
 pub fn for_running(browsers: &[runner::Browser]) -> Result<()> {
-    let builders = [rust::WasmToolchain::ensure().map(drop), binaryen::Binaryen::ensure().map(drop)];
+    let builders = [rust::WasmToolchain::ensure().map(drop), binaryen::Binaryen::ensure().map(drop), node()];
     let outcomes = builders.into_iter().chain(browsers.iter().copied().map(browsers::ensure));
     let lacking: Vec<_> = outcomes.filter_map(Result::err).map(|error| format!("{error:#}")).collect();
     anyhow::ensure!(lacking.is_empty(), "{}", lacking.join("\n"));

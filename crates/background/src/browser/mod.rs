@@ -5,6 +5,7 @@ mod block_scope;
 mod blockers;
 mod cdp;
 mod content_script;
+mod cookie_banners;
 mod dialogs;
 mod events;
 mod frame_owners;

@@ -2,13 +2,13 @@
 
 use super::session::Session;
 use super::tab_info::{browser_error, describe, get_tab};
-use super::{action, blockers, cdp, content_script, dialogs, events, inspector, screenshot};
+use super::{action, blockers, cdp, content_script, cookie_banners, dialogs, events, inspector, screenshot};
 use crate::time::now_ms;
 use async_trait::async_trait;
 use gloo_timers::future::TimeoutFuture;
 use host::{
-    ActionKind, Activity, Blocker, Destination, Dialog, Download, Operator, PageError, RunTab, ScreenshotSpec,
-    TabEvent, TabInfo,
+    ActionKind, Activity, BannerRequest, BannerState, Blocker, Destination, Dialog, Download, Operator, PageError,
+    RunTab, ScreenshotSpec, TabEvent, TabInfo,
 };
 use protocol::ids::{FrameId, TabId};
 use protocol::input::{Input, Point};
@@ -68,6 +68,15 @@ impl Operator for Session {
 
     fn blocker(&self, tab: TabId) -> Option<Blocker> {
         blockers::current(self, tab)
+    }
+
+    async fn cookie_banner(
+        &self,
+        tab: TabId,
+        frame: FrameId,
+        request: BannerRequest<'_>,
+    ) -> Result<BannerState, PageError> {
+        cookie_banners::ask(self, tab, frame, request).await
     }
 
     async fn answer_dialog(&self, tab: TabId, accept: bool, text: Option<&str>) -> Result<(), PageError> {

@@ -4,6 +4,7 @@
 //! words of the control and of the page settle what it leaves open. A write that nothing explains is a change.
 
 mod account;
+mod consent;
 mod graphql;
 mod identifiers;
 mod labels;
@@ -16,6 +17,7 @@ mod step;
 mod tests;
 mod writes;
 
+pub use consent::records_consent;
 pub use request::Request;
 pub use step::{Gesture, Step};
 

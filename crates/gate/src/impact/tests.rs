@@ -380,6 +380,27 @@ fn closing_a_banner_deletes_nothing() {
 }
 
 #[test]
+fn only_a_path_about_cookies_records_consent() {
+    let records = |line| super::records_consent(&request(line));
+    for line in
+        ["POST /consent", "POST /request/v1/consentreceipts", "PUT /api/cookie-settings", "POST /choice/gdpr/13"]
+    {
+        assert!(records(line), "{line}");
+    }
+    for line in [
+        "POST /profile?consent=1 cookies=no",
+        "POST /consent/../profile",
+        "POST /oauth2/consent",
+        "DELETE /cookies/5",
+        "POST /gdpr/delete-account",
+        "POST /consent action=delete",
+    ] {
+        assert!(!records(line), "{line}");
+    }
+    assert!(!super::records_consent(&Request { kind: RequestKind::Document, ..request("POST /consent") }));
+}
+
+#[test]
 fn a_retry_has_the_signature_of_its_first_try() {
     let signature = |line| request(line).signature();
     assert_eq!(signature("POST /ajax?t=1 action=save&nonce=a"), signature("POST /ajax?t=2 nonce=b&action=save"));

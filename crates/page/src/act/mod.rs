@@ -97,7 +97,10 @@ pub async fn perform(
     let mut action = Action::new(page, &*browser, operator);
     action.operates = kind == ActionKind::Operate;
     action.page.omits_view_in_errors = true;
+    action.page.banners.is_suspended = true;
     let outcome = steps(&mut action).await;
+    action.page.banners.is_suspended = false;
+    action.page.banners.note_use_of(action.target.as_ref().map_or("", |target| &target.record.name));
     action.page.omits_view_in_errors = false;
     let outcome = match outcome {
         Err(ActionError::Page(PageError::Stale)) if action.field_left => Ok(FIELD_LEFT.to_owned()),

@@ -213,7 +213,8 @@ impl Action<'_> {
         }
 
         // Others join nothing, and keep the empty blocks. Delete at the end of the line before removes one.
-        let kept_last = pasted.text.strip_suffix(after).and_then(|rest| rest.strip_suffix("\n\n")).filter(|_| precedes_words);
+        let kept_last =
+            pasted.text.strip_suffix(after).and_then(|rest| rest.strip_suffix("\n\n")).filter(|_| precedes_words);
         let kept_first = follows_words && pasted.text.strip_prefix(before).is_some_and(|rest| rest.starts_with("\n\n"));
         for line_end in [kept_last.map(str::len), kept_first.then_some(before.len())].into_iter().flatten() {
             self.select(editor, &pasted, &(line_end..line_end)).await?;

@@ -62,6 +62,19 @@ impl Page {
         request: &Capture,
         marked_frame: Option<FrameId>,
     ) -> Result<CaptureResult, PageError> {
+        match self.capture_as_it_is(request, marked_frame).await? {
+            CaptureResult::Read(snapshot) if self.decline_banner(&snapshot).await => {
+                self.capture_as_it_is(request, marked_frame).await
+            }
+            captured => Ok(captured),
+        }
+    }
+
+    async fn capture_as_it_is(
+        &mut self,
+        request: &Capture,
+        marked_frame: Option<FrameId>,
+    ) -> Result<CaptureResult, PageError> {
         self.paged_read = None;
         for _ in 0..MAX_ATTEMPTS {
             match self.capture_frames(request, marked_frame).await {

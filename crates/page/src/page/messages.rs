@@ -40,6 +40,10 @@ impl Messages {
         self.unseen.drain(..self.unseen.len().saturating_sub(MAX_MESSAGES));
     }
 
+    pub fn forget(&mut self, is_moot: impl Fn(&str) -> bool) {
+        self.unseen.retain(|text| !is_moot(text));
+    }
+
     /// Takes the messages that a page shows, except those that the last one told of had too.
     pub fn add_shown(&mut self, page: &Snapshot) {
         let standing: HashSet<_> = self.told.iter().flat_map(|told| told.messages()).collect();

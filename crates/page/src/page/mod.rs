@@ -1,6 +1,7 @@
 //! The page as the model knows it: which controls have which numbers, and what it was last shown.
 
 mod capture;
+mod cookie_banners;
 mod field_text;
 mod locating;
 mod messages;
@@ -10,6 +11,7 @@ mod reporting;
 mod resolve;
 mod resources;
 
+pub use cookie_banners::{BannerOutcome, BannerPolicy};
 pub use locating::Located;
 pub use reading::{Extent, Reading};
 pub use reference::Ref;
@@ -20,6 +22,7 @@ use crate::hints::RequestHints;
 use crate::links::SeenLinks;
 use crate::windows::BlockedWindows;
 use capture::{CaptureResult, KeptCaptures};
+use cookie_banners::CookieBanners;
 use host::{Browser, Download, PageError, ReadableSites};
 use journal::Masks;
 use messages::Messages;
@@ -72,6 +75,7 @@ pub struct Page {
     paged_read: Option<reading::PagedRead>,
     links: RefCell<SeenLinks>,
     pub(crate) hints: RequestHints,
+    pub(crate) banners: CookieBanners,
     /// A background tab that is being read, which a stopped run must still close.
     pub(crate) visiting: Option<TabId>,
     pub(crate) windows: BlockedWindows,
@@ -124,6 +128,7 @@ impl Page {
             paged_read: None,
             links: RefCell::default(),
             hints: RequestHints::default(),
+            banners: CookieBanners::default(),
             visiting: None,
             windows: BlockedWindows::default(),
             downloads: Vec::new(),

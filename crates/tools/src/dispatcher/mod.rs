@@ -3,6 +3,7 @@
 //! A caller owns its loop. It hands over one call at a time, gets an [`Outcome`], and has that recorded.
 
 mod approval;
+mod cookie_banners;
 mod foresight;
 mod observing;
 mod recovery;

@@ -23,6 +23,8 @@ impl Dispatcher {
         self.page().set_readable(readable.clone());
         let masks = self.journal.masks();
         self.page().set_masks(masks);
+        let banners = self.banner_policy(&settings);
+        self.page().set_banner_policy(banners);
         self.requests.set_rules(self.offer.mode, standing, settings);
         if let Some(inspector) = self.browser.inspector().filter(|_| self.offer.mode == Mode::Dev) {
             inspector.collect(self.fetcher().page.tab(), readable).await;
@@ -135,6 +137,7 @@ impl Dispatcher {
     /// The text with secrets masked, and with the sources that have been read since the last output.
     pub fn output(&mut self, text: String) -> Output {
         let text = self.masked(text);
+        let text = self.with_banner_outcome(text);
         self.browser.take_notices().into_iter().for_each(|notice| self.journal.notice_once(notice));
         let page = self.page();
         let (sources, numbered_to, trace) = (page.take_sources(), page.numbered_to(), page.take_step_trace());

@@ -4,12 +4,14 @@
 //! goes to the gate, and to a card if need be.
 
 mod cards;
+mod declining;
 mod refusals;
 mod steps;
 
 pub(crate) use steps::TakenStep;
 
 use crate::outcome::{ActionProblem, Outcome};
+use declining::Declining;
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use gate::{Authority, Impact, Permissions, Request, Verdict};
@@ -44,6 +46,8 @@ struct State {
     steps: RecentSteps,
     /// While a call only reads: the tab that the run is in. Any other is one that the call has opened to read it.
     reading_from: Option<TabId>,
+    /// The cookie banner that is being declined, or that was since the latest step.
+    declining: Option<Declining>,
     waiting: Vec<Rc<cards::Waiting>>,
     refusals: Refusals,
     report: RequestReport,
@@ -125,6 +129,7 @@ impl RequestGuard {
         let mut state = self.state.borrow_mut();
         (state.final_permissions, state.report) = (Some(permissions.unwrap_or_default()), RequestReport::default());
         drop(state);
+        self.end_declining();
         self.end_call();
     }
 
@@ -142,7 +147,9 @@ impl RequestGuard {
     }
 
     pub(crate) fn begin_step(&self, step: TakenStep) {
-        self.state.borrow_mut().steps.begin(step);
+        let mut state = self.state.borrow_mut();
+        state.declining = None;
+        state.steps.begin(step);
     }
 
     pub(crate) fn begin_reading(&self, tab: TabId) {
@@ -280,6 +287,11 @@ impl RequestGate for RequestGuard {
                 Screening::Send
             };
         }
+        let now_ms = self.now_ms();
+        let declining = |it: &mut Declining| it.screen(outgoing.tab, &write.request, now_ms);
+        if let Some(screening) = self.state.borrow_mut().declining.as_mut().and_then(declining) {
+            return screening;
+        }
         let is_approved = write.step.as_ref().is_some_and(|step| step.allows(write.impact));
         if !is_approved && refused_at.is_some_and(|at| at == self.last_user_message()) {
             return self.refuse_now(&write);
@@ -304,7 +316,9 @@ impl RequestGate for RequestGuard {
 
     fn note_unsent(&self, outgoing: OutgoingRequest) {
         let (request, mut state) = (Request::from(&outgoing), self.state.borrow_mut());
-        if state.steps.note_unsent(request) && state.reading_from.is_none() {
+        if let Some(declining) = state.declining.as_mut().filter(|it| it.is_under_way_in(outgoing.tab)) {
+            declining.has_blocked = true;
+        } else if state.steps.note_unsent(request) && state.reading_from.is_none() {
             state.report.unsent = true;
             if let Some(journal) = self.journal.upgrade() {
                 journal.notice_once(Notice::new("request_unsent", t!("request-unsent")));
@@ -318,6 +332,18 @@ impl RequestGate for RequestGuard {
 
     fn awaits_a_write(&self) -> bool {
         self.latest_step().is_some_and(|step| step.allows(Impact::Change) && step.may_still_write(self.now_ms()))
+    }
+
+    fn begin_declining(&self, tab: TabId) {
+        self.state.borrow_mut().declining = Some(Declining { tab, ended_ms: None, has_blocked: false });
+    }
+
+    fn end_declining(&self) -> bool {
+        let (now_ms, mut state) = (self.now_ms(), self.state.borrow_mut());
+        state.declining.as_mut().is_some_and(|declining| {
+            declining.ended_ms.get_or_insert(now_ms);
+            declining.has_blocked
+        })
     }
 
     fn is_waiting(&self) -> bool {

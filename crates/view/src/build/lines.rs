@@ -133,6 +133,7 @@ impl Builder<'_> {
         }
         let line = self.snapshot.lines.last_mut()?;
         line.position = line.position.min(context.visibility.position(rect));
+        line.is_fixed |= context.visibility.is_fixed;
         line.live |= context.live;
         line.is_message |= context.in_message;
         line.is_status |= context.in_status;

@@ -30,6 +30,8 @@ pub(super) struct Visibility {
     transparent: bool,
     /// Transparent and large, like a closed menu. Small transparent elements usually appear on hover.
     faded_out: bool,
+    /// It or an ancestor has `position: fixed`.
+    pub is_fixed: bool,
 }
 
 impl Clip {
@@ -50,7 +52,16 @@ impl Visibility {
     pub fn of_screen(screen: Rect, scroll: Scroll) -> Self {
         let all = Clip { visible: screen, nearby: screen, collapsed: false, in_pane: false, scrolls: false };
         let flow = all.narrowed(screen, Some(scroll));
-        Self { screen, offset: (0, 0), flow, absolute: flow, fixed: all, transparent: false, faded_out: false }
+        Self {
+            screen,
+            offset: (0, 0),
+            flow,
+            absolute: flow,
+            fixed: all,
+            transparent: false,
+            faded_out: false,
+            is_fixed: false,
+        }
     }
 
     /// The visibility inside the frame whose element is at `rect`.
@@ -64,7 +75,7 @@ impl Visibility {
     /// The visibility of a child element's own box.
     pub fn at(mut self, node: Node) -> Self {
         if node.has(Flags::FIXED) {
-            self.flow = self.fixed;
+            (self.flow, self.is_fixed) = (self.fixed, true);
         } else if node.has(Flags::ABSOLUTE) {
             self.flow = self.absolute;
         }

@@ -120,6 +120,7 @@ approval-with-changes = Allow, with this site’s changes for this task
 approval-ask-before-changes = Allow, but ask before changes
 request-denied = The request that you did not allow never reached { $site }. The page may show it as done, or try again. Outrigger blocks it until you reload or leave the page. A site that works offline may send it after that.
 request-after-run = After the task ended, { $site } tried to save something that you had not allowed. It was blocked, whatever the page shows. Reload the page to see what is stored.
+cookies-declined = Declined the cookie banner on { $site }.
 request-unsent = Chrome does not let Outrigger hold this page’s requests for your approval, so it blocked one. Another extension’s frame in the page can cause this. The step can be done again, and is then asked about first.
 approval-fetch = Let Outrigger follow links to other sites?
 approval-fetch-allows = It will fetch them as they stand on the page, without your cookies.

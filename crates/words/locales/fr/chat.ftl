@@ -120,6 +120,7 @@ approval-with-changes = Autoriser, avec les modifications de ce site pour cette 
 approval-ask-before-changes = Autoriser, mais demander avant de modifier
 request-denied = { $site } n’a pas reçu une requête que vous n’avez pas autorisée. La page peut l’afficher comme effectuée, ou réessayer. Outrigger la bloque jusqu’à ce que vous rechargiez ou quittiez la page. Un site qui fonctionne hors ligne peut l’envoyer ensuite.
 request-after-run = Après la fin de la tâche, { $site } a tenté d’enregistrer quelque chose que vous n’aviez pas autorisé. Cela a été bloqué, quoi qu’affiche la page. Rechargez-la pour voir ce qui est enregistré.
+cookies-declined = Le bandeau de cookies de { $site } a été refusé.
 request-unsent = Chrome ne laisse pas Outrigger retenir les requêtes de cette page pour vous les soumettre, et l’une d’elles a donc été bloquée. Le cadre d’une autre extension dans la page peut en être la cause. L’étape peut être refaite, et vous sera alors soumise d’abord.
 approval-fetch = Autoriser Outrigger à suivre des liens vers d’autres sites ?
 approval-fetch-allows = Il les chargera tels qu’ils figurent sur la page, sans vos cookies.

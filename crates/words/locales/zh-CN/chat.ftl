@@ -120,6 +120,7 @@ approval-with-changes = 允许，并在此任务中允许此网站的更改
 approval-ask-before-changes = 允许，但更改前先询问
 request-denied = { $site } 没有收到你未允许的请求。页面可能会显示为已完成，或再次尝试。在你重新加载或离开页面之前，Outrigger 会一直拦截它。支持离线使用的网站可能会在此之后发送。
 request-after-run = 任务结束后，{ $site } 试图保存你未允许的内容。无论页面如何显示，该操作已被拦截。请重新加载页面，查看实际存储的内容。
+cookies-declined = 已拒绝 { $site } 的 Cookie 横幅。
 request-unsent = Chrome 不允许 Outrigger 暂缓此页面的请求以等待你的批准，因此拦截了一个请求。页面中其他扩展的框架可能导致这种情况。可以重做该步骤，届时会先询问你。
 approval-fetch = 允许 Outrigger 访问指向其他网站的链接吗？
 approval-fetch-allows = 它将按页面上的原样访问这些链接，不会携带你的 Cookie。

@@ -14,6 +14,9 @@ pub fn safety(editor: Editor) -> AnyView {
     let local = Field::new(editor, "local_only", t!("local-only"))
         .hint(t!("local-only-hint"))
         .switch(Binding::new(editor, |form| Some(&mut form.settings.local_only)));
+    let banners = Field::new(editor, "decline_cookie_banners", t!("decline-cookies"))
+        .hint(t!("decline-cookies-hint"))
+        .switch(Binding::new(editor, |form| Some(&mut form.settings.decline_cookie_banners)));
     let stop = Field::new(editor, "stop_when_panel_closes", t!("stop-on-close"))
         .switch(Binding::new(editor, |form| Some(&mut form.settings.stop_when_panel_closes)));
     let blocked = Field::new(editor, "blocked_sites", t!("blocked-sites"))
@@ -22,7 +25,7 @@ pub fn safety(editor: Editor) -> AnyView {
     let allowed = Field::new(editor, "allowed_sites", t!("only-sites"))
         .hint(t!("only-sites-hint"))
         .lines(Binding::new(editor, |form| Some(&mut form.allowed_sites)));
-    folded("section", t!("safety"), (ask, local, stop, blocked, allowed))
+    folded("section", t!("safety"), (ask, local, banners, stop, blocked, allowed))
 }
 
 pub fn personal(editor: Editor) -> AnyView {
