@@ -94,6 +94,10 @@ async fn a_banner_is_left_without_a_refusal_in_ask_mode_and_when_the_user_says_s
         assert!(view.contains(shown) && !view.contains("ookie banner"), "{task}: {view}");
         model.finish().await?;
     }
+    let reversed = open_with_banner(t, &t.site, "/klaro?layered&reversed", ".cm-btn").await?;
+    let model = t.drive(&reversed, Mode::Act).await?;
+    assert!(model.view().contains("could not be declined") && model.view().contains(" checked"), "{}", model.view());
+    model.finish().await?;
     assert_eq!(cookies_sent(&t.site, &tab).await?, "");
     Ok(())
 }

@@ -10,7 +10,8 @@ if (globalThis.outriggerBannerDocument !== document) {
 
   const BUTTONS = "button, input[type=button], input[type=submit], a, [role=button], [class*=button], [class*=btn]";
   const SWITCHES = "input[type=checkbox], [role=switch], [role=checkbox]";
-  const FIELDS = "textarea, [contenteditable], input:not([type]), input[type=text], input[type=email], input[type=password]";
+  const FIELDS =
+    "textarea, [contenteditable], input:not([type]), input[type=text], input[type=email], input[type=password]";
   /** Managers that the library has no rule for, and whose words do not mention cookies. */
   const OTHER_MANAGERS = ".orejime-Banner";
   /** What has more text than this is the page, and no banner. */
@@ -69,7 +70,8 @@ if (globalThis.outriggerBannerDocument !== document) {
     ]);
 
   /** @param {HTMLElement} element */
-  const labelOf = (element) => (element instanceof HTMLInputElement ? element.value : element.innerText).replace(/\s+/g, " ").trim();
+  const labelOf = (element) =>
+    (element instanceof HTMLInputElement ? element.value : element.innerText).replace(/\s+/g, " ").trim();
 
   /**
    * Markup that a stranger has put into a page can make these do anything, with no script.
@@ -78,7 +80,8 @@ if (globalThis.outriggerBannerDocument !== document) {
   const doesMoreThanRunScript = (element) =>
     [element, ...ancestors(element)].some((it) => {
       if (it instanceof HTMLAnchorElement) return !/^(#[\w!-]*$|javascript:|$)/.test(it.getAttribute("href") ?? "");
-      if (it instanceof HTMLButtonElement || it instanceof HTMLInputElement) return it.form !== null && it.type !== "button";
+      if (it instanceof HTMLButtonElement || it instanceof HTMLInputElement)
+        return it.form !== null && it.type !== "button";
       return it instanceof HTMLLabelElement;
     });
 
@@ -98,11 +101,20 @@ if (globalThis.outriggerBannerDocument !== document) {
       wait: () => true,
     };
     const host = { domActions, config: { logs: {} } };
-    const listed = library.decodeRules(library.filterCompactRules(library.rules, { url: location.href, mainFrame: isTop }));
-    const rules = [...library.dynamicCMPs.map((Rule) => new Rule(host)), ...listed.map((it) => new library.AutoConsentCMP(it, host))];
+    const listed = library.decodeRules(
+      library.filterCompactRules(library.rules, { url: location.href, mainFrame: isTop }),
+    );
+    const rules = [
+      ...library.dynamicCMPs.map((Rule) => new Rule(host)),
+      ...listed.map((it) => new library.AutoConsentCMP(it, host)),
+    ];
     /** @type {(steps?: any[]) => unknown[]} */
     const clicked = (steps = []) =>
-      steps.flatMap((step) => [step.click, step.waitForThenClick, ...[step.then, step.else, step.any].flatMap((it) => clicked(it))]);
+      steps.flatMap((step) => [
+        step.click,
+        step.waitForThenClick,
+        ...[step.then, step.else, step.any].flatMap((it) => clicked(it)),
+      ]);
     /** @type {(selectors: unknown[]) => Element[]} */
     const select = (selectors) => selectors.filter(Boolean).flatMap((selector) => dom.elementSelector(selector));
 
@@ -129,11 +141,16 @@ if (globalThis.outriggerBannerDocument !== document) {
    */
   const buttonsIn = (root, named) =>
     [...new Set([...findAll(root, BUTTONS), ...[...named].filter((it) => it instanceof HTMLElement)])]
-      .filter((element) => isShown(element) && (element.matches("button, a") || !element.querySelector("button, a, input")))
+      .filter(
+        (element) => isShown(element) && (element.matches("button, a") || !element.querySelector("button, a, input")),
+      )
       .map((element) => ({ element, label: labelOf(element) }))
       .map((it) => ({ ...it, meaning: words.meaning(it.label), isInRule: named.has(it.element) }))
       // A wrapper or a caption is not a second button.
-      .filter(({ element, isInRule }) => isInRule || element.matches("button, a, input") || !element.parentElement?.closest("button, a"));
+      .filter(
+        ({ element, isInRule }) =>
+          isInRule || element.matches("button, a, input") || !element.parentElement?.closest("button, a"),
+      );
 
   /** @param {HTMLElement} element */
   const floats = (element) =>
@@ -160,7 +177,9 @@ if (globalThis.outriggerBannerDocument !== document) {
       const prose = choices.reduce((rest, { label }) => rest.replace(label, ""), text.replace(/\s+/g, " "));
       const isBanner = isKnown
         ? words.isAboutConsent(prose)
-        : words.announcesCookies(prose) && choices.some(({ meaning }) => meaning === "accept") && !findAll(box, FIELDS).some(isShown);
+        : words.announcesCookies(prose) &&
+          choices.some(({ meaning }) => meaning === "accept") &&
+          !findAll(box, FIELDS).some(isShown);
       if (isBanner) return isInView(box) || isInView(button.element) ? { buttons, isKnown, boxes } : undefined;
     }
     return undefined;
@@ -185,14 +204,18 @@ if (globalThis.outriggerBannerDocument !== document) {
    * @returns {Move | undefined}
    */
   const moveToSave = (buttons, pressed, hasRefused) => {
-    const save = buttons.find(({ meaning, element }) => meaning === "save" && mayPress(element) && !pressed.has(element));
-    const box = save && ancestors(save.element).find((it) => floats(it) && (hasRefused || findAll(it, SWITCHES).length > 0));
+    const save = buttons.find(
+      ({ meaning, element }) => meaning === "save" && mayPress(element) && !pressed.has(element),
+    );
+    const box =
+      save && ancestors(save.element).find((it) => floats(it) && (hasRefused || findAll(it, SWITCHES).length > 0));
     if (!save || !box) return undefined;
     const switches = findAll(box, SWITCHES).filter((it) => !it.matches(":disabled, [aria-disabled=true]"));
     const on = switches.filter(isOn);
     if (hasRefused) return on.length === 0 ? { kind: "save", elements: [save.element] } : undefined;
     /** @param {HTMLElement} it */
-    const nameOf = (it) => [it.ariaLabel, it.textContent, it instanceof HTMLInputElement && it.labels?.[0]?.textContent].join(" ");
+    const nameOf = (it) =>
+      [it.ariaLabel, it.textContent, it instanceof HTMLInputElement && it.labels?.[0]?.textContent].join(" ");
     const isUnclear =
       switches.length === 0 ||
       words.mayHideConsent(box.textContent ?? "") ||
@@ -213,7 +236,9 @@ if (globalThis.outriggerBannerDocument !== document) {
     /** @param {HTMLElement} box */
     const holdsSettings = (box) => banner.boxes.includes(box) || (floats(box) && words.isAboutConsent(box.innerText));
     const buttons = before
-      ? buttonsIn(document, new Set()).filter(({ element }) => !before.has(element) && ancestors(element).some(holdsSettings))
+      ? buttonsIn(document, new Set()).filter(
+          ({ element }) => !before.has(element) && ancestors(element).some(holdsSettings),
+        )
       : banner.buttons.filter(isUnchanged);
     const decline = refusal ? undefined : refusalAmong(buttons);
     if (decline) return { kind: "decline", elements: [decline.element] };
@@ -226,7 +251,8 @@ if (globalThis.outriggerBannerDocument !== document) {
   };
 
   /** @param {Move | undefined} move */
-  const stateWith = (move) => (move ? (["decline", "save"].includes(move.kind) ? "may_decline" : "may_prepare") : "stuck");
+  const stateWith = (move) =>
+    move ? (["decline", "save"].includes(move.kind) ? "may_decline" : "may_prepare") : "stuck";
 
   /** @param {string[]} spared The names of controls. A banner that has one of them is left alone. */
   const find = async (spared) => {
@@ -236,7 +262,8 @@ if (globalThis.outriggerBannerDocument !== document) {
     const banners = candidates.flatMap((button) => bannerAround(button, all, recognised) ?? []);
     const names = new Set(spared.map((name) => name.toLowerCase()));
     /** @param {Button} it */
-    const isSpared = (it) => [it.label, it.element.ariaLabel, it.element.title].some((name) => name && names.has(name.toLowerCase()));
+    const isSpared = (it) =>
+      [it.label, it.element.ariaLabel, it.element.title].some((name) => name && names.has(name.toLowerCase()));
     attempt = undefined;
     if (banners.length === 0) return "absent";
     if (banners.some(({ buttons }) => buttons.some(isSpared))) return "stuck";
