@@ -2,6 +2,7 @@
 
 mod banners;
 mod browsers;
+mod edits;
 mod gate;
 mod hold;
 mod miniwob;
@@ -26,6 +27,8 @@ use clap::Parser;
 enum Benchmark {
     /// What looking for cookie banners costs pages that have none.
     Banners(Browsers),
+    /// One sentence of a long page changed on MediaWiki and WordPress, with every other byte the same.
+    Edits(Browsers),
     /// Labelled steps on real applications: which get a card, and whether any changes stored content without one.
     Gate(gate::Options),
     /// What holding requests costs a page that makes 200 harmless ones.
@@ -54,6 +57,7 @@ enum Benchmark {
 async fn main() -> Result<()> {
     match Benchmark::parse() {
         Benchmark::Banners(browsers) => banners::run(browsers.chosen()).await,
+        Benchmark::Edits(browsers) => edits::run(browsers.chosen()).await,
         Benchmark::Gate(options) => gate::run(options).await,
         Benchmark::Hold(browsers) => hold::run(browsers.chosen()).await,
         Benchmark::Miniwob(options) => miniwob::run(options).await,

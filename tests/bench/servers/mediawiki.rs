@@ -5,6 +5,8 @@ use super::server::{PASSWORD, Server, SignIn, free_address, listen, php};
 use super::store::{SentMail, Sqlite};
 use anyhow::Result;
 use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// Sessions, caches and queued jobs are in other files.
 const LEAVE_OUT: &str = "
@@ -13,8 +15,27 @@ const LEAVE_OUT: &str = "
     UPDATE watchlist SET wl_notificationtimestamp = NULL; -- whether a watched page has been seen
 ";
 
+fn code() -> Result<PathBuf> {
+    Ok(from_debian(&["mediawiki", "mediawiki-classes"])?.join("usr/share/mediawiki"))
+}
+
+/// PHP, for the wiki whose data is there.
+fn php_for(code: &Path, data: &Path, address: &str) -> Command {
+    let mut command = php(data, address);
+    command.env("MW_INSTALL_PATH", code).env("MW_CONFIG_FILE", data.join("LocalSettings.php"));
+    command
+}
+
+/// One of its maintenance scripts.
+pub fn script(wiki: &Server, name: &str) -> Result<Command> {
+    let code = code()?;
+    let mut command = php_for(&code, wiki.data.path(), url::Url::parse(&wiki.base)?.authority());
+    command.arg(code.join("maintenance").join(name));
+    Ok(command)
+}
+
 pub async fn start(language: &str) -> Result<Server> {
-    let code = from_debian(&["mediawiki", "mediawiki-classes"])?.join("usr/share/mediawiki");
+    let code = code()?;
     let (data, address) = (tempfile::tempdir()?, free_address()?);
     let (settings, fill) = (data.path().join("LocalSettings.php"), data.path().join("fill.php"));
     let mut install = php(data.path(), &address);
@@ -24,11 +45,7 @@ pub async fn start(language: &str) -> Result<Server> {
     output(install.args(["--server", &format!("http://{address}"), "--pass", PASSWORD, "Club", "Admin"]))?;
     fs::write(&settings, fs::read_to_string(&settings)? + include_str!("setup/mediawiki-settings.php"))?;
 
-    let wiki = || {
-        let mut command = php(data.path(), &address);
-        command.env("MW_INSTALL_PATH", &code).env("MW_CONFIG_FILE", &settings);
-        command
-    };
+    let wiki = || php_for(&code, data.path(), &address);
     fs::write(&fill, include_str!("setup/mediawiki-data.php"))?;
     output(wiki().arg(fill))?;
     Ok(Server {

@@ -9,6 +9,7 @@ mod store;
 pub mod wagtail;
 pub mod wordpress;
 
+pub use install::output;
 pub use server::{PASSWORD, Server, SignIn, free_address, listen, php};
 pub use store::{Sqlite, Store};
 
