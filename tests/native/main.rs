@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "all of this crate is tests")]
 
 mod context_window;
+mod editing;
 mod files;
 mod gate;
 mod harness;

@@ -54,6 +54,7 @@ fn dispatch(text: &str) -> Result<String, ContentError> {
         Request::InspectField(request) => answer(request, act::field::inspect),
         Request::AssignField(request) => answer(request, act::set_value::set),
         Request::ReadText(request) => answer(request, act::text::read),
+        Request::ReadAllRichText(request) => answer(request, act::text::read_all_rich),
         Request::EditText(request) => answer(request, act::text::edit),
         Request::Scroll(request) => answer(request, act::scroll::scroll),
         Request::GetBounds(request) => answer(request, act::geometry::outline),

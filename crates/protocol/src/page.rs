@@ -62,6 +62,7 @@ requests! {
     InspectField(act::InspectField) -> act::Field;
     AssignField(act::AssignField) -> bool;
     ReadText(text::ReadText) -> text::FieldText;
+    ReadAllRichText(text::ReadAllRichText) -> String;
     EditText(text::EditText) -> bool;
     Scroll(act::Scroll) -> act::ScrollOutcome;
     GetBounds(act::GetBounds) -> act::ElementBounds;

@@ -18,6 +18,10 @@ pub enum TextKind {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ReadText(pub NodeId);
 
+/// Asks for the text of all the rich editors in a document, one after another. A block editor has one for each block.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ReadAllRichText;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FieldText {
     /// In rich text, each block is a line.

@@ -168,15 +168,18 @@ fn excerpt(snapshot: &Snapshot, line: &Line, phrase: &str) -> Draft {
     let start = control_before(start, 200).unwrap_or(start);
     let end = control_before(text.ceil_char_boundary(end + 1), 40).filter(|&control| control > at).unwrap_or(end);
     let placeholders = |text: &str| text.matches(PLACEHOLDER_START).count();
-    let controls = draft
-        .controls
-        .iter()
-        .copied()
-        .skip(placeholders(&text[..start]))
-        .take(placeholders(&text[start..end]))
-        .collect();
+    let mut skipped = placeholders(&text[..start]);
+    // A match deep in a field's value comes with the field.
+    let field = skipped.checked_sub(1).and_then(|last| snapshot.controls.get(*draft.controls.get(last)?));
+    let head = field.zip(control_before(start, usize::MAX)).and_then(|(field, from)| {
+        let value_at = from + text[from..start].find(" value=\"")? + " value=\"".len();
+        (start < value_at + text::quote(&field.value).len()).then(|| &text[from..value_at])
+    });
+    skipped -= usize::from(head.is_some());
     let (opening, closing) = (if start > 0 { "…" } else { "" }, if end < text.len() { "…" } else { "" });
-    Draft { text: [opening, &text[start..end], closing].concat(), controls, is_lone_control: false }
+    let text = [head.unwrap_or_default(), opening, &text[start..end], closing].concat();
+    let controls = draft.controls.iter().copied().skip(skipped).take(placeholders(&text)).collect();
+    Draft { text, controls, is_lone_control: false }
 }
 
 impl Snapshot {

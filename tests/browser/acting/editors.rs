@@ -203,4 +203,26 @@ async fn an_edit_that_does_not_take_is_an_error(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-in_both!(a_line_break_sends_nothing, an_edit_that_does_not_take_is_an_error);
+async fn a_block_editor_may_make_fields_of_the_text(t: &mut Test) -> Result<()> {
+    let html = "<p contenteditable aria-label=First>Keep me.</p><p contenteditable aria-label=Second>Old</p>
+        <script>
+        addEventListener('paste', (event) => {
+            event.preventDefault();
+            const block = (line) => Object.assign(document.createElement('p'), { contentEditable: true, textContent: line });
+            event.target.replaceWith(...event.clipboardData.getData('text/plain').split('\\n').map(block));
+        });
+        </script>";
+    let (tab, mut p) = start(t, html).await?;
+    has(&set(&mut p, "Second", "one\ntwo").await?, "put the text into blocks");
+    assert_eq!(
+        tab.eval("return [...document.querySelectorAll('p')].map(it => it.innerText)").await?,
+        json!(["Keep me.", "one", "two"])
+    );
+    Ok(())
+}
+
+in_both!(
+    a_block_editor_may_make_fields_of_the_text,
+    a_line_break_sends_nothing,
+    an_edit_that_does_not_take_is_an_error
+);

@@ -5,6 +5,7 @@ use super::target::Control;
 use super::writing::{self, Editor, Markup, with_plain_line_breaks};
 use crate::error::ActionError;
 use crate::text::{Change, Formatted, HeldText, Miss, Passage, apply, count_formats};
+use host::PageError;
 use protocol::act::{AssignField, Field, PointerPurpose};
 use protocol::text::{EditText, TextKind};
 use std::ops::Range;
@@ -13,9 +14,8 @@ impl Action<'_> {
     /// Selects it, as for a button of the editor's toolbar.
     pub async fn select_passage(&mut self, control: &mut Control, find: &str) -> Result<String, ActionError> {
         let field = self.text_field(control).await?;
-        let editor = self.open_editor(control, &field).await?;
-        let held = self.text_to_search(control, &editor).await?;
-        let find = as_held(&held, &field, find).map_or_else(|| with_plain_line_breaks(find), |find| find.text);
+        let (editor, held, quoted) = self.open_at_passage(control, &field, find).await?;
+        let find = quoted.map_or_else(|| with_plain_line_breaks(find), |quoted| quoted.text);
         let bytes = self.passage(control, &held, &find)?.bytes;
         match self.select(&editor, &held, &bytes).await? {
             true => Ok(format!("Selected it in {control}.")),
@@ -35,12 +35,13 @@ impl Action<'_> {
         if field.text_kind == Some(TextKind::SingleLine) && replace.contains('\n') {
             return Err(ActionError::Failed(format!("{control} holds one line, so it takes no line break.")));
         }
-        let editor = self.open_editor(control, &field).await?;
-        let old = self.text_to_search(control, &editor).await?;
+        let (editor, old, quoted) = self.open_at_passage(control, &field, &find).await?;
         // The model has quoted the text as it read it, so its replacement is Markdown too.
-        if let Some(quoted) = as_held(&old, &field, &find) {
+        if let Some(quoted) = quoted {
             match writing::formatted(&field, &replace, Markup::Markdown)? {
-                Some(new) if new.has_markup_of(&quoted) => (replace, markup) = (new.text, Markup::Plain),
+                Some(new) if new.has_markup_of(&quoted) && new.text != quoted.text => {
+                    (replace, markup) = (new.text, Markup::Plain)
+                }
                 _ => markup = Markup::Markdown,
             }
             find = quoted.text;
@@ -64,7 +65,9 @@ impl Action<'_> {
             self.assign(control, AssignField::Commit(field.node)).await?;
         }
 
-        let new = self.read_back_text(control, &apply(&old.text, &changes)).await?;
+        let Some(new) = self.read_back_text(control, &editor, &apply(&old.text, &changes)).await? else {
+            return Ok(format!("Changed {control}.{}", writing::MADE_BLOCKS));
+        };
         let end = new.text.len().saturating_sub(old.text.len() - last.bytes.end);
         let bytes = first.bytes.start.min(end)..end;
         if let Some(written) = &written {
@@ -84,14 +87,25 @@ impl Action<'_> {
         }
     }
 
-    /// Whether a passage is found would spell out a password, letter by letter.
-    async fn text_to_search(&mut self, control: &Control, editor: &Editor<'_>) -> Result<HeldText, ActionError> {
-        match self.text_in(editor).await? {
-            held if held.is_secret => {
-                Err(ActionError::Failed(format!("{control} holds a password, so only set_field can change it.")))
-            }
-            held => Ok(held),
+    /// Gives the field the focus, if it has the passage. Also returns its text then, and `find` as Markdown if only
+    /// that is in the text.
+    async fn open_at_passage<'a>(
+        &mut self,
+        control: &Control,
+        field: &'a Field,
+        find: &str,
+    ) -> Result<(Editor<'a>, HeldText, Option<Formatted>), ActionError> {
+        let held = self.page.text_of(&control.address(), field).await?;
+        // Whether a passage is found would spell out a password, letter by letter.
+        if held.is_secret {
+            return Err(ActionError::Failed(format!("{control} holds a password, so only set_field can change it.")));
         }
+        let quoted = as_held(&held, field, find);
+        self.passage(control, &held, quoted.as_ref().map_or(find, |quoted| &quoted.text))?;
+        // An editor may draw its text anew as it gets the focus.
+        let editor = self.open_editor(control, field).await?;
+        let held = self.text_in(&editor).await?;
+        Ok((editor, held, quoted))
     }
 
     fn passage<'t>(&self, control: &Control, held: &'t HeldText, find: &'t str) -> Result<Passage<'t>, ActionError> {
@@ -200,7 +214,11 @@ impl Action<'_> {
         self.settle().await;
 
         // Draft.js drops those. The lines are then parted first, and the blocks are pasted again between them.
-        let pasted = self.text_in(editor).await?;
+        let pasted = match self.text_in(editor).await {
+            // A block editor has replaced the field.
+            Err(ActionError::Page(PageError::Stale)) => return Ok(()),
+            pasted => pasted?,
+        };
         if (follows_words || precedes_words) && pasted.text == [before, &blocks.text, after].concat() {
             self.select(editor, &pasted, &(bytes.start..bytes.start + blocks.text.len())).await?;
             self.write(editor, &"\n".repeat(usize::from(follows_words) + usize::from(precedes_words))).await?;

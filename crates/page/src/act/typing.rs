@@ -146,7 +146,10 @@ impl Action<'_> {
                     self.operator.reach_code_editors(first.tab, first.frame).await?;
                 }
                 return self
-                    .write_lines(&Editor { address: first, field, keyboard: keyboard.clone() }, &text)
+                    .write_lines(
+                        &Editor { address: first, field, keyboard: keyboard.clone(), all_before: String::new() },
+                        &text,
+                    )
                     .await
                     .map(|()| "");
             }
@@ -195,12 +198,18 @@ impl Action<'_> {
             let old = self.text_in(&editor).await?;
             let addition = [Change { bytes: old.text.len()..old.text.len(), text: with_plain_line_breaks(text) }];
             self.make_changes(&editor, &old, &addition).await?;
-            return self.read_back_text(control, &apply(&old.text, &addition)).await.map(|_| "");
+            return self.read_back_text(control, &editor, &apply(&old.text, &addition)).await.map(|_| "");
         }
         let before = self.inspect(control).await?.value;
         let remark = self.type_text(&editor.keyboard, text).await?;
         self.settle().await;
         let unchanged = self.inspect(control).await.is_ok_and(|field| field.value == before);
-        Ok(if unchanged && remark.is_empty() { " Its text did not change." } else { remark })
+        // A block editor makes a new field for a new line.
+        let has_focus = self.focused(&editor.keyboard).await.is_ok_and(|(place, _)| place.address.node == field.node);
+        Ok(if unchanged && (has_focus || !text.contains('\n')) && remark.is_empty() {
+            " Its text did not change."
+        } else {
+            remark
+        })
     }
 }

@@ -7,13 +7,14 @@ use crate::error::ActionError;
 use crate::text::{Formatted, HeldText, count_formats, fold, looks_formatted};
 use protocol::act::Field;
 use protocol::page::NodeAddress;
-use protocol::text::{EditText, TextKind};
+use protocol::text::{EditText, ReadAllRichText, TextKind};
 use std::ops::Range;
 
 /// The view shows a shorter value whole, so the model knows what it replaces.
 const MAX_SHOWN_CHARS: usize = 300;
 /// An editor that has just got the focus may put its own selection back.
 const SELECTION_TRIES: usize = 3;
+pub(super) const MADE_BLOCKS: &str = " The editor put the text into blocks, each a field of its own.";
 
 /// How a text is to be understood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub(super) struct Editor<'a> {
     pub address: NodeAddress,
     pub field: &'a Field,
     pub keyboard: Keyboard,
+    /// The text of all rich editors in its document, as it got the focus.
+    pub all_before: String,
 }
 
 impl Editor<'_> {
@@ -89,7 +92,9 @@ impl Action<'_> {
         let keyboard = self.focus(control, field.node, Caret::AtEnd).await?;
         // An editor learns of the focus and the caret from events that are yet to come.
         self.settle().await;
-        Ok(Editor { address: control.address(), field, keyboard })
+        let (address, is_rich) = (control.address(), field.text_kind == Some(TextKind::Rich));
+        let all_before = if is_rich { self.browser.ask_at(&address, ReadAllRichText).await? } else { String::new() };
+        Ok(Editor { address, field, keyboard, all_before })
     }
 
     pub(super) async fn text_in(&mut self, editor: &Editor<'_>) -> Result<HeldText, ActionError> {
@@ -229,19 +234,34 @@ impl Action<'_> {
         Ok(())
     }
 
-    /// The field's text once the page has settled, or an error unless that is `wanted`.
+    /// The field's text once the page has settled, or an error unless that is `wanted`. `None` if the text is whole,
+    /// and the editor has made several fields of it.
     pub(super) async fn read_back_text(
         &mut self,
         control: &mut Control,
+        editor: &Editor<'_>,
         wanted: &str,
-    ) -> Result<HeldText, ActionError> {
+    ) -> Result<Option<HeldText>, ActionError> {
         self.settle().await;
-        let field = self.inspect(control).await?;
-        let held = self.page.text_of(&control.address(), &field).await?;
-        let [has, wanted] = [&held.text, wanted].map(|text| comparable(text, field.text_kind));
-        if has == wanted {
-            return Ok(held);
+        let wanted = comparable(wanted, editor.field.text_kind);
+        let held = match self.inspect(control).await {
+            Ok(field) => self.page.text_of(&control.address(), &field).await,
+            Err(error) => Err(error),
+        };
+        let has = held.as_ref().map(|held| comparable(&held.text, editor.field.text_kind)).ok();
+        if has.as_ref() == Some(&wanted) {
+            return held.map(Some);
         }
+        if editor.kind() == TextKind::Rich && !wanted.is_empty() {
+            let all_after = self.browser.ask_at(&editor.address, ReadAllRichText).await?;
+            let lines = format!("\n{wanted}\n");
+            let count = |all: &str| format!("\n{}\n", comparable(all, Some(TextKind::Rich))).matches(&lines).count();
+            // The field itself may have the text, with more around it that should have gone.
+            if count(&all_after) > count(&editor.all_before) && has.as_ref().is_none_or(|has| !has.contains(&wanted)) {
+                return Ok(None);
+            }
+        }
+        let (held, has) = (held?, has.unwrap_or_default());
         let shared = has.bytes().zip(wanted.bytes()).take_while(|(has, wanted)| has == wanted).count();
         let has = HeldText::plain(has, held.is_secret);
         let place =

@@ -6,9 +6,9 @@ mod rich;
 
 use super::{editing, keyboard};
 use crate::capture::secrets;
-use crate::{js, tree};
+use crate::{document, js, tree};
 use protocol::page::ContentError;
-use protocol::text::{EditText, FieldText, ReadText, TextKind};
+use protocol::text::{EditText, FieldText, ReadAllRichText, ReadText, TextKind};
 use web_sys::Element;
 
 pub fn kind_of(field: &Element) -> Option<TextKind> {
@@ -31,6 +31,11 @@ pub fn read(ReadText(node): ReadText) -> Result<FieldText, ContentError> {
     };
     held.is_secret = secrets::is_secret(&field) || secrets::mask(&held.text) != held.text;
     Ok(held)
+}
+
+pub fn read_all_rich(_: ReadAllRichText) -> Result<String, ContentError> {
+    let editors = tree::query_all(&document::get(), "[contenteditable]:read-write:not(:read-write > *)");
+    Ok(editors.map(|editor| rich::Layout::of(&editor).held.text + "\n").collect())
 }
 
 pub fn edit(request: EditText) -> Result<bool, ContentError> {
@@ -67,7 +72,7 @@ pub fn edit(request: EditText) -> Result<bool, ContentError> {
         (EditText::Paste { text, html, .. }, _) => {
             // The browser ignores a simulated paste, so what the editor leaves to it is done here. It must be done at
             // once, as some editors catch the text in a hidden element that is there only for a moment.
-            clipboard::paste(&field, &text, html.as_deref())
+            clipboard::paste(&tree::focused().unwrap_or(field), &text, html.as_deref())
                 || match html {
                     Some(html) => editing::exec_command("insertHTML", &html),
                     None => editing::exec_command("insertText", &text),

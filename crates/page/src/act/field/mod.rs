@@ -164,17 +164,20 @@ impl Action<'_> {
         let old = self.text_in(&editor).await?;
         let (text, html) = formatted.as_ref().map_or((&value, None), |it| (&it.text, Some(it.html.as_str())));
         self.rewrite(&editor, &old, text, html).await?;
-        // An editable cell or label may reformat a short value, as a field does.
-        let is_value = formatted.is_none() && field.text_kind == Some(TextKind::Rich) && !value.contains('\n');
-        let mut summary = format!("Set {control}.");
-        if is_value {
-            summary = self.read_back_value(control, &value).await?;
-        } else {
-            let new = self.read_back_text(control, text).await?;
-            if let Some(formatted) = &formatted {
-                writing::check_formatting(control, &new, &(0..new.text.len()), formatted)?;
+        let summary = match self.read_back_text(control, &editor, text).await {
+            Ok(Some(new)) => {
+                if let Some(formatted) = &formatted {
+                    writing::check_formatting(control, &new, &(0..new.text.len()), formatted)?;
+                }
+                format!("Set {control}.")
             }
-        }
+            Ok(None) => format!("Set {control}.{}", writing::MADE_BLOCKS),
+            // An editable cell or label may reformat a short value or go away, as a field does.
+            Err(_) if formatted.is_none() && field.text_kind == Some(TextKind::Rich) && !value.contains('\n') => {
+                self.read_back_value(control, &value).await?
+            }
+            Err(error) => return Err(error),
+        };
         let advice = if formatted.is_none() { writing::markdown_advice(field, &value) } else { "" };
         Ok(summary + &writing::describe_replaced(&old) + advice)
     }

@@ -29,7 +29,8 @@ pub(super) fn markup(markdown: Option<bool>) -> Markup {
 }
 
 impl Tool for SetField {
-    const SPEC: Spec = Spec::acting("set_field", "Set a text, dropdown, checkbox, date or slider.", Tier::Compact);
+    const SPEC: Spec =
+        Spec::acting("set_field", "Set a field. For text, dropdowns, checkboxes, dates, sliders.", Tier::Compact);
     const RECORDING: Recording =
         Recording::Step(StepRule { input: Some(StepInput::Text("value")), ..StepRule::new(StepKind::SetsField) });
     type Args = SetFieldArgs;
@@ -92,7 +93,7 @@ pub struct TypeAxArgs {
 }
 
 impl Tool for TypeAx {
-    const SPEC: Spec = Spec::acting("type_ax", "Type at the end of a control's text.", Tier::Compact);
+    const SPEC: Spec = Spec::acting("type_ax", "Type at the end of a field.", Tier::Compact);
     const RECORDING: Recording =
         Recording::Step(StepRule { input: Some(StepInput::Text("text")), ..StepRule::new(StepKind::Types) });
     type Args = TypeAxArgs;

@@ -35,7 +35,7 @@ pub struct TreeArgs {
 impl Tool for GetAccessibilityTree {
     const SPEC: Spec = Spec::reading(
         "get_accessibility_tree",
-        "See text and numbered controls; with ref, one field, frame or pane.",
+        "See text and controls; with ref, one field, frame or pane.",
         Tier::Compact,
     );
     type Args = TreeArgs;
@@ -108,7 +108,7 @@ impl Tool for Find {
 pub struct ReadPage;
 
 impl Tool for ReadPage {
-    const SPEC: Spec = Spec::reading("read_page", "Read the page's main content as Markdown.", Tier::Compact);
+    const SPEC: Spec = Spec::reading("read_page", "Read the main content as Markdown.", Tier::Compact);
     type Args = PageArgs;
     type Context<'a> = &'a mut Fetcher;
 
@@ -165,7 +165,7 @@ impl Tool for ExtractData {
 pub struct GetSelection;
 
 impl Tool for GetSelection {
-    const SPEC: Spec = Spec::reading("get_selection", "Get the text the user selected.", Tier::Compact);
+    const SPEC: Spec = Spec::reading("get_selection", "Get the user's selected text.", Tier::Compact);
     type Args = PageArgs;
     type Context<'a> = &'a mut Page;
 
