@@ -104,36 +104,153 @@
     });
   }
 
-  /** The documents of the windows whose `print` is wrapped. */
-  const printable = new WeakSet();
-  /** Pages also print through a frame or a window that they have filled. @type {(view: Window | null) => void} */
-  function interceptPrint(view) {
+  const MAX_OFFERED = 200;
+  const OFFERED_CHARS = 200;
+  const REVOCATION_DELAY_MS = 20_000;
+  /** How the latest `blob:` and `data:` addresses begin. A download names no tab, so these tell whose it is. */
+  const offered = new Set();
+  /** @type {(address: unknown) => void} */
+  function offer(address) {
+    if (/^(blob|data):/.test(String(address))) offered.add(String(address).slice(0, OFFERED_CHARS));
+    if (offered.size > MAX_OFFERED) offered.delete(offered.values().next().value);
+  }
+  on("offered", (event) => offered.has(event.detail.slice(0, OFFERED_CHARS)) && event.preventDefault());
+  /** Pages revoke a file's address as soon as its download begins, before it can be read. @type {Set<() => void>} */
+  const revocations = new Set();
+  /** @type {(view: any) => void} */
+  function keepBlobs(view) {
+    wrap(view.URL, "createObjectURL", (native, args) => {
+      const address = native(...args);
+      offer(address);
+      return address;
+    });
+    wrap(view.URL, "revokeObjectURL", (native, args) => {
+      const revoke = () => revocations.delete(revoke) && native(...args);
+      offer(args[0]);
+      revocations.add(revoke);
+      setTimeout(revoke, REVOCATION_DELAY_MS);
+      if (revocations.size > MAX_OFFERED) revocations.values().next().value?.();
+    });
+  }
+  Reflect.get(window, "navigation")?.addEventListener(
+    "navigate",
+    (/** @type {any} */ event) => offer(event.destination.url),
+    { signal: lifetime.signal },
+  );
+
+  /** The documents of the windows that are hooked. */
+  const hooked = new WeakSet();
+  /** Pages also print and save through a frame or a window that they fill. @type {(view: Window | null) => void} */
+  function hookWindow(view) {
     try {
-      if (!view || printable.has(view.document)) return;
-      printable.add(view.document);
+      if (!view || hooked.has(view.document)) return;
+      hooked.add(view.document);
     } catch {
-      // Another site's window cannot be printed from here.
+      // Another site's window cannot be used from here.
       return;
     }
+    keepBlobs(view);
     wrap(view, "print", (native) => {
       if (!dispatch("print")) return native();
       // As if the dialog had been cancelled, so that the page undoes what it changed for printing.
       for (const type of ["beforeprint", "afterprint"]) view.dispatchEvent(new Event(type));
     });
   }
-  const interceptPrintInFrames = () => Array.from({ length: window.length }, (_, at) => interceptPrint(window[at]));
-  interceptPrint(window);
-  interceptPrintInFrames();
-  document.addEventListener("load", (event) => event.target instanceof HTMLIFrameElement && interceptPrintInFrames(), {
+  const hookFrames = () => Array.from({ length: window.length }, (_, at) => hookWindow(window[at]));
+  hookWindow(window);
+  hookFrames();
+  document.addEventListener("load", (event) => event.target instanceof HTMLIFrameElement && hookFrames(), {
     capture: true,
     signal: lifetime.signal,
   });
 
+  const WINDOW_DEADLINE_MS = 2000;
+  /** Each loads the address of a window that was opened empty. @type {Set<() => void>} */
+  const unloadedWindows = new Set();
+  const loadWindows = () => unloadedWindows.forEach((load) => load());
+  on("windows", loadWindows);
+  addEventListener("pagehide", loadWindows, { signal: lifetime.signal });
+  const openWindow = window.open.bind(window);
+  /**
+   * Chrome's debugger reaches a new tab only after its first request, too late to keep a download. So the tab is opened
+   * empty, and loaded once the debugger is there. Gives `null` if the page is to open it as usual.
+   * @type {(source: "link" | "script", url: URL | null, relation: string, load?: (opened: Window) => void) =>
+   *   Window | null}
+   */
+  function openEmptyFirst(source, url, relation, load) {
+    if (!url?.protocol.startsWith("http") || !navigator.userActivation.isActive) return null;
+    const opened = dispatch("window", source) ? openWindow("", "_blank") : null;
+    if (!opened) return null;
+    if (/noopener|noreferrer/i.test(relation)) opened.opener = null;
+    const loadOnce = () => {
+      awaited.delete(loadOnce);
+      try {
+        if (!unloadedWindows.delete(loadOnce) || opened.closed || opened.location.href !== "about:blank") return;
+      } catch {
+        // The page has sent it to another site meanwhile.
+        return;
+      }
+      if (load) return load(opened);
+      if (!/noreferrer/i.test(relation)) return opened.location.replace(url);
+      Object.assign(opened.document.createElement("a"), { href: url.href, referrerPolicy: "no-referrer" }).click();
+    };
+    unloadedWindows.add(loadOnce);
+    awaited.add(loadOnce);
+    setTimeout(loadOnce, WINDOW_DEADLINE_MS);
+    return opened;
+  }
+  const submitForm = HTMLFormElement.prototype.submit;
+  /**
+   * Returns whether it has taken the form over. A copy is sent, as the page may change the form at once.
+   * @type {(form: HTMLFormElement, submitter?: HTMLElement | null) => boolean}
+   */
+  function sendToNewTab(form, submitter) {
+    const read = (/** @type {string} */ name) => submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name);
+    const hasFiles = () => [...document.querySelectorAll("input")].some((it) => it.form === form && it.type === "file");
+    if (read("target") !== "_blank" || read("method")?.toLowerCase() === "dialog" || hasFiles()) return false;
+    const [copy, url] = [document.createElement("form"), URL.parse(read("action") || document.URL, document.baseURI)];
+    for (const name of ["method", "enctype", "accept-charset"]) copy.setAttribute(name, read(name) ?? "");
+    const relation = form.getAttribute("rel") ?? "";
+    if (/noreferrer/i.test(relation)) return false;
+    /** @type {[string, unknown][]} */
+    let fields = [];
+    const send = (/** @type {Window} */ opened) => {
+      Object.assign(copy, { action: url, target: (opened.name = `${Math.random()}`) });
+      const remove = copy.remove.bind(copy);
+      const field = (/** @type {[string, unknown]} */ [name, value]) =>
+        Object.assign(document.createElement("input"), { type: "hidden", name, value });
+      document.documentElement.appendChild(copy).append(...fields.map(field));
+      submitForm.call(copy);
+      remove();
+    };
+    if (!openEmptyFirst("script", url, /\bopener/i.test(relation) ? "" : "noopener", send)) return false;
+    fields = [...new FormData(form, submitter)];
+    return true;
+  }
+  /** Returns whether it has taken the click over. @type {(link: unknown) => boolean} */
+  function followLink(link) {
+    if (!(link instanceof HTMLAnchorElement)) return false;
+    offer(link.href);
+    if (link.hasAttribute("download")) {
+      if (!link.protocol.startsWith("http")) dispatch("saving");
+      else if (link.origin === origin) return dispatch("download", `${link.href.split("#")[0]}#${link.download}`);
+    }
+    if (link.target !== "_blank" || link.referrerPolicy || link.ping) return false;
+    const relation = link.relList.contains("opener") ? link.rel : `${link.rel} noopener`;
+    return openEmptyFirst("link", URL.parse(link.href), relation) !== null;
+  }
+
   // Simulated input gives the page no right to open a window. The address that is reported for one is empty if a tab
   // with that address would not do the same.
   wrap(window, "open", (native, args) => {
+    offer(args[0]);
+    const relation = String(args[2] ?? "");
+    if (args[0] && (args[1] || "_blank") === "_blank" && /^(noopener|noreferrer|[ ,])*$/i.test(relation)) {
+      const empty = openEmptyFirst("script", URL.parse(args[0], document.baseURI), relation);
+      if (empty) return /no/i.test(relation) ? null : empty;
+    }
     const [hadRight, opened] = [navigator.userActivation.isActive, /** @type {Window | null} */ (native(...args))];
-    interceptPrint(opened);
+    hookWindow(opened);
     if (opened || hadRight) return opened;
     const [url, features] = [args[0] ? new URL(args[0], document.baseURI).href : "", String(args[2] ?? "")];
     if (/noopener|noreferrer/i.test(features)) dispatch("tab", url);
@@ -165,13 +282,20 @@
   /** @type {(type: string, listener: (event: any) => unknown) => void} */
   const onPageEvent = (type, listener) =>
     addEventListener(type, (event) => event.defaultPrevented || listener(event), { signal: lifetime.signal });
-  onPageEvent("submit", (event) => event.isTrusted && noteForm(event.target, event.submitter));
+  onPageEvent("submit", (event) => {
+    if (!event.isTrusted) return;
+    if (sendToNewTab(event.target, event.submitter)) event.preventDefault();
+    else noteForm(event.target, event.submitter);
+  });
   onPageEvent("click", (event) => {
     const link = event.composedPath().find((/** @type {unknown} */ node) => node instanceof HTMLAnchorElement);
+    if (event.cancelable && followLink(link)) return event.preventDefault();
+    offer(link?.href);
     // The content script takes the usual link to a new tab itself.
     if (link?.target !== "_blank" || link.protocol === "blob:") noteLink(link);
   });
   wrap(HTMLFormElement.prototype, "submit", (native, _, self) => {
+    if (self.isConnected && sendToNewTab(self)) return;
     native();
     if (self.isConnected) noteForm(self);
   });
@@ -201,26 +325,119 @@
     });
   }
 
-  /** @type {Parameters<typeof wrap>[2]} */
-  const interceptPicker = (native, args, self) => {
-    if (self?.localName !== "input" || self.type !== "file") return native(...args);
+  /** Returns whether the content script has taken the place of the picker. @type {(input: HTMLElement) => boolean} */
+  function reportPicker(input) {
     // An event reaches the content script only from within the document.
-    const isDetached = !self.parentNode;
-    if (isDetached) document.documentElement.append(self);
-    const isHandled = dispatch("picker", undefined, self);
-    if (isDetached) self.remove();
-    return isHandled ? undefined : native(...args);
-  };
+    const isDetached = !input.parentNode;
+    if (isDetached) document.documentElement.append(input);
+    const isHandled = dispatch("picker", undefined, input);
+    if (isDetached) input.remove();
+    return isHandled;
+  }
+  /** @type {Parameters<typeof wrap>[2]} */
+  const interceptPicker = (native, args, self) =>
+    self?.localName === "input" && self.type === "file" && reportPicker(self) ? undefined : native(...args);
+  // The click on a link that is not in the document never reaches the window.
   wrap(HTMLElement.prototype, "click", (native, args, self) => {
-    // The click on a link that is not in the document never reaches the window.
-    if (self?.isConnected === false) noteLink(self);
+    if (self?.isConnected === false) {
+      if (followLink(self)) return;
+      noteLink(self);
+    }
     return interceptPicker(native, args, self);
   });
+  wrap(EventTarget.prototype, "dispatchEvent", (native, args, self) => {
+    const isUnheard = args[0]?.type === "click" && (self?.isConnected === false || !args[0].bubbles);
+    if (isUnheard && self?.isConnected) offer(self.href);
+    return (isUnheard && !self?.isConnected && followLink(self)) || native(...args);
+  });
   wrap(HTMLInputElement.prototype, "showPicker", interceptPicker);
+
+  /**
+   * A stream that collects a file as `FileSystemWritableFileStream` does.
+   * @type {(content: Blob, onClose: (content: Blob) => void) => WritableStream}
+   */
+  function writableFile(content, onClose) {
+    let cursor = 0;
+    const resized = (/** @type {number} */ size) =>
+      new Blob([content.slice(0, size), new Uint8Array(Math.max(0, size - content.size))]);
+    const stream = new WritableStream({
+      write(chunk) {
+        const isCommand = !(chunk instanceof Blob) && typeof chunk.type === "string";
+        const { type, data, position, size } = isCommand ? chunk : { type: "write", data: chunk };
+        cursor = position ?? cursor;
+        if (type === "truncate") [content, cursor] = [resized(size), Math.min(cursor, size)];
+        if (type !== "write") return;
+        const written = new Blob([data]);
+        content = new Blob([resized(cursor), written, content.slice(cursor + written.size)]);
+        cursor += written.size;
+      },
+      close: () => onClose(content),
+    });
+    const write = async (/** @type {unknown} */ chunk) => {
+      const writer = stream.getWriter();
+      const written = writer.write(chunk);
+      writer.releaseLock();
+      await written;
+    };
+    const seek = (/** @type {number} */ position) => write({ type: "seek", position });
+    const truncate = (/** @type {number} */ size) => write({ type: "truncate", size });
+    return Object.assign(stream, { write, seek, truncate });
+  }
+  /**
+   * Stands for a file on the disk. Whatever the page writes to it, even after the run, becomes a download.
+   * @type {(file: File) => FileSystemFileHandle}
+   */
+  function fileHandle(file) {
+    const save = (/** @type {Blob} */ content) => {
+      file = new File([content], file.name, { type: file.type });
+      // Chrome would change the file's extension to suit a more exact type.
+      const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+      Object.assign(document.createElement("a"), { href, download: file.name }).click();
+      URL.revokeObjectURL(href);
+    };
+    const members = {
+      kind: "file",
+      name: file.name,
+      getFile: async () => file,
+      createWritable: async ({ keepExistingData = false } = {}) =>
+        writableFile(keepExistingData ? file : new Blob(), save),
+      isSameEntry: async (/** @type {unknown} */ other) => other === handle,
+      queryPermission: async () => "granted",
+      requestPermission: async () => "granted",
+    };
+    // They are not enumerable, or a page that stores the handle would fail to clone them.
+    const properties = Object.fromEntries(Object.entries(members).map(([name, value]) => [name, { value }]));
+    /** @type {FileSystemFileHandle} */
+    const handle = Object.create(FileSystemFileHandle.prototype, properties);
+    return handle;
+  }
+  /** Ends the wait of a page that has asked for a file and got none. */
+  let cancelPicker = () => {};
+  if ("showOpenFilePicker" in window) {
+    wrap(window, "showOpenFilePicker", (native, args) => {
+      const { types = [], excludeAcceptAllOption } = args[0] ?? {};
+      const accept = [...types].flatMap((type) => Object.entries(type.accept ?? {}).flat(2)).join();
+      const input = Object.assign(document.createElement("input"), { type: "file", accept });
+      input.toggleAttribute("data-only-accepted", Boolean(excludeAcceptAllOption && accept));
+      if (!reportPicker(input)) return native(...args);
+      cancelPicker();
+      return new Promise((resolve, reject) => {
+        input.addEventListener("change", () => resolve([...(input.files ?? [])].map(fileHandle)));
+        cancelPicker = () => reject(new DOMException("The user aborted a request.", "AbortError"));
+      });
+    });
+    wrap(window, "showSaveFilePicker", (native, args) => {
+      if (!dispatch("saver")) return native(...args);
+      const [extension = ""] = Object.values(args[0]?.types?.[0]?.accept ?? {}).flat();
+      const name = String(args[0]?.suggestedName || "download");
+      return Promise.resolve(fileHandle(new File([], name.includes(".") ? name : name + extension)));
+    });
+  }
 
   on("arm", (event) => {
     event.preventDefault();
     awaited.clear();
+    cancelPicker();
   });
   on("pulse", (event) => {
     const now = performance.now();
@@ -237,5 +454,10 @@
       inner && (inner.URL === "about:blank" || inner.readyState !== "complete");
     if (awaited.size > 0 || [...filled].some(isLoading)) event.preventDefault();
   });
-  on("release", () => lifetime.abort());
+  on("release", () => {
+    lifetime.abort();
+    cancelPicker();
+    loadWindows();
+    revocations.forEach((revoke) => revoke());
+  });
 })();

@@ -63,6 +63,8 @@ fn dispatch(text: &str) -> Result<String, ContentError> {
         Request::GetDocumentType(request) => answer(request, act::media::document_type),
         Request::ListMedia(request) => answer(request, act::media::list),
         Request::ReadBlob(request) => answer(request, act::media::read_blob),
+        Request::HasOffered(request) => answer(request, act::downloads::has_offered),
+        Request::ReleaseWindows(request) => answer(request, act::downloads::release_windows),
         Request::FindFileInput(request) => answer(request, act::upload::find_input),
         Request::SetInputFile(request) => answer(request, act::upload::set_input_file),
         Request::DetectChallenge(request) => answer(request, act::challenges::detect),

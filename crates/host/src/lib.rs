@@ -4,6 +4,7 @@
 pub mod address;
 mod browser;
 mod cookie_banner;
+mod download;
 mod error;
 mod inspector;
 mod link_local;
@@ -19,6 +20,7 @@ mod transfers;
 pub use address::{origin_of, site_of};
 pub use browser::*;
 pub use cookie_banner::*;
+pub use download::*;
 pub use error::*;
 pub use inspector::*;
 pub use link_local::*;

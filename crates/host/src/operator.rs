@@ -154,13 +154,7 @@ pub enum TabEvent {
     TabOpened(TabId),
     /// The browser blocked a window, and no tab can take its place.
     PopupBlocked,
-    Download(Download),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Download {
-    pub name: String,
-    pub url: String,
+    Download(crate::Download),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! What a host can do with files: fetch them, have them parsed, and save them.
 
 use async_trait::async_trait;
+use futures::future::LocalBoxFuture;
 use protocol::documents::{Reply, Request};
 use url::Url;
 
@@ -15,6 +16,9 @@ pub trait Transfers {
 
     /// Saves among the user's downloads. Gives the name that the file got, or `None` if the browser is still at it.
     async fn save(&self, name: &str, bytes: &[u8]) -> Result<Option<String>, String>;
+
+    /// Carries a task on by itself, for a download that may outlast its run.
+    fn spawn(&self, task: LocalBoxFuture<'static, ()>);
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

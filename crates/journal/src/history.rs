@@ -141,11 +141,11 @@ async fn store_copy(
     }
     let mut written = Vec::new();
     for mut event in events {
-        let may_be_unfetched = matches!(&event.body, Body::File(file) if file.address.is_some());
+        let may_lack_bytes = matches!(&event.body, Body::File(file) if file.address.is_some());
         for id in blobs(&mut event.body) {
             let copy = BlobId(id.0.replacen(&from.0, &to.0, 1));
             match services.store.blob(id).await {
-                Err(StoreError::Damaged { .. }) if may_be_unfetched => {}
+                Err(StoreError::Damaged { .. }) if may_lack_bytes => {}
                 blob => services.store.put_blob(&copy, &blob?).await?,
             }
             *id = copy;

@@ -167,7 +167,7 @@ pub struct Attachment {
     /// The site that a run took it from, or [`Origin::files`] if a run made it. `None` for the user's own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub from: Option<Origin>,
-    /// Where a download that a page began came from. Its bytes are not stored until a tool first needs them.
+    /// Set for a download that a page began, whose bytes may be missing: where it could be fetched, or else empty.
     #[serde(default, skip_serializing_if = "is_default")]
     pub address: Option<String>,
 }

@@ -72,6 +72,8 @@ requests! {
     GetDocumentType(resources::GetDocumentType) -> String;
     ListMedia(resources::ListMedia) -> resources::Media;
     ReadBlob(resources::ReadBlob) -> Option<String>;
+    HasOffered(resources::HasOffered) -> bool;
+    ReleaseWindows(resources::ReleaseWindows) -> ();
     FindFileInput(resources::FindFileInput) -> bool;
     SetInputFile(resources::SetInputFile) -> resources::UploadOutcome;
     DetectChallenge(resources::DetectChallenge) -> Option<resources::Challenge>;

@@ -44,6 +44,20 @@ pub struct ReadBlob {
     pub max_bytes: u32,
 }
 
+/// A blob comes from the page in one message, which Chrome limits to 64 MB.
+pub const MAX_BLOB_BYTES: u32 = 40 << 20;
+
+/// Asks whether the frame has made or linked to a `blob:` or `data:` address during the run, given its beginning.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HasOffered(pub String);
+
+/// In Firefox, a link with `download` is loaded in a hidden frame. Its address gets this, and then the file name.
+pub const DOWNLOAD_FRAGMENT: &str = "#outrigger-download=";
+
+/// Says that the window which the frame opened is under the debugger, and may load its address.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ReleaseWindows;
+
 /// Asks whether there is a file input to fill: the element's own, or one whose picker the action would have opened.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct FindFileInput(pub NodeId);

@@ -9,11 +9,9 @@ use base64::prelude::*;
 use host::origin_of;
 use page::operator;
 use protocol::ids::FrameId;
-use protocol::resources::ReadBlob;
+use protocol::resources::{MAX_BLOB_BYTES, ReadBlob};
 use url::Url;
 
-/// A blob comes from the page as base64, in a message that Chrome limits to 64 MB.
-const MAX_BLOB_BYTES: u32 = 40 << 20;
 const BLOB_TIMEOUT_MS: u64 = 30_000;
 
 /// Gets a file from the web, from a `data:` address, or from the frame that made a `blob:` one.

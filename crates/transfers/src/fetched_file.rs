@@ -88,8 +88,8 @@ impl FetchedFile {
     }
 }
 
-/// From a `Content-Disposition` header.
-fn stated_name(disposition: &str) -> Option<String> {
+/// The file name in a `Content-Disposition` header.
+pub fn stated_name(disposition: &str) -> Option<String> {
     let after = |key: &str| Some(disposition[disposition.to_ascii_lowercase().find(key)? + key.len()..].trim_start());
     let value = |rest: &str| match rest.strip_prefix('"') {
         Some(quoted) => quoted.split('"').next().unwrap_or_default().to_owned(),

@@ -1,18 +1,22 @@
 //! A conversation's files: those that the user attached, and those that a run saves or has the browser download.
 
 use crate::document::OpenDocument;
-use crate::download::download;
 use crate::error::{ParseError, TransferError, transfers};
 use crate::fetched_file::FetchedFile;
 use crate::fetcher::Fetcher;
-use crate::plan::{FetchPlan, UrlAuthor};
-use host::{Blob, Download, origin_of, quote};
+use futures::FutureExt;
+use futures::future::{Either, select};
+use host::{Blob, Download, StoreError, origin_of, quote};
+use page::operator;
 use protocol::documents::Source;
 use protocol::ids::Origin;
 use protocol::journal::{Attachment, Body};
 
 /// Stands for the conversation's latest file. A workflow uses it, as a download's name and number differ between runs.
 pub const LATEST: &str = "latest";
+
+/// How long a tool waits for a download that is still arriving.
+const ARRIVAL_TIMEOUT_MS: u32 = 60_000;
 
 /// Saves among the user's downloads, and keeps a copy as a file of the conversation. Returns what to tell the model.
 pub async fn save(fetcher: &Fetcher, name: &str, file: Blob, from: Origin) -> Result<String, TransferError> {
@@ -37,20 +41,27 @@ pub async fn save_fetched(fetcher: &Fetcher, fetched: FetchedFile) -> Result<Str
     save(fetcher, &fetched.name, blob, from).await
 }
 
-/// Makes a download that the browser has begun a file of the conversation.
-pub fn note_download(fetcher: &Fetcher, Download { name, url }: Download) {
-    /// A longer address is a file's whole content, which does not belong in an event.
-    const MAX_ADDRESS_BYTES: usize = 100_000;
-    let from = url::Url::parse(&url).ok().map(|url| url.origin()).filter(url::Origin::is_tuple);
-    let from = Some(from.map_or_else(Origin::files, |origin| Origin(origin.ascii_serialization())));
-    let address = Some(if url.len() <= MAX_ADDRESS_BYTES { url } else { String::new() });
-    fetcher.journal.add(Body::File(Attachment {
-        id: fetcher.journal.next_blob_id(),
-        name,
-        from,
-        address,
-        ..Attachment::default()
-    }));
+/// Makes a download that the browser has begun a file of the conversation. Its bytes are stored once they have arrived.
+pub fn note_download(fetcher: &mut Fetcher, Download { name, from, url, copy }: Download) {
+    let (journal, browser) = (&fetcher.journal, fetcher.page.browser());
+    let (id, arrived) = (journal.next_blob_id(), copy.0.clone().now_or_never().and_then(Result::ok));
+    let (media_type, size_bytes) = arrived.map(|it| (it.media_type.clone(), it.bytes.len() as u64)).unwrap_or_default();
+    let (from, address) = (Some(from.unwrap_or_else(Origin::files)), Some(url.unwrap_or_default()));
+    journal.add(Body::File(Attachment { id: id.clone(), name, media_type, size_bytes, from, address }));
+
+    let (store, conversation, key) = (journal.services.store.clone(), journal.id.clone(), id.clone());
+    let arrival = async move {
+        let file = copy.0.await?;
+        // The user may have deleted the conversation while the file was arriving.
+        let is_wanted = !store.latest_events(&conversation, 1).await.map_err(|error| error.to_string())?.is_empty();
+        if is_wanted { store.put_blob(&key, &file).await.map_err(|error| error.to_string()) } else { Ok(()) }
+    };
+    let arrival = arrival.boxed_local().shared();
+    if let Some(transfers) = browser.transfers() {
+        // A failure is told to whoever asks for the file.
+        transfers.spawn(arrival.clone().map(drop).boxed_local());
+    }
+    fetcher.arrivals.push((id, arrival));
 }
 
 /// By its number, or else the latest of that name.
@@ -68,27 +79,36 @@ pub fn named(fetcher: &Fetcher, wanted: &str) -> Result<Attachment, TransferErro
     by_number.or_else(by_name).cloned().ok_or_else(unknown)
 }
 
-/// How to fetch a download again, unless its bytes are stored. No extension can read the copy on the disk.
-pub async fn fetch_plan(fetcher: &Fetcher, file: &Attachment) -> Option<FetchPlan> {
-    let address = file.address.as_ref()?;
-    let is_stored = fetcher.journal.services.store.blob(&file.id).await.is_ok();
-    let plan = FetchPlan::new(UrlAuthor::Page, fetcher, address.parse().ok().filter(|_| !is_stored)?);
-    // It may be redirected anywhere, like an address that the user typed: the browser has followed those redirects
-    // already.
-    Some(FetchPlan { author: UrlAuthor::User, ..plan })
+/// The site that must be allowed before a file is used. The browser sends the user's cookies wherever a page's download
+/// leads, and no gate has judged that site.
+pub fn site_to_allow(fetcher: &Fetcher, file: &Attachment) -> Option<Origin> {
+    let site = file.from.clone().filter(|from| file.address.is_some() && *from != Origin::files());
+    site.filter(|site| !fetcher.page.is_readable(site))
 }
 
-pub async fn load(fetcher: &Fetcher, file: &Attachment, plan: Option<&FetchPlan>) -> Result<Blob, TransferError> {
-    let store = &fetcher.journal.services.store;
-    let Some(plan) = plan else { return Ok(store.blob(&file.id).await?) };
-    let fetched = async { download(fetcher, plan).await?.reject_sign_in_page(&file.name) }.await.map_err(|error| {
-        TransferError::Failed(format!(
-            "The browser saved it, but it cannot be had again: ask the user to attach it. {error}"
-        ))
-    })?;
-    let blob = Blob { media_type: fetched.essence(), bytes: fetched.bytes };
-    store.put_blob(&file.id, &blob).await?;
-    Ok(blob)
+/// The stored bytes. No server is asked: an address may work only once, or give something else the next time.
+pub async fn load(fetcher: &Fetcher, file: &Attachment) -> Result<Blob, TransferError> {
+    let browser = fetcher.page.browser();
+    if let Some((_, arrival)) = fetcher.arrivals.iter().find(|(id, _)| *id == file.id) {
+        match select(arrival.clone(), operator(&*browser)?.pause(ARRIVAL_TIMEOUT_MS)).await {
+            Either::Left((stored, _)) => stored.map_err(|reason| not_kept(fetcher, file, &reason))?,
+            Either::Right(_) => return Err(TransferError::Failed("It is still being downloaded. Call again.".into())),
+        }
+    }
+    match fetcher.journal.services.store.blob(&file.id).await {
+        Err(StoreError::Damaged { .. }) if file.address.is_some() => {
+            Err(not_kept(fetcher, file, "The conversation has no copy of it."))
+        }
+        stored => Ok(stored?),
+    }
+}
+
+fn not_kept(fetcher: &Fetcher, file: &Attachment, reason: &str) -> TransferError {
+    let address = file.address.as_deref().filter(|address| address.starts_with("http"));
+    fetcher.page.links().add(address);
+    let otherwise = address.map(|it| format!(", or ask the server again by fetching {}", view::quote(it)));
+    let otherwise = otherwise.unwrap_or_default();
+    TransferError::Failed(format!("That download cannot be read. {reason} Ask the user to attach it{otherwise}."))
 }
 
 pub async fn parse(

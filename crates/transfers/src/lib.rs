@@ -22,7 +22,7 @@ mod typed_text;
 pub use document::OpenDocument;
 pub use download::download;
 pub use error::{ParseError, TransferError, transfers};
-pub use fetched_file::FetchedFile;
+pub use fetched_file::{FetchedFile, stated_name};
 pub use fetcher::Fetcher;
 pub use parts::{Part, split};
 pub use plan::{CookiePolicy, FetchPlan, UrlAuthor};

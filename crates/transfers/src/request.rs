@@ -11,7 +11,7 @@ use protocol::journal::Mode;
 use url::Url;
 
 const MAX_REDIRECTS: usize = 10;
-pub const MAX_MEGABYTES: usize = 100;
+pub const MAX_MEGABYTES: usize = host::MAX_FILE_MEGABYTES;
 
 /// All of a request but its address.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,10 +5,18 @@ use serde::Deserialize;
 use serde_json::json;
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Download {
     pub id: u64,
+    /// Before any redirect in Chrome, and after them in Firefox.
     pub url: String,
+    final_url: Option<String>,
+    /// Set if an extension began it, and not a page.
+    pub by_extension_id: Option<String>,
+    pub mime: Option<String>,
+    /// Negative or missing while it is unknown.
+    pub total_bytes: Option<i64>,
+    pub bytes_received: u64,
     pub referrer: Option<String>,
     /// A full path. Chrome leaves it empty at first.
     pub filename: String,
@@ -20,6 +28,11 @@ pub struct Download {
 impl Download {
     pub fn is_complete(&self) -> bool {
         self.state == "complete"
+    }
+
+    /// The address that answered.
+    pub fn final_url(&self) -> &str {
+        self.final_url.as_deref().unwrap_or(&self.url)
     }
 
     pub fn name(&self) -> &str {

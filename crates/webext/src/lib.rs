@@ -2,6 +2,7 @@
 
 pub mod active_tab;
 pub mod alarms;
+pub mod answers;
 mod api;
 pub mod badge;
 pub mod content;

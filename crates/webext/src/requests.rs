@@ -51,6 +51,15 @@ pub fn on_request(callback: impl Fn(Stage, Request) + Clone + 'static) -> Result
     events.into_iter().map(listen).collect()
 }
 
+/// Reports the end of each of a tab's requests of one type.
+pub fn on_ended(tab: TabId, kind: &str, callback: impl Fn(Request) + Clone + 'static) -> Result<[Listener; 2], Error> {
+    let filter = [to_js(&json!({ "urls": ["http://*/*", "https://*/*"], "tabId": tab, "types": [kind] }))?];
+    Ok([
+        on_event("webRequest.onCompleted", &filter, callback.clone())?,
+        on_event("webRequest.onErrorOccurred", &filter, callback)?,
+    ])
+}
+
 /// Reports each of those requests that a server (401) or a proxy (407) answers by asking for a user name and password.
 pub fn on_challenge(callback: impl Fn(Request) + 'static) -> Result<Listener, Error> {
     if crate::debugger::exists() {

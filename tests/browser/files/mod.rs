@@ -5,6 +5,7 @@ mod downloads;
 mod end_to_end;
 mod fetching;
 mod hand_over;
+mod kept_downloads;
 mod uploads;
 
 use tests::Request;
@@ -12,6 +13,9 @@ use tests::prelude::*;
 use tests::scenarios::checks::*;
 use tests::scenarios::files::*;
 use tests::scenarios::pdf;
+
+/// It uses `showOpenFilePicker` and `showSaveFilePicker` where they exist.
+const FS_ACCESS: &str = "browser-fs-access@0.39.0";
 
 /// Checks that a multipart request holds exactly this file.
 #[track_caller]

@@ -55,4 +55,30 @@ async fn every_kind_of_control_takes_the_file(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-in_both!(every_kind_of_control_takes_the_file);
+async fn a_page_that_uses_the_file_system_picker_takes_the_file(t: &mut Test) -> Result<()> {
+    t.site.mount_npm(&[FS_ACCESS])?;
+    let script = format!(
+        "import {{ fileOpen }} from '/npm/browser-fs-access/dist/index.modern.js'; {SEND}
+         pick.onclick = async () => send(await fileOpen({{ multiple: true, extensions: ['.txt'] }}));
+         zone.onclick = async () => send([await fileOpen({{ mimeTypes: ['image/*'], excludeAcceptAllOption: true }})]);"
+    );
+    let html =
+        format!("<button id=pick>Notes</button><button id=zone>Photo</button><script type=module>{script}</script>");
+    let tab = t.page(html).await?;
+    let mut model = drive_with_files(t, &tab, Mode::Act, &[("notes.txt", "text/plain", b"Ada")]).await?;
+    assert_contains(&model.ok("click_ax", json!({ "ref": "Notes" })).await?, "use upload_file");
+    if t.browser == Browser::Chrome {
+        let refusal = failed_call(&mut model, "upload_file", json!({ "ref": "Photo", "file": 1 })).await?;
+        assert_contains(&refusal, "image/*");
+    }
+    model.ok("upload_file", json!({ "ref": "Notes", "file": 1 })).await?;
+    assert_eq!(t.site.posts().len(), 1);
+    assert_uploaded(&t.site.posts()[0], "notes.txt", "text/plain", b"Ada");
+    model.finish().await?;
+    // A wrapper is a proxy, whose source has no name.
+    tab.wait_for("[window.showOpenFilePicker, URL.revokeObjectURL].every(it => !it || `${it}`.includes(it.name))")
+        .await?;
+    Ok(())
+}
+
+in_both!(every_kind_of_control_takes_the_file, a_page_that_uses_the_file_system_picker_takes_the_file);

@@ -112,11 +112,13 @@ async fn a_service_workers_request_is_held(t: &mut Test) -> Result<()> {
 
 async fn a_form_that_posts_into_a_new_tab_needs_a_yes(t: &mut Test) -> Result<()> {
     let form = "<form id=f method=post action=/orders target=_blank>";
-    let by_script = t.page(page(&format!("{form}</form><button onclick=f.submit()>Go</button>"))).await?;
-    let run = play(t, &by_script, &[CLICK], Decision::Task, Decision::Deny).await?;
-    // Chrome's debugger cannot be in a tab before its first request.
-    let told = if t.browser == Browser::Chrome { "was blocked" } else { "Denied" };
-    assert!(run.results()[1].text.contains(told) && writes(&t.site).is_empty(), "{:?}", run.results());
+    // Chrome's debugger cannot be in a tab before its first request, and only a nameless one is made to wait for it.
+    let unheld = if t.browser == Browser::Chrome { "was blocked" } else { "Denied" };
+    for (form, told) in [(form.to_owned(), "Denied"), (form.replace("_blank", "receipt"), unheld)] {
+        let by_script = t.page(page(&format!("{form}</form><button onclick=f.submit()>Go</button>"))).await?;
+        let run = play(t, &by_script, &[CLICK], Decision::Task, Decision::Deny).await?;
+        assert!(run.results()[1].text.contains(told) && writes(&t.site).is_empty(), "{:?}", run.results());
+    }
 
     let by_button = t.page(page(&format!("{form}<button>Go</button></form>"))).await?;
     let run = play(t, &by_button, &[CLICK], Decision::Task, Decision::Once).await?;

@@ -2,6 +2,7 @@
 
 mod cookies;
 mod documents;
+mod downloads;
 mod fetching;
 mod hand_over;
 mod saving;

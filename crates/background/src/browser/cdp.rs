@@ -1,8 +1,8 @@
 //! Chrome's debugger, which speaks the DevTools Protocol. Pages cannot tell its input from the user's.
 
-use super::holding;
 use super::session::Session;
 use super::tab_info::browser_error;
+use super::{downloads, holding};
 use crate::time::timeout;
 use futures::future::join_all;
 use host::{ActionKind, PageError};
@@ -10,6 +10,7 @@ use protocol::ids::TabId;
 use protocol::input::{Input, Key, MouseAction};
 use protocol::journal::Notice;
 use serde_json::{Value, json};
+use wasm_bindgen_futures::spawn_local;
 use webext::debugger;
 use words::t;
 
@@ -19,7 +20,7 @@ const RESIZE_POLL_MS: u32 = 35;
 /// A tab has finished resizing when this many polls in a row find its height unchanged.
 const STABLE_POLLS: u32 = 3;
 
-/// Attaches the debugger if it can, and has it pause the requests of a tab that is held. Returns whether it is attached.
+/// Attaches the debugger if it can, and has it pause requests and record answers. Returns whether it is attached.
 pub async fn attach(session: &Session, tab: TabId) -> bool {
     let is_intercepted = session.state(|state| state.tab(tab).is_some_and(|tab| tab.is_intercepted));
     let is_focused = session.state(|state| state.tab(tab).is_some_and(|tab| tab.has_emulated_focus));
@@ -38,13 +39,13 @@ pub async fn attach(session: &Session, tab: TabId) -> bool {
         is_inherited && session.state(|state| state.gate.clone()).is_some_and(|gate| gate.awaits_a_write());
     // Set before the commands, which can hang, so that a release in the meantime detaches.
     set_attached(session, tab, true);
+    downloads::register(session, tab);
     let intercept = async {
         // Sent together, so that no new request slips between them.
         let disable = async {
-            let is_due = frees_paused || !(intercepts || is_new);
-            if is_due { debugger::command(tab, "Fetch.disable", json!({})).await.map(drop) } else { Ok(()) }
+            if frees_paused { debugger::command(tab, "Fetch.disable", json!({})).await.map(drop) } else { Ok(()) }
         };
-        futures::try_join!(disable, async { if intercepts { holding::intercept(tab.into()).await } else { Ok(()) } })?;
+        futures::try_join!(downloads::record(tab.into()), disable, holding::intercept(tab.into()))?;
         session
             .state(|state| state.tab(tab).map(|tab| (tab.is_intercepted, tab.has_emulated_focus) = (intercepts, true)));
         Ok(json!({}))
@@ -57,9 +58,10 @@ pub async fn attach(session: &Session, tab: TabId) -> bool {
     );
     if let Some(Err(_)) = timeout(ATTACH_TIMEOUT_MS, enable).await {
         set_attached(session, tab, false);
+        downloads::forget(tab);
     }
     if session.state(|state| state.tab(tab).is_none_or(|tab| tab.kind != Some(ActionKind::Operate))) {
-        debugger::detach(tab).await.ok();
+        detach_now(tab).await;
         set_attached(session, tab, false);
     }
     if is_new && is_attached(session, tab) {
@@ -69,12 +71,25 @@ pub async fn attach(session: &Session, tab: TabId) -> bool {
     is_attached(session, tab)
 }
 
+/// The debugger stays for as long as a download that it is copying arrives.
 pub async fn detach(session: &Session, tab: TabId) {
-    if is_attached(session, tab) {
-        set_attached(session, tab, false);
-        // This fails only if the browser has detached it already.
-        debugger::detach(tab).await.ok();
+    if !is_attached(session, tab) {
+        return;
     }
+    set_attached(session, tab, false);
+    let Some(is_still_left) = downloads::when_idle(tab) else { return detach_now(tab).await };
+    spawn_local(async move {
+        if is_still_left.await {
+            detach_now(tab).await;
+        }
+    });
+    stop_emulating_focus(session, tab).await;
+}
+
+async fn detach_now(tab: TabId) {
+    // This fails only if the browser has detached it already.
+    debugger::detach(tab).await.ok();
+    downloads::forget(tab);
 }
 
 /// For a tab that keeps the debugger after its run has left.
@@ -86,6 +101,7 @@ pub async fn stop_emulating_focus(session: &Session, tab: TabId) {
 }
 
 pub fn on_detached(session: &Session, tab: TabId, by_user: bool) {
+    downloads::forget(tab);
     session.state(|state| {
         if let Some(tab) = state.tab(tab) {
             // Without the debugger, no event would say when an open dialog closes.

@@ -7,7 +7,7 @@ use crate::time::timeout;
 use host::{ActionKind, PageError};
 use protocol::act::{RunIndicator, WatchAction};
 use protocol::ids::{FrameId, TabId};
-use protocol::page::{Envelope, Request, WireFormat, decode_result};
+use protocol::page::{ContentRequest, Envelope, Request, WireFormat, decode_result};
 use webext::tabs::{self, Script};
 use words::t;
 
@@ -134,6 +134,13 @@ pub async fn set_presence(tab: TabId, frame: FrameId, presence: RunIndicator) {
     if let Ok(text) = envelope.encode() {
         tabs::send(tab, frame, &text).await.ok();
     }
+}
+
+/// Asks a frame that has the content script already. It puts nothing into the page, so it may outlast the run.
+pub async fn ask_if_present<R: ContentRequest>(tab: TabId, frame: FrameId, request: R) -> Result<R::Reply, PageError> {
+    let envelope: Envelope = (None, request.into());
+    let reply = tabs::send(tab, frame, &envelope.encode()?).await.ok().flatten().ok_or(PageError::Stale)?;
+    Ok(R::Reply::decode(decode_result(reply)?)?)
 }
 
 pub fn banner() -> RunIndicator {

@@ -3,15 +3,16 @@
 use super::session::Session;
 use super::state::TabState;
 use super::tab_info::origin_of;
-use super::{action, blockers, cdp, content_script, dialogs, holding, site_blocking};
+use super::{action, blockers, cdp, content_script, dialogs, downloads, holding, site_blocking};
 use crate::log;
 use crate::time::now_ms;
 use host::{ActionKind, Request, TabEvent, TabOwner};
 use protocol::act::{DIALOG_URL, STOP_MESSAGE};
 use protocol::ids::FrameId;
+use protocol::resources::{DOWNLOAD_FRAGMENT, ReleaseWindows};
 use wasm_bindgen_futures::spawn_local;
 use webext::frames::{Navigation, Opened, Stage};
-use webext::{Error, Listener, debugger, downloads, frames, requests, tabs};
+use webext::{Error, Listener, debugger, frames, requests, tabs};
 
 /// Parts of the error codes which mean that the page, the user or a content blocker cancelled a request.
 const CANCELLATION_CODES: [&str; 5] =
@@ -28,7 +29,7 @@ pub fn ensure_listening(session: &Session) {
 }
 
 fn listen(session: &Session) -> Result<Vec<Listener>, Error> {
-    let [stop, opening, download, navigation, request, detach, creation] = std::array::from_fn(|_| session.clone());
+    let [stop, opening, navigation, request, detach, creation] = std::array::from_fn(|_| session.clone());
     let mut listeners = vec![
         tabs::on_message(move |tab, text| {
             if text == STOP_MESSAGE && stop.state(|state| state.tab(tab).is_some()) {
@@ -37,10 +38,10 @@ fn listen(session: &Session) -> Result<Vec<Listener>, Error> {
         })?,
         frames::on_opened(move |opened| on_tab_opened(&opening, &opened))?,
         tabs::on_created(move || spawn_local(spare_users_tabs(creation.clone())))?,
-        downloads::on_created(move |details| on_download(&download, &details))?,
     ];
     listeners.extend(frames::on_navigation(move |stage, details| on_navigation(&navigation, stage, details))?);
     listeners.extend(requests::on_request(move |stage, details| on_request(&request, stage, details))?);
+    listeners.extend(downloads::listen(session)?);
     listeners.extend(dialogs::listen(session)?);
     listeners.extend(blockers::listen(session)?);
     if debugger::exists() {
@@ -85,7 +86,7 @@ fn on_tab_opened(session: &Session, opened: &Opened) {
     let Some(active_tab) = source else { return };
     // At once, as its page may be about to make requests. A failure is met again below.
     holding::begin(session, tab).ok();
-    let session = session.clone();
+    let (session, source_tab, source_frame) = (session.clone(), opened.source_tab_id, opened.source_frame_id);
     spawn_local(async move {
         // The browser has activated the new tab, so the user's is activated again. It does no harm if that has closed.
         if let Some(active_tab) = active_tab {
@@ -95,6 +96,8 @@ fn on_tab_opened(session: &Session, opened: &Opened) {
         if !is_released && let Err(error) = action::take_over(&session, tab, true).await {
             log::error("could not take over a new tab", error);
         }
+        // A failure means that the page has gone, and it loads its windows as it goes.
+        content_script::ask_if_present(source_tab, source_frame, ReleaseWindows).await.ok();
         // The run may have released its tabs in the meantime.
         if session.state(|state| state.listeners.is_empty()) {
             futures::join!(site_blocking::remove(&session), holding::hand_over(&session, TabOwner::Nobody));
@@ -154,7 +157,9 @@ fn on_request(session: &Session, stage: requests::Stage, details: requests::Requ
     }
     session.state(|state| {
         let is_blocked = details.kind == "main_frame" && details.error.is_some() && state.filter.forbids(&details.url);
-        let initiator = details.initiator.as_deref().and_then(origin_of);
+        // The frame that stands for a link's download is the extension's, but the link was its site's own.
+        let linking_site = || origin_of(&details.url).filter(|_| details.url.contains(DOWNLOAD_FRAGMENT));
+        let initiator = details.initiator.as_deref().and_then(origin_of).or_else(linking_site);
         // What a site's service worker sends for a page belongs to no tab.
         let by_worker = |tab: &TabState| {
             details.tab_id.0 < 0
@@ -169,6 +174,9 @@ fn on_request(session: &Session, stage: requests::Stage, details: requests::Requ
             Request { is_page: details.kind == "main_frame", initiator, method: details.method, url: details.url };
         if stage == requests::Stage::Begun {
             tab.sites.extend(origin_of(&request.url));
+            if request.is_page || details.kind == "sub_frame" {
+                tab.posted_to = request.writes().then(|| request.url.clone());
+            }
             if let (true, Some((pending_url, _))) = (request.is_page, &mut tab.navigating) {
                 // It may have been redirected.
                 pending_url.clone_from(&request.url);
@@ -199,20 +207,5 @@ fn on_request(session: &Session, stage: requests::Stage, details: requests::Requ
         };
         // A missing script or style sheet is the site's own fault, not an outcome of the action.
         (details.kind != "script" && details.kind != "stylesheet").then(|| state.push_event(failure))
-    });
-}
-
-/// A download names no tab, so it is attributed to the run if it comes from a site that an action has just used.
-fn on_download(session: &Session, download: &downloads::Download) {
-    let sites = [origin_of(&download.url), download.referrer.as_deref().and_then(origin_of)];
-    session.state(|state| {
-        let tab = state.tabs.iter_mut().find(|tab| {
-            let from_here = sites.iter().flatten().any(|site| tab.sites.contains(site));
-            tab.is_acted_on(now_ms()) && (from_here || download.url.starts_with("data:"))
-        })?;
-        (tab.navigating, tab.navigated) = (None, true);
-        tab.requests.retain(|_, (request, _)| !request.is_page);
-        state.downloads.push(download.id);
-        Some(())
     });
 }

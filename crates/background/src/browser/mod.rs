@@ -7,6 +7,7 @@ mod cdp;
 mod content_script;
 mod cookie_banners;
 mod dialogs;
+mod downloads;
 mod events;
 mod frame_owners;
 mod frames;

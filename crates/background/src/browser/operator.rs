@@ -2,22 +2,19 @@
 
 use super::session::Session;
 use super::tab_info::{browser_error, describe, get_tab};
-use super::{action, blockers, cdp, content_script, cookie_banners, dialogs, events, inspector, screenshot};
+use super::{action, blockers, cdp, content_script, cookie_banners, dialogs, downloads, events, inspector, screenshot};
 use crate::time::now_ms;
 use async_trait::async_trait;
 use gloo_timers::future::TimeoutFuture;
 use host::{
-    ActionKind, Activity, BannerRequest, BannerState, Blocker, Destination, Dialog, Download, Operator, PageError,
-    RunTab, ScreenshotSpec, TabEvent, TabInfo,
+    ActionKind, Activity, BannerRequest, BannerState, Blocker, Destination, Dialog, Operator, PageError, RunTab,
+    ScreenshotSpec, TabEvent, TabInfo,
 };
 use protocol::ids::{FrameId, TabId};
 use protocol::input::{Input, Point};
 use protocol::page::NodeAddress;
 use url::Url;
-use webext::{downloads, tabs};
-
-/// How long Chrome may take to name a download.
-const DOWNLOAD_NAME_TIMEOUT_MS: u64 = 1_000;
+use webext::tabs;
 
 #[async_trait(?Send)]
 impl Operator for Session {
@@ -54,11 +51,9 @@ impl Operator for Session {
     }
 
     async fn take_events(&self) -> Vec<TabEvent> {
-        let (mut tab_events, downloads) =
-            self.state(|state| (std::mem::take(&mut state.events), std::mem::take(&mut state.downloads)));
-        for id in downloads {
-            tab_events.push(TabEvent::Download(describe_download(id).await));
-        }
+        let downloads = downloads::take(self).await;
+        let mut tab_events = self.state(|state| std::mem::take(&mut state.events));
+        tab_events.extend(downloads.into_iter().map(TabEvent::Download));
         tab_events
     }
 
@@ -148,18 +143,4 @@ impl Operator for Session {
     async fn shrink(&self, image: llm::Image) -> Option<llm::Image> {
         screenshot::shrink(image).await.ok()
     }
-}
-
-async fn describe_download(id: u64) -> Download {
-    let (deadline, mut url) = (now_ms() + DOWNLOAD_NAME_TIMEOUT_MS, String::new());
-    while let Ok(Some(download)) = downloads::get(id).await
-        && now_ms() < deadline
-    {
-        url.clone_from(&download.url);
-        match download.name() {
-            "" => TimeoutFuture::new(20).await,
-            name => return Download { name: name.to_owned(), url },
-        }
-    }
-    Download { name: "a file".to_owned(), url }
 }

@@ -1,6 +1,7 @@
 //! What one run knows about its tabs.
 
 use super::block_scope::BlockScope;
+use super::downloads::DownloadState;
 use super::holding::HoldingState;
 use futures::channel::oneshot;
 use host::{ActionKind, Blocker, Dialog, ReadableSites, Request, RequestGate, RequestLog, RunTab, TabEvent};
@@ -24,8 +25,7 @@ pub struct State {
     pub tabs: Vec<TabState>,
     /// What has happened in the tabs and has not yet been reported to the agent.
     pub events: Vec<TabEvent>,
-    /// The ids of the downloads that have not yet been reported.
-    pub downloads: Vec<u64>,
+    pub downloads: DownloadState,
     /// The user closed Chrome's debugging bar, so the debugger stays off for the rest of the run.
     pub debugger_declined: bool,
     /// Empty between runs.
@@ -73,6 +73,8 @@ pub struct TabState {
     /// The URL that the top frame is loading, and when it began to.
     pub navigating: Option<(String, u64)>,
     pub navigated: bool,
+    /// Where its latest navigation went, if that sent a form.
+    pub posted_to: Option<String>,
     /// How many documents the top frame has committed since the latest action began.
     pub document_count: u32,
     /// How many of the latest action's requests have ended.
@@ -195,6 +197,11 @@ impl State {
 }
 
 impl TabState {
+    /// Whether it was opened from one of the run's tabs, and has loaded no page yet.
+    pub fn is_empty_popup(&self) -> bool {
+        self.opener.is_some() && self.origin.is_none()
+    }
+
     /// Whether a request that it makes now may follow from an action.
     pub fn has_just_acted(&self, now_ms: u64) -> bool {
         now_ms.saturating_sub(self.operated_ms) < LATE_REQUEST_MS

@@ -5,6 +5,7 @@ pub mod page_tasks;
 
 use crate::time::now_ms;
 use async_trait::async_trait;
+use futures::future::LocalBoxFuture;
 use gloo_timers::future::TimeoutFuture;
 use host::{HttpRequest, HttpResponse, Transfers};
 use protocol::documents::{Reply, Request};
@@ -42,5 +43,9 @@ impl Transfers for WebTransfers {
             }
         }
         Ok(None)
+    }
+
+    fn spawn(&self, task: LocalBoxFuture<'static, ()>) {
+        wasm_bindgen_futures::spawn_local(task);
     }
 }

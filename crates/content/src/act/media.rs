@@ -98,15 +98,18 @@ pub fn read_blob(ReadBlob { address, max_bytes }: ReadBlob) -> Result<Option<Str
     let gone = || ContentError::Failed("The page no longer holds that as a file, or only streams it.".into());
     let begun = PENDING_READ.take().filter(|(begun, _)| *begun == address).map(|(_, request)| request);
     let request = begun.or_else(start).ok_or_else(gone)?;
+    let size = request.get_response_header("content-length").ok().flatten().and_then(|size| size.parse().ok());
+    if size.is_some_and(|size: f64| size > f64::from(max_bytes)) {
+        // This cannot fail.
+        request.abort().ok();
+        let megabytes = max_bytes >> 20;
+        return Err(ContentError::Failed(format!("It is over {megabytes} MB, too large to be taken out of the page.")));
+    }
     if request.ready_state() != XmlHttpRequest::DONE {
         PENDING_READ.set(Some((address, request)));
         return Ok(None);
     }
-    let bytes = Uint8Array::new(&js::non_null::<JsValue>(js::get(&request, "response")).ok_or_else(gone)?);
-    if bytes.length() > max_bytes {
-        return Err(ContentError::Failed(
-            "That is too large to be taken out of the page. Use the page's own button.".into(),
-        ));
-    }
-    Ok(Some(BASE64_STANDARD.encode(bytes.to_vec())))
+    // Firefox answers for a revoked address with an empty buffer, and only the status tells.
+    let response = js::non_null::<JsValue>(js::get(&request, "response")).filter(|_| request.status() == Ok(200));
+    Ok(Some(BASE64_STANDARD.encode(Uint8Array::new(&response.ok_or_else(gone)?).to_vec())))
 }

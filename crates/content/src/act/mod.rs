@@ -4,6 +4,7 @@ pub mod challenges;
 mod changes;
 pub mod click_guard;
 mod dialogs;
+pub mod downloads;
 mod drag;
 mod dropdown;
 mod editing;

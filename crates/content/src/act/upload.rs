@@ -11,6 +11,8 @@ use wasm_bindgen::JsValue;
 use web_sys::Element;
 
 const FILE_INPUT: &str = "input[type=file]";
+/// Marks the input that stands for a `showOpenFilePicker` with no "All files". An input's own picker always has that.
+const ONLY_ACCEPTED: &str = "data-only-accepted";
 
 thread_local! {
     /// The input that this action is to fill. It may be outside the document.
@@ -42,6 +44,12 @@ pub fn set_input_file(
     SetInputFile { node, name, media_type, base64 }: SetInputFile,
 ) -> Result<UploadOutcome, ContentError> {
     let bytes = BASE64_STANDARD.decode(base64).map_err(|_| ContentError::Failed("The file arrived garbled.".into()))?;
+    if let Some(input) = CHOSEN_INPUT.with_borrow(Clone::clone).filter(|input| input.has_attribute(ONLY_ACCEPTED)) {
+        let accepted = tree::attribute(&input, "accept");
+        if !is_accepted(&accepted, &name, &media_type) {
+            return Err(ContentError::Failed(format!("It takes only these types, so none was given: {accepted:.200}")));
+        }
+    }
     let parts = Array::of1(&Uint8Array::from(bytes.as_slice()));
     let file = js::construct("File", &[parts.into(), name.into(), js::object(&[("type", media_type.into())])]);
     let data = new_data_transfer();
@@ -57,6 +65,14 @@ pub fn set_input_file(
             UploadOutcome::Chosen
         }
         None => drop_on(&tree::connected_element(node)?, data),
+    })
+}
+
+/// `accepted` lists extensions and media types, as the `accept` attribute does.
+fn is_accepted(accepted: &str, name: &str, media_type: &str) -> bool {
+    accepted.to_ascii_lowercase().split(',').any(|kind| match kind.strip_suffix('*') {
+        Some(family) => family == "*/" || media_type.starts_with(family),
+        None => kind == media_type || (kind.starts_with('.') && name.to_ascii_lowercase().ends_with(kind)),
     })
 }
 

@@ -1,6 +1,6 @@
 //! Watches what follows from an action, to tell when the page has settled.
 
-use super::{changes, dialogs, hover, mouse, page_hooks, upload};
+use super::{changes, dialogs, downloads, hover, mouse, page_hooks, upload};
 use crate::js::{self, Listener, Phase};
 use crate::{document, page_hide, tree};
 use protocol::act::{PageActivity, PollActivity, TabSource, WantedTab, WatchAction};
@@ -42,6 +42,10 @@ fn listen() -> Vec<Listener> {
         page_hooks::on("print", |event| intercept(event, |seen| seen.wanted_print = true)),
         Listener::on_window("beforeprint", Phase::Capture, dialogs::on_before_print),
         page_hooks::on("picker", on_picker),
+        page_hooks::on("saver", |event| intercept(event, |_| {})),
+        page_hooks::on("saving", |event| intercept(event, |seen| seen.leaving = true)),
+        page_hooks::on("download", on_download_link),
+        page_hooks::on("window", on_window),
         page_hooks::on("setPointerCapture", mouse::set_capture),
         page_hooks::on("hasPointerCapture", mouse::has_capture),
         page_hooks::on("releasePointerCapture", mouse::release_capture),
@@ -74,6 +78,24 @@ fn intercept(event: &Event, note: fn(&mut PageActivity)) {
     if js::now_ms() <= ACTING_UNTIL_MS.get() {
         event.prevent_default();
         SEEN.with_borrow_mut(note);
+    }
+}
+
+/// Chrome's debugger can copy such a download as it is.
+fn on_download_link(event: &Event) {
+    if js::is_firefox() {
+        intercept(event, |seen| seen.leaving = true);
+    }
+    if event.default_prevented() {
+        downloads::load_in_frame(event);
+    }
+}
+
+/// Has a new window wait for the debugger. A link that is caught here opens none, and Firefox has no debugger.
+fn on_window(event: &Event) {
+    let is_caught = CATCH_LINKS.get() && js::string(event, "detail") == "link";
+    if !is_caught && !js::is_firefox() {
+        intercept(event, |_| {});
     }
 }
 

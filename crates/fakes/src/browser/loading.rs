@@ -6,7 +6,7 @@ use super::tab::{Content, Frame, Tab, Task};
 use crate::dom::forms::PageRequest;
 use crate::dom::{Document, tree};
 use crate::page::{Effect, Page};
-use host::{Dialog, Download, Request, RequestKind, TabEvent};
+use host::{Blob, Dialog, Download, DownloadCopy, Request, RequestKind, TabEvent};
 use protocol::ids::{DocumentId, FrameId};
 use protocol::input::Point;
 use serde_json::json;
@@ -256,9 +256,14 @@ impl FakeBrowser {
     }
 
     fn download(&self, tab: &Tab, loaded: Loaded, suggested_name: &str) {
-        let name = self.save_download(&loaded.file_name(suggested_name), loaded.bytes);
+        let name = self.save_download(&loaded.file_name(suggested_name), loaded.bytes.clone());
         tab.activity.borrow_mut().navigated = true;
-        tab.report(TabEvent::Download(Download { name, url: loaded.url.into() }));
+        let (from, url) = (Some(host::origin_of(&loaded.url)), Some(loaded.url.into()));
+        let copy = DownloadCopy::new(async move {
+            host::check_download_size(loaded.bytes.len() as u64)?;
+            Ok(Blob { media_type: loaded.media_type, bytes: loaded.bytes })
+        });
+        tab.report(TabEvent::Download(Download { name, from, url, copy }));
     }
 
     /// Makes a request for a frame, and tells the tab's run how it went. Fails with the address that gave no answer,

@@ -4,6 +4,7 @@ use super::FakeBrowser;
 use super::network::Cookies;
 use crate::dom::forms::PageRequest;
 use async_trait::async_trait;
+use futures::future::LocalBoxFuture;
 use host::{HttpRequest, HttpResponse, Transfers};
 use protocol::documents::{Reply, Request};
 
@@ -41,5 +42,9 @@ impl Transfers for FakeBrowser {
 
     async fn save(&self, name: &str, bytes: &[u8]) -> Result<Option<String>, String> {
         Ok(Some(self.save_download(name, bytes.to_vec())))
+    }
+
+    fn spawn(&self, task: LocalBoxFuture<'static, ()>) {
+        tokio::task::spawn_local(task);
     }
 }

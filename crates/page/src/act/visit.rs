@@ -4,7 +4,8 @@ use super::Action;
 use super::settle::{SettleOutcome, WaitLimits};
 use crate::error::{ActionError, operator};
 use crate::page::Page;
-use host::{TabEvent, TabInfo, quote};
+use host::{Blob, Download, TabEvent, TabInfo, quote};
+use std::rc::Rc;
 use url::Url;
 
 const BLANK_PAGE_TIMEOUT_MS: u64 = 4_000;
@@ -14,7 +15,9 @@ pub enum VisitResult {
     /// Its main content, and all its links with their names.
     Page { text: String, links: Vec<(String, String)> },
     /// It is no web page, so it must be fetched.
-    File { was_saved: bool },
+    File,
+    /// The browser saved it among the user's downloads. It comes with its bytes, if they were kept.
+    Downloaded(Option<Rc<Blob>>),
     /// It led to a site that may not be read.
     Elsewhere(String),
     /// It led to a site that the site filter kept out.
@@ -58,7 +61,13 @@ pub async fn visit(page: &mut Page, url: &Url) -> Result<VisitResult, ActionErro
 async fn read(page: &mut Page, other: &mut Page, tab_events: &[TabEvent]) -> Result<VisitResult, ActionError> {
     for tab_event in tab_events {
         let failure = match tab_event {
-            TabEvent::Download(_) => return Ok(VisitResult::File { was_saved: true }),
+            TabEvent::Download(Download { from: Some(site), .. }) if !page.is_readable(site) => {
+                return Ok(VisitResult::Elsewhere(site.0.clone()));
+            }
+            TabEvent::Download(download) => {
+                download.from.iter().for_each(|site| page.add_source(site.clone()));
+                return Ok(VisitResult::Downloaded(download.copy.0.clone().await.ok()));
+            }
             TabEvent::Blocked(request) if request.is_page => return Ok(VisitResult::Blocked),
             TabEvent::NetworkError(request, reason) if request.is_page => {
                 format!("It did not load ({}).", quote(reason))
@@ -70,8 +79,8 @@ async fn read(page: &mut Page, other: &mut Page, tab_events: &[TabEvent]) -> Res
     }
     match page.browser().tab(other.tab()).await? {
         TabInfo { origin: Some(origin), .. } if !page.is_readable(&origin) => Ok(VisitResult::Elsewhere(origin.0)),
-        TabInfo { origin: None, .. } => Ok(VisitResult::File { was_saved: false }),
-        _ if other.may_show_pdf().await => Ok(VisitResult::File { was_saved: false }),
+        TabInfo { origin: None, .. } => Ok(VisitResult::File),
+        _ if other.may_show_pdf().await => Ok(VisitResult::File),
         _ => page.read_other_tab(other).await.map(|(text, links)| VisitResult::Page { text, links }),
     }
 }

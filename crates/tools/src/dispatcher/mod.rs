@@ -211,7 +211,7 @@ impl Dispatcher {
         self.requests.end_call();
         self.page().defers_reports = false;
         for download in self.page().take_downloads() {
-            files::note_download(self.fetcher(), download);
+            files::note_download(&mut self.workspace.fetcher, download);
         }
         let shows_whole_view = self.page().take_showed_whole_view();
         let mut outcome = Outcome {

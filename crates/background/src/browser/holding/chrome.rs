@@ -4,6 +4,7 @@
 //! request that must wait is parked: it is pointed at an address that fails inside the browser, and paused again at
 //! that failure. To send it after all, the failure is replaced by a redirect to its own address.
 
+use super::super::downloads;
 use super::super::session::Session;
 use super::super::tab_info::origin_of;
 use crate::log;
@@ -42,7 +43,10 @@ struct Paused {
     request_id: String,
     request: PausedRequest,
     resource_type: String,
+    network_id: Option<String>,
     response_error_reason: Option<String>,
+    response_status_code: Option<u16>,
+    response_headers: Option<Value>,
     redirected_request_id: Option<String>,
 }
 
@@ -92,7 +96,7 @@ pub fn on_debugger_event(source: &JsValue, method: &str, parameters: &JsValue) {
         "Target.attachedToTarget" => {
             debugger::read_event(source, parameters).map(|(at, it)| spawn_local(on_attached(at, it)))
         }
-        _ => Ok(()),
+        _ => downloads::on_network_event(source, method, parameters),
     };
     if let Err(error) = handled {
         log::error("could not read an event of the debugger", error);
@@ -104,10 +108,14 @@ async fn on_attached(parent: Debuggee, Attached { session_id, target_info }: Att
     // Other workers' requests are paused with their page's.
     let has_own_requests = target_info["type"] == "iframe" || target_info["type"] == "service_worker";
     let interception = async { has_own_requests && intercept(child.clone()).await.is_ok() };
+    let recording = async { target_info["type"] == "iframe" && downloads::record(child.clone()).await.is_ok() };
     // Commands are carried out in order, and a worker that waits answers none until it runs. They fail only for a
     // frame that has gone.
-    let (is_intercepted, _) =
-        futures::join!(interception, debugger::command(child.clone(), "Runtime.runIfWaitingForDebugger", json!({})));
+    let (_, is_intercepted, _) = futures::join!(
+        recording,
+        interception,
+        debugger::command(child.clone(), "Runtime.runIfWaitingForDebugger", json!({}))
+    );
     let is_worker = is_intercepted && target_info["type"] == "service_worker";
     if let Some(session) = super::holder_of(child.tab_id).filter(|_| is_worker) {
         session.state(|state| state.holding.has_service_worker = true);
@@ -120,19 +128,34 @@ async fn on_attached(parent: Debuggee, Attached { session_id, target_info }: Att
 async fn on_paused(at: Debuggee, paused: Paused) {
     let is_awaited = |id: &String| AWAITED.with_borrow_mut(|awaited| awaited.remove(id)?.send(()).ok()).is_some();
     let id = paused.request_id.clone();
+    if let Some(status) = paused.response_status_code {
+        let answer = json!({ "responseStatusCode": status, "responseHeaders": paused.response_headers });
+        if !downloads::on_link_answered(&id, answer) {
+            send_on(&at, &id).await;
+        }
+        return;
+    }
     if paused.response_error_reason.is_some() {
-        if !is_awaited(&id) {
+        if !is_awaited(&id) && !downloads::on_link_answered(&id, Value::Null) {
             fail(&at, &id).await;
         }
         return;
     }
-    if paused.redirected_request_id.as_ref().is_some_and(is_awaited) {
-        return send_on(&at, &id).await;
+    let is_link = paused.resource_type == "Document"
+        && paused.request.method == "GET"
+        && downloads::is_link_download(paused.network_id.as_deref(), &paused.request.headers);
+    let link = is_link.then(|| paused.request.url.clone());
+    let send = async || match &link {
+        Some(url) => downloads::send_link_request(&at, &id, url).await,
+        None => send_on(&at, &id).await,
+    };
+    if paused.redirected_request_id.as_ref().is_some_and(is_awaited) || is_unguarded(at.tab_id) {
+        return send().await;
     }
     let is_read = matches!(paused.request.method.as_str(), "GET" | "HEAD" | "OPTIONS");
     let holder = if is_read { super::holder_of(at.tab_id) } else { until_held(at.tab_id).await };
     let Some(session) = holder else {
-        if is_read {
+        if is_read || is_unguarded(at.tab_id) {
             return send_on(&at, &id).await;
         }
         fail(&at, &id).await;
@@ -142,7 +165,7 @@ async fn on_paused(at: Debuggee, paused: Paused) {
     };
     let Some(request) = describe(&session, &at, paused) else { return send_on(&at, &id).await };
     match super::screen(&session, request.clone()) {
-        Screening::Send => send_on(&at, &id).await,
+        Screening::Send => send().await,
         Screening::Refuse => fail(&at, &id).await,
         Screening::Wait(decision) => match futures::join!(park(&at, &id, &request), decision) {
             (true, true) if unpark(&at, &id, &request).await => {}
@@ -154,11 +177,16 @@ async fn on_paused(at: Debuggee, paused: Paused) {
     }
 }
 
+/// The debugger is there only for input and downloads: approvals are off, or the run has left a download arriving.
+fn is_unguarded(tab: TabId) -> bool {
+    super::holder_of(tab).is_none() && downloads::is_recorded(tab)
+}
+
 /// A tab has no holder if Chrome has ended the worker that held it. `None` if no run comes back for it.
 async fn until_held(tab: TabId) -> Option<Session> {
     for _ in 0..RECOVERY_TIMEOUT_MS / RECOVERY_POLL_MS {
-        if let Some(session) = super::holder_of(tab) {
-            return Some(session);
+        if super::holder_of(tab).is_some() || is_unguarded(tab) {
+            return super::holder_of(tab);
         }
         TimeoutFuture::new(RECOVERY_POLL_MS).await;
     }

@@ -19,27 +19,20 @@ use words::t;
 
 /// In base64 it must fit a message, which Chrome limits to 64 MB.
 const MAX_UPLOAD_MEGABYTES: usize = 40;
-const FETCHING: &[Effect] = &[Effect::Fetch, Effect::Read];
 
-/// It touches a site only for a download whose bytes have yet to be fetched.
-async fn file_target(fetcher: &Fetcher, wanted: &str) -> Result<CallTarget, ToolError> {
-    let plan = files::fetch_plan(fetcher, &files::named(fetcher, wanted)?).await;
-    Ok(CallTarget::fetching(&fetcher.page, plan.into_iter().collect()))
+fn file_target(fetcher: &Fetcher, wanted: &str) -> Result<CallTarget, ToolError> {
+    let origins = files::site_to_allow(fetcher, &files::named(fetcher, wanted)?).into_iter().collect();
+    Ok(CallTarget { origins, effects: Some(vec![Effect::Read]), ..CallTarget::default() })
 }
 
-async fn open_file(
-    fetcher: &mut Fetcher,
-    wanted: &str,
-    pages: Option<String>,
-    target: CallTarget,
-) -> Result<Rc<OpenDocument>, ToolError> {
+async fn open_file(fetcher: &mut Fetcher, wanted: &str, pages: Option<String>) -> Result<Rc<OpenDocument>, ToolError> {
     let file = files::named(fetcher, wanted)?;
     let key = format!("{} {pages:?}", file.id);
     if let Some(document) = fetcher.cached_document(&key) {
         return Ok(document);
     }
     fetcher.page.add_source(file.from.clone().unwrap_or_else(Origin::files));
-    let blob = files::load(fetcher, &file, target.plans.first()).await?;
+    let blob = files::load(fetcher, &file).await?;
     let document = files::parse(fetcher, &file, format!("Source: the file {}", quote(&file.name)), pages, blob).await?;
     Ok(fetcher.cache_document(key, document))
 }
@@ -60,18 +53,18 @@ impl Tool for ReadDownloadedFile {
         description: "Read a download or attachment.",
         in_ask: true,
         tier: Tier::Compact,
-        effects: FETCHING,
+        effects: &[Effect::Read],
     };
     const REQUIRES: Option<Requirement> = Some(Requirement::Files);
     type Args = ReadArgs;
     type Context<'a> = &'a mut Fetcher;
 
     async fn resolve(fetcher: Self::Context<'_>, args: &ReadArgs) -> Result<CallTarget, ToolError> {
-        file_target(fetcher, &args.file).await
+        file_target(fetcher, &args.file)
     }
 
-    async fn run(fetcher: Self::Context<'_>, args: ReadArgs, target: CallTarget) -> Result<ToolOutput, ToolError> {
-        let document = open_file(fetcher, &args.file, None, target).await?;
+    async fn run(fetcher: Self::Context<'_>, args: ReadArgs, _: CallTarget) -> Result<ToolOutput, ToolError> {
+        let document = open_file(fetcher, &args.file, None).await?;
         Ok(reader::show(fetcher, document, args.page, args.question, "it again").await?.into())
     }
 }
@@ -98,14 +91,14 @@ impl Tool for ReadPdf {
         description: "Read the open PDF, or one by url or file. With question, all of a long one is read for you.",
         in_ask: true,
         tier: Tier::Mid,
-        effects: FETCHING,
+        effects: &[Effect::Fetch, Effect::Read],
     };
     type Args = PdfArgs;
     type Context<'a> = &'a mut Fetcher;
 
     async fn resolve(fetcher: Self::Context<'_>, args: &PdfArgs) -> Result<CallTarget, ToolError> {
         let plan = match (given(args.file.as_ref()), given(args.url.as_ref())) {
-            (Some(file), _) => return file_target(fetcher, file).await,
+            (Some(file), _) => return file_target(fetcher, file),
             (None, Some(url)) => {
                 let plan = FetchPlan::for_argument(fetcher, url, CookiePolicy::AllowedSites).await?;
                 let is_held = fetcher.cached_document(&pdf_key(&plan, args.pages.as_deref())).is_some();
@@ -125,7 +118,7 @@ impl Tool for ReadPdf {
 
     async fn run(fetcher: Self::Context<'_>, args: PdfArgs, target: CallTarget) -> Result<ToolOutput, ToolError> {
         let document = match given(args.file.as_ref()) {
-            Some(file) => open_file(fetcher, file, args.pages, target).await?,
+            Some(file) => open_file(fetcher, file, args.pages).await?,
             None if given(args.url.as_ref()).is_none() && !fetcher.page.may_show_pdf().await => {
                 return Err(ToolError::Failed("The tab shows no PDF. Give url or file.".into()));
             }
@@ -170,7 +163,8 @@ impl Tool for ListDownloads {
         let mut lines = Vec::new();
         for (file, number) in fetcher.files().iter().zip(1..) {
             fetcher.page.add_source(file.from.clone().unwrap_or_else(Origin::files));
-            let size = if file.address.is_some() { String::new() } else { format!(", {} bytes", file.size_bytes) };
+            let is_size_unknown = file.address.is_some() && file.size_bytes == 0;
+            let size = if is_size_unknown { String::new() } else { format!(", {} bytes", file.size_bytes) };
             let from = match &file.from {
                 None => "attached by the user".to_owned(),
                 Some(from) if *from == Origin::files() => "saved here".to_owned(),
@@ -205,8 +199,7 @@ impl Tool for UploadFile {
 
     async fn resolve(fetcher: Self::Context<'_>, args: &UploadArgs) -> Result<CallTarget, ToolError> {
         let file = files::named(fetcher, &args.file)?;
-        let plans: Vec<_> = files::fetch_plan(fetcher, &file).await.into_iter().collect();
-        if !CallTarget::fetching(&fetcher.page, plans.clone()).origins.is_empty() {
+        if files::site_to_allow(fetcher, &file).is_some() {
             return Err(ToolError::Failed(
                 "Its site has not been allowed. Call read_downloaded_file on it first.".into(),
             ));
@@ -216,14 +209,13 @@ impl Tool for UploadFile {
         let details = [(t!("upload-file"), file.name.clone())].into_iter().chain(from).collect();
         Ok(CallTarget {
             details,
-            plans,
             ..CallTarget::locate(&mut fetcher.page, &Locator::RefOrText(args.r#ref.clone())).await?.pressing()
         })
     }
 
     async fn run(fetcher: Self::Context<'_>, args: UploadArgs, target: CallTarget) -> Result<ToolOutput, ToolError> {
         let file = files::named(fetcher, &args.file)?;
-        let blob = files::load(fetcher, &file, target.plans.first()).await?;
+        let blob = files::load(fetcher, &file).await?;
         if blob.bytes.len() > MAX_UPLOAD_MEGABYTES << 20 {
             return Err(ToolError::Failed(format!(
                 "It is over {MAX_UPLOAD_MEGABYTES} MB, so the user must upload it."

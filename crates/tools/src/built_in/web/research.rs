@@ -4,7 +4,7 @@ use crate::declaration::{Spec, Tool};
 use crate::error::ToolError;
 use crate::output::ToolOutput;
 use crate::target::CallTarget;
-use host::{RequestBody, SiteFilter, origin_of, quote};
+use host::{Blob, RequestBody, SiteFilter, origin_of, quote};
 use journal::Records;
 use page::act::{self, VisitResult};
 use protocol::cards::Effect;
@@ -14,7 +14,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
-use transfers::{CookiePolicy, FetchPlan, Fetcher, OpenDocument, RequestParts, UrlAuthor, fetch, reader, search};
+use transfers::{
+    CookiePolicy, FetchPlan, FetchedFile, Fetcher, OpenDocument, RequestParts, UrlAuthor, fetch, reader, search,
+};
 
 /// Of those outside a rendered page's main content.
 const MAX_LINKS: usize = 40;
@@ -150,12 +152,19 @@ async fn render(
             let text = if others.is_empty() { text.to_owned() } else { format!("{text}\nOther links:{others}") };
             Ok(OpenDocument::of_text(format!("Source: {heading}"), vec![origin_of(url)], text))
         }
-        Ok(VisitResult::File { was_saved }) => {
-            let mut file =
-                OpenDocument::of_fetched(fetcher, fetch(fetcher, plan, RequestParts::get()).await?, None).await?;
-            file.heading += if was_saved { "\nThe browser also saved it among the user's downloads." } else { "" };
-            Ok(file)
+        Ok(VisitResult::File) => {
+            Ok(OpenDocument::of_fetched(fetcher, fetch(fetcher, plan, RequestParts::get()).await?, None).await?)
         }
+        Ok(VisitResult::Downloaded(Some(file))) => {
+            let Blob { media_type, bytes } = Rc::unwrap_or_clone(file);
+            let fetched = FetchedFile::named(url.clone(), None, media_type, bytes);
+            let mut document = OpenDocument::of_fetched(fetcher, fetched, None).await?;
+            document.heading += "\nThe browser also saved it among the user's downloads.";
+            Ok(document)
+        }
+        Ok(VisitResult::Downloaded(None)) => Err(ToolError::Failed(
+            "It is a file, which the browser downloaded and kept no copy of. fetch_url would ask for it again.".into(),
+        )),
         Ok(VisitResult::Elsewhere(site)) => {
             Err(ToolError::Failed(format!("It led to {site}, which you may not read yet. Call with that site first.")))
         }
