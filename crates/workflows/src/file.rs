@@ -101,6 +101,13 @@ mod tests {
     }
 
     #[test]
+    fn the_second_format_opens_whole() {
+        let stored = include_str!("../../../tests/fixtures/stored/workflow-v2.json");
+        let opened = serde_json::to_value(read(stored.as_bytes()).unwrap()).unwrap();
+        assert_eq!(opened, serde_json::from_str::<serde_json::Value>(stored).unwrap());
+    }
+
+    #[test]
     fn a_fault_is_refused_with_its_place() {
         for (from, to, reason) in [
             ("\"version\": 1", "\"version\": 3", "newer"),
