@@ -135,3 +135,23 @@ pub fn paged_text(whole: &str, number: u32, budget_tokens: u32) -> Result<String
     });
     Pages::new("", lines, budget_tokens).render(number, |_| String::new()).map(|page| page.to_string())
 }
+
+/// As [`paged_text`], for a field's text. A model may write that back, so only clear imitations are changed, and a page
+/// that has one says so.
+pub fn paged_value(whole: &str, number: u32, budget_tokens: u32) -> Result<String, NoSuchPage> {
+    const NOTE: &str = "\n(Some square brackets are shown round here. edit_text keeps them, and set_field would not.)";
+    let mut changed = Vec::new();
+    let lines = whole.lines().map(|line| {
+        let mut cleaned = String::new();
+        text::append_verbatim(&mut cleaned, line);
+        let escaped = text::escape_clear_syntax(&cleaned).into_owned();
+        changed.extend((escaped != cleaned).then(|| escaped.clone()));
+        Draft::from(escaped)
+    });
+    let mut page = Pages::new("", lines, budget_tokens).render(number, |_| String::new())?;
+    // A line that is longer than a page comes in parts.
+    if changed.iter().any(|line| page.body.contains(line) || line.len() > page.body.len() / 2) {
+        page.body += NOTE;
+    }
+    Ok(page.to_string())
+}

@@ -154,6 +154,11 @@ pub fn escape_syntax(text: &str) -> Cow<'_, str> {
     replace_syntax_brackets(text, Strictness::Running)
 }
 
+/// As [`escape_syntax`], but leaves a bracketed number alone unless a role follows it.
+pub fn escape_clear_syntax(text: &str) -> Cow<'_, str> {
+    replace_syntax_brackets(text, Strictness::Quoted)
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Strictness {
     /// Inside quotes, where only clear imitations are changed, so that a name such as `[1]` stays exact.

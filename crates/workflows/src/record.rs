@@ -279,6 +279,10 @@ fn step(call: &Call, files: &[(&str, bool)], parameters: &mut Vec<Parameter>) ->
                 };
             }
             Some(StepInput::Address(input)) if input == name => *text = address_of(call),
+            // A wiki's `{{stub}}` would be taken for a parameter. A parameter's own value never is.
+            _ if template::names_in(text).next().is_some() && secrets::names_in(text).next().is_none() => {
+                *text = as_parameter(text);
+            }
             _ => {}
         }
     }

@@ -79,7 +79,7 @@ async fn rich(t: &Test, editor: &str) -> Result<()> {
     let _bundle = serve(t, &format!("editors/{editor}"), &PACKAGES)?;
     for in_front in placements() {
         let mut e = Editing::start(t, in_front).await?;
-        has(&e.call("get_accessibility_tree", json!({})).await?, RICH);
+        has(&e.call("get_accessibility_tree", json!({})).await?, &RICH.replacen('\n', "\n\n", 2));
 
         let result =
             e.replace("is 35 euros, as the club rules say today", "is 40 euros, as the by-laws say now").await?;
@@ -101,7 +101,7 @@ async fn rich(t: &Test, editor: &str) -> Result<()> {
         e.replace("is **40** euros", "is **45** euros").await?;
         has(
             &e.call("get_accessibility_tree", json!({})).await?,
-            "## Fees\nRead **this** first.\nThe fee is **45** euros",
+            "## Fees\n\nRead **this** first.\n\nThe fee is **45** euros",
         );
 
         let list = "## Bring\n\n- A **dry** coat\n- The [chart](https://example.org/chart)";
@@ -119,6 +119,10 @@ async fn rich(t: &Test, editor: &str) -> Result<()> {
         e.call("type_ax", json!({ "text": "\n" })).await?;
         e.call("type_ax", json!({ "text": "below" })).await?;
         e.holds("anew\nbelow").await?;
+        e.replace("below", "below. Next. Last").await?;
+        e.replace("below. Next", "below.\nNext").await?;
+        e.replace(" Last", "").await?;
+        e.holds("anew\nbelow.\nNext.").await?;
         e.model.finish().await?;
     }
     Ok(())

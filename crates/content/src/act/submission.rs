@@ -145,7 +145,6 @@ fn add_field(fields: &mut Vec<FormField>, field: &Element, target: &Element) {
     let is_toggle = tree::matches(field, "[type=checkbox],[type=radio]");
     let is_on = !is_toggle || js::truthy(field, "checked");
     let value = match text::code::editor_around(field) {
-        Some(editor) if text::code::input_of(&editor) != *field => return,
         Some(editor) => code_editors::drawn_text(editor.unchecked_ref()),
         None => js::string(field, if tree::matches(field, "[contenteditable]") { "innerText" } else { "value" }),
     };

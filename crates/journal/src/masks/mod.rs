@@ -81,6 +81,11 @@ impl Masks {
         !self.find("", text, Reach::NoFurther).is_empty()
     }
 
+    /// The bytes that would be hidden.
+    pub fn places_in(&self, text: &str) -> Vec<Range<usize>> {
+        self.find("", text, Reach::NoFurther).into_iter().map(|(place, _)| place).collect()
+    }
+
     pub fn hide(&self, text: &mut String) {
         self.hide_under("", text);
     }

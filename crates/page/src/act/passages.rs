@@ -4,7 +4,7 @@ use super::Action;
 use super::target::Control;
 use super::writing::{self, Editor, Markup, with_plain_line_breaks};
 use crate::error::ActionError;
-use crate::text::{Change, Formatted, HeldText, Miss, Passage, apply, count_formats};
+use crate::text::{Change, Formatted, HeldText, Miss, Passage, apply, count_formats, missing_formats};
 use host::PageError;
 use protocol::act::{AssignField, Field, PointerPurpose};
 use protocol::text::{EditText, TextKind};
@@ -112,7 +112,7 @@ impl Action<'_> {
         let listed = |places: &[Range<usize>]| -> String {
             places.iter().filter_map(|bytes| self.page.quote_excerpt(held, bytes)).map(|it| format!("\n{it}")).collect()
         };
-        Passage::find(&held.text, find).map_err(|miss| {
+        Passage::find(held.searchable(), find).map_err(|miss| {
             ActionError::Failed(match miss {
                 Miss::Repeated(count, places) => format!(
                     "{control} has that passage {count} times. Add words around the one that you mean:{}",
@@ -159,7 +159,10 @@ impl Action<'_> {
             || change.text.contains('\n')
             || !old.is_at_end_of_link(&change.bytes)
         {
-            return self.write(editor, &change.text).await;
+            return match change.text.bytes().all(|byte| byte == b'\n') {
+                true => self.write_lines(editor, &change.text).await,
+                false => self.write(editor, &change.text).await,
+            };
         }
         let added = change.text.len();
         let longer = HeldText::plain(apply(&old.text, &[Change { bytes: middle..middle, ..change.clone() }]), false);
@@ -185,8 +188,11 @@ impl Action<'_> {
         let formatted = writing::formatted(editor.field, markdown, Markup::Markdown)?.unwrap_or_default();
         self.select(editor, old, &bytes).await?;
         let mut text = formatted.text.clone();
-        if text.is_empty() {
-            self.write(editor, "").await?;
+        if formatted.html.is_empty() {
+            // At a mere caret, that would delete the character before it.
+            if !bytes.is_empty() {
+                self.write(editor, "").await?;
+            }
         } else if formatted.has_blocks || bytes.is_empty() {
             self.paste_blocks(editor, old, &bytes, &formatted).await?;
             text = format!("\n{text}\n");
@@ -219,7 +225,10 @@ impl Action<'_> {
             Err(ActionError::Page(PageError::Stale)) => return Ok(()),
             pasted => pasted?,
         };
-        if (follows_words || precedes_words) && pasted.text == [before, &blocks.text, after].concat() {
+        if (follows_words || precedes_words)
+            && !blocks.text.is_empty()
+            && pasted.text == [before, &blocks.text, after].concat()
+        {
             self.select(editor, &pasted, &(bytes.start..bytes.start + blocks.text.len())).await?;
             self.write(editor, &"\n".repeat(usize::from(follows_words) + usize::from(precedes_words))).await?;
             self.settle().await;
@@ -245,16 +254,12 @@ impl Action<'_> {
 
 /// A rich text is read as Markdown. This is `find` as such, if only that is in the text.
 fn as_held(held: &HeldText, field: &Field, find: &str) -> Option<Formatted> {
-    let is_absent = |find: &str| matches!(Passage::find(&held.text, find), Err(Miss::Absent(_)));
+    let is_absent = |find: &str| matches!(Passage::find(held.searchable(), find), Err(Miss::Absent(_)));
     let parsed = (field.text_kind == Some(TextKind::Rich) && is_absent(find)).then(|| Formatted::parse(find).ok());
     parsed.flatten().filter(|parsed| !is_absent(&parsed.text))
 }
 
 fn describe_loss(old: &HeldText, new: &HeldText) -> String {
-    let (mut lost, kept) = (old.formats(), new.formats());
-    lost.retain(|format, count| {
-        *count = count.saturating_sub(kept.get(format).copied().unwrap_or_default());
-        *count > 0
-    });
+    let lost = missing_formats(old.formats(), &new.formats());
     if lost.is_empty() { String::new() } else { format!(" Gone with the old words: {}.", count_formats(&lost)) }
 }

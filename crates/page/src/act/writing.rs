@@ -4,7 +4,7 @@ use super::target::Control;
 use super::typing::{Caret, Keyboard};
 use super::{Action, delivered};
 use crate::error::ActionError;
-use crate::text::{Formatted, HeldText, count_formats, fold, looks_formatted};
+use crate::text::{Formatted, HeldText, count_formats, fold, looks_formatted, missing_formats};
 use protocol::act::Field;
 use protocol::page::NodeAddress;
 use protocol::text::{EditText, ReadAllRichText, TextKind};
@@ -273,16 +273,14 @@ impl Action<'_> {
     }
 }
 
-/// Fails if the editor has dropped a kind of formatting from what was written into these bytes.
+/// Fails if the editor has dropped any formatting from what was written into these bytes.
 pub(super) fn check_formatting(
     control: &Control,
     held: &HeldText,
     bytes: &Range<usize>,
     written: &Formatted,
 ) -> Result<(), ActionError> {
-    let kept = held.formats_in(bytes);
-    let mut dropped = written.formats.clone();
-    dropped.retain(|format, _| !kept.contains_key(format));
+    let dropped = missing_formats(written.formats.clone(), &held.formats_in(bytes));
     match dropped.is_empty() {
         true => Ok(()),
         false => Err(ActionError::Failed(format!(

@@ -10,7 +10,6 @@ use std::ops::Range;
 
 /// A longer excerpt loses its middle.
 const MAX_EXCERPT_CHARS: usize = 240;
-const BRACKETS_NOTE: &str = "\n(Square brackets that look like the view's own are shown round.)";
 
 impl Page {
     /// `address` is that of the field, or of anything else in its document.
@@ -18,7 +17,9 @@ impl Page {
         if field.text_kind == Some(TextKind::Code) {
             operator(&*self.browser)?.reach_code_editors(address.tab, address.frame).await?;
         }
-        Ok(self.browser.ask_at(address, ReadText(field.node)).await?.into())
+        let mut held = HeldText::from(self.browser.ask_at(address, ReadText(field.node)).await?);
+        held.keep_from_search(&self.masks.places_in(&held.text));
+        Ok(held)
     }
 
     /// One page of the text of a field with several lines, with any formatting as Markdown. `None` for another
@@ -42,8 +43,7 @@ impl Page {
         if text.trim().is_empty() {
             return Ok(Some("The field is empty.".to_owned()));
         }
-        let note = if page <= 1 && view::escape_syntax(&text) != text { BRACKETS_NOTE } else { "" };
-        Ok(Some(view::paged_text(&text, page, self.budget_tokens)? + note))
+        Ok(Some(view::paged_value(&text, page, self.budget_tokens)?))
     }
 
     /// These bytes and the words around them, in quotes. `None` if the text has a secret, as a part of one would not be

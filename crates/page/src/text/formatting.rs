@@ -1,7 +1,8 @@
 //! A field's text with its formatting, and how a model reads those.
 
+use super::passage::BLANK;
 use protocol::text::FieldText;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// About how much of the text is quoted on each side of a passage.
@@ -15,9 +16,11 @@ pub enum Format {
     Link,
     Bold,
     Italic,
+    Struck,
     Code,
     Quote,
     Table,
+    Rule,
     Picture,
 }
 
@@ -29,6 +32,8 @@ impl Format {
             "a" => Self::Link,
             "strong" => Self::Bold,
             "em" => Self::Italic,
+            "s" | "del" | "strike" => Self::Struck,
+            "hr" => Self::Rule,
             "code" | "pre" => Self::Code,
             "blockquote" => Self::Quote,
             "table" => Self::Table,
@@ -44,6 +49,8 @@ impl Format {
             Self::Link => "link",
             Self::Bold => "bold passage",
             Self::Italic => "italic passage",
+            Self::Struck => "struck passage",
+            Self::Rule => "horizontal rule",
             Self::Code => "code passage",
             Self::Quote => "quotation",
             Self::Table => "table",
@@ -59,6 +66,15 @@ pub fn count_formats(counts: &BTreeMap<Format, usize>) -> String {
     counts.iter().map(counted).collect::<Vec<_>>().join(", ")
 }
 
+/// How many of each kind there are more of in `wanted` than in `held`.
+pub fn missing_formats(mut wanted: BTreeMap<Format, usize>, held: &BTreeMap<Format, usize>) -> BTreeMap<Format, usize> {
+    wanted.retain(|format, count| {
+        *count = count.saturating_sub(held.get(format).copied().unwrap_or_default());
+        *count > 0
+    });
+    wanted
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Element {
     tag: String,
@@ -72,6 +88,8 @@ pub struct HeldText {
     pub text: String,
     pub is_secret: bool,
     elements: Vec<Element>,
+    /// The text with its secrets blanked, if it has any.
+    blanked: Option<String>,
 }
 
 impl From<FieldText> for HeldText {
@@ -85,13 +103,26 @@ impl From<FieldText> for HeldText {
             let bytes = byte(element.start)..byte(element.end.max(element.start));
             Element { tag: element.tag, bytes, address: element.address }
         });
-        Self { elements: elements.collect(), text, is_secret }
+        Self { elements: elements.collect(), text, is_secret, blanked: None }
     }
 }
 
 impl HeldText {
     pub fn plain(text: String, is_secret: bool) -> Self {
-        Self { text, is_secret, elements: Vec::new() }
+        Self { text, is_secret, ..Self::default() }
+    }
+
+    /// No passage will take in these bytes. Whether one is found would spell them out, letter by letter.
+    pub fn keep_from_search(&mut self, secrets: &[Range<usize>]) {
+        for secret in secrets {
+            let blanked = self.blanked.get_or_insert_with(|| self.text.clone());
+            blanked.replace_range(secret.clone(), &BLANK.to_string().repeat(secret.len()));
+        }
+    }
+
+    /// The text to look for a passage in. Its offsets are those of the text itself.
+    pub fn searchable(&self) -> &str {
+        self.blanked.as_ref().unwrap_or(&self.text)
     }
 
     /// An offset as the content script counts it.
@@ -118,7 +149,8 @@ impl HeldText {
         let mut ends = BTreeMap::new();
         self.elements.iter().filter_map(move |element| {
             let format = Format::of(&element.tag)?;
-            let is_inline = matches!(format, Format::Link | Format::Bold | Format::Italic | Format::Code);
+            let is_inline =
+                matches!(format, Format::Link | Format::Bold | Format::Italic | Format::Struck | Format::Code);
             if is_inline {
                 let is_nested = ends.get(&format).is_some_and(|end| element.bytes.start < *end);
                 if is_nested || super::fold(&self.text[element.bytes.clone()]).trim().is_empty() {
@@ -158,9 +190,28 @@ impl HeldText {
         self.with_markup(from..to, Blocks::Bare).trim().to_owned()
     }
 
-    /// All of it. Text that has no elements stays as it is.
+    /// All of it, such that writing it back as Markdown gives the same. Text with no formatting stays as it is.
     pub fn markdown(&self) -> String {
-        self.with_markup(0..self.text.len(), Blocks::Marked).trim_end_matches('\n').to_owned()
+        let text = match self.formatted().next() {
+            Some(_) => &self.with_markup(0..self.text.len(), Blocks::Marked),
+            None => &self.text,
+        };
+        text.trim_end_matches('\n').to_owned()
+    }
+
+    /// Where a block begins that an empty line must come before. Between two items none does.
+    fn parted_blocks(&self) -> BTreeSet<usize> {
+        let with_tags = |tags: &'static [&str]| self.elements.iter().filter(move |it| tags.contains(&it.tag.as_str()));
+        let blocks = with_tags(&["p", "div", "ul", "ol", "blockquote", "pre", "h1", "h2", "h3", "h4", "h5", "h6"]);
+        let mut starts: BTreeSet<_> = blocks.map(|block| block.bytes.start).filter(|start| *start > 0).collect();
+        let mut list_end = None;
+        for item in with_tags(&["ul", "ol"]) {
+            if list_end.is_some_and(|end| item.bytes.start <= end + 1) {
+                starts.remove(&item.bytes.start);
+            }
+            list_end = list_end.max(Some(item.bytes.end));
+        }
+        starts
     }
 
     fn with_markup(&self, bytes: Range<usize>, blocks: Blocks) -> String {
@@ -172,10 +223,12 @@ impl HeldText {
             item_ends.retain(|end| *end > element.bytes.start);
             let (open, close) = match format {
                 Format::Picture if start == end => ("(picture)".to_owned(), String::new()),
+                Format::Rule if start == end && blocks == Blocks::Marked => ("---\n\n".to_owned(), String::new()),
                 _ if start >= end => continue,
                 Format::Link => ("[".to_owned(), format!("]({})", element.address)),
                 Format::Bold => ("**".to_owned(), "**".to_owned()),
                 Format::Italic => ("*".to_owned(), "*".to_owned()),
+                Format::Struck => ("~~".to_owned(), "~~".to_owned()),
                 Format::Code if element.tag == "code" => ("`".to_owned(), "`".to_owned()),
                 _ if blocks == Blocks::Bare => continue,
                 Format::Heading => ("#".repeat(element.tag[1..].parse().unwrap_or(1)) + " ", String::new()),
@@ -190,13 +243,43 @@ impl HeldText {
             marks.entry(start).or_default().1.push_str(&open);
             marks.entry(end).or_default().0.insert_str(0, &close);
         }
-        let (mut out, mut copied) = (String::new(), bytes.start);
-        for (at, (close, open)) in marks {
-            out.extend([&self.text[copied..at], &close, &open]);
-            copied = at;
+        if blocks == Blocks::Marked {
+            self.parted_blocks().into_iter().for_each(|start| marks.entry(start).or_default().0.push('\n'));
         }
-        out + &self.text[copied..bytes.end]
+        marks.entry(bytes.end).or_default();
+        let (mut out, mut copied, mut in_code) = (String::new(), bytes.start, false);
+        for (at, (close, open)) in marks {
+            let text = &self.text[copied..at];
+            out += &if blocks == Blocks::Marked && !in_code { escape(text, &out) } else { text.to_owned() };
+            out.extend([&close, &open].map(String::as_str));
+            (copied, in_code) = (at, open.ends_with('`') || (in_code && !close.contains('`')));
+        }
+        out
     }
+}
+
+/// Puts a backslash before each sign that Markdown would take for markup. `before` is what has been written so far.
+fn escape(text: &str, before: &str) -> String {
+    let (mut out, mut line_start) = (String::new(), 0);
+    for (at, character) in text.char_indices() {
+        let line = &text[line_start..at];
+        let begins_line = line.len() < at || before.is_empty() || before.ends_with('\n');
+        let (previous, next) = (line.chars().next_back(), text[at + character.len_utf8()..].chars().next());
+        let is_markup = match character {
+            '\\' | '*' | '`' | '<' | '~' => true,
+            '_' => !previous.zip(next).is_some_and(|(a, b)| a.is_alphanumeric() && b.is_alphanumeric()),
+            ']' => next == Some('('),
+            '#' | '-' | '+' | '>' => begins_line && line.is_empty(),
+            '.' | ')' => {
+                begins_line && next == Some(' ') && !line.is_empty() && line.bytes().all(|it| it.is_ascii_digit())
+            }
+            _ => false,
+        };
+        out.extend(is_markup.then_some('\\'));
+        out.push(character);
+        line_start = if character == '\n' { at + 1 } else { line_start };
+    }
+    out
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

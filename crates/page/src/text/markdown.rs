@@ -44,8 +44,15 @@ impl Formatted {
 
     /// Whether the two differ only in their words.
     pub fn has_markup_of(&self, other: &Self) -> bool {
-        let tags =
-            |html: &str| html.split('<').skip(1).map(|it| it.split('>').next().map(String::from)).collect::<Vec<_>>();
+        // Each tag, and whether words follow it.
+        let tags = |html: &str| -> Vec<(String, bool)> {
+            let pieces = format!("<>{html}");
+            pieces
+                .split('<')
+                .filter_map(|it| it.split_once('>'))
+                .map(|(tag, words)| (tag.into(), words.is_empty()))
+                .collect()
+        };
         tags(&self.html) == tags(&other.html)
     }
 
@@ -63,6 +70,8 @@ impl Formatted {
             Event::Start(Tag::Link { .. }) => Some(Format::Link),
             Event::Start(Tag::Strong) => Some(Format::Bold),
             Event::Start(Tag::Emphasis) => Some(Format::Italic),
+            Event::Start(Tag::Strikethrough) => Some(Format::Struck),
+            Event::Rule => Some(Format::Rule),
             Event::Start(Tag::BlockQuote(_)) => Some(Format::Quote),
             Event::Start(Tag::Table(_)) => Some(Format::Table),
             Event::Start(Tag::CodeBlock(_)) | Event::Code(_) => Some(Format::Code),

@@ -6,6 +6,6 @@ mod passage;
 #[cfg(test)]
 mod tests;
 
-pub use formatting::{Format, HeldText, count_formats};
+pub use formatting::{Format, HeldText, count_formats, missing_formats};
 pub use markdown::{Formatted, looks_formatted};
 pub use passage::{Change, Miss, Passage, apply, fold};

@@ -8,6 +8,9 @@ use std::ops::Range;
 const MAX_CANDIDATES: usize = 5;
 const MAX_ALIKE: usize = 3;
 
+/// Stands for each byte of a secret. No passage matches it.
+pub(super) const BLANK: char = '\0';
+
 /// Why there is not just one such passage.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Miss {
@@ -57,6 +60,7 @@ impl Folded {
                 '‐'..='―' => '-',
                 '[' | '［' => '(',
                 ']' | '］' => ')',
+                BLANK => BLANK,
                 _ if character.is_whitespace() => ' ',
                 _ if view::is_invisible(character) => continue,
                 _ => character,
@@ -98,6 +102,9 @@ pub struct Passage<'a> {
 impl<'a> Passage<'a> {
     /// A passage that is there exactly beats those that are there only when folded.
     pub fn find(text: &'a str, find: &'a str) -> Result<Self, Miss> {
+        if find.contains(BLANK) {
+            return Err(Miss::Absent(Vec::new()));
+        }
         if let [start] = starts(text, find).take(2).collect::<Vec<_>>()[..] {
             let pieces = find.char_indices().map(|(at, it)| (at, start + at..start + at + it.len_utf8()));
             return Ok(Self { bytes: start..start + find.len(), text, find, pieces: pieces.collect() });
@@ -108,7 +115,20 @@ impl<'a> Passage<'a> {
             [] => Err(Miss::Absent(most_alike(&all, &wanted.text))),
             [start] => {
                 let pieces = wanted.sources.iter().map(|own| own.start).zip(all.sources[start..].iter().cloned());
-                Ok(Self { bytes: place(start), text, find, pieces: pieces.collect() })
+                let mut pieces: Vec<_> = pieces.collect();
+                // White space at an end takes in no more line breaks than it has itself.
+                let breaks = |spaces: &str| spaces.matches('\n').count();
+                if let Some((_, first)) = pieces.first_mut().filter(|_| wanted.text.starts_with(' ')) {
+                    let extra = text[first.clone()].rmatch_indices('\n').nth(breaks(&find[wanted.sources[0].clone()]));
+                    first.start += extra.map_or(0, |(at, _)| at + 1);
+                }
+                if let Some((at, last)) = pieces.last_mut().filter(|_| wanted.text.ends_with(' ')) {
+                    let extra = text[last.clone()].match_indices('\n').nth(breaks(&find[*at..]));
+                    last.end = extra.map_or(last.end, |(at, _)| last.start + at);
+                }
+                let bytes =
+                    pieces.first().zip(pieces.last()).map_or(0..0, |((_, first), (_, last))| first.start..last.end);
+                Ok(Self { bytes, text, find, pieces })
             }
             ref first => {
                 let count = all.text.matches(&wanted.text).count().max(first.len());
@@ -147,6 +167,7 @@ impl<'a> Passage<'a> {
             let (bytes, text) = (self.locate(old), &replace[new]);
             let next_edge = |from: usize| edges.get(edges.partition_point(|edge| *edge <= from));
             match changes.last_mut() {
+                _ if bytes.is_empty() && text.is_empty() => {}
                 // One edit is quicker than two, and is undone at once.
                 Some(last) if next_edge(last.bytes.start).is_none_or(|edge| *edge >= bytes.end) => {
                     last.text.extend([&self.text[last.bytes.end..bytes.start], text]);

@@ -69,6 +69,7 @@ fn rich_text_reads_as_markdown() {
         "👋 Fees\nSee the rules\nBoats\nSmall\n",
         &[
             ("h2", 0, 7, ""),
+            ("p", 8, 21, ""),
             ("a", 16, 21, "/rules"),
             ("strong", 16, 21, ""),
             ("strong", 16, 21, ""),
@@ -77,8 +78,38 @@ fn rich_text_reads_as_markdown() {
             ("ol", 28, 33, ""),
         ],
     );
-    assert_eq!(text.markdown(), "## 👋 Fees\nSee the [**rules**](/rules)\n- Boats\n    1. Small");
+    assert_eq!(text.markdown(), "## 👋 Fees\n\nSee the [**rules**](/rules)\n\n- Boats\n    1. Small");
     assert_eq!(count_formats(&text.formats()), "1 heading, 2 list items, 1 link, 1 bold passage");
+}
+
+#[test]
+fn what_is_read_as_markdown_writes_back_the_same() {
+    let lines = ["Item", "1. __init__ * <b> [a](b) snake_case", "# not\\a heading", "- x"];
+    let text = held(&lines.join("\n"), &[("ul", 0, 4, ""), ("p", 5, 40, ""), ("p", 41, 56, ""), ("p", 57, 60, "")]);
+    let written = Formatted::parse(&text.markdown()).unwrap();
+    assert_eq!((written.text, written.formats), (text.text.clone(), text.formats()));
+    assert_eq!(written.html.matches("<p>").count(), 3);
+}
+
+#[test]
+fn markup_that_has_moved_is_other_markup() {
+    let parsed = |markdown| Formatted::parse(markdown).unwrap();
+    assert!(parsed("**Alpha** beta").has_markup_of(&parsed("**Gamma** delta")));
+    assert!(!parsed("**Alpha** beta").has_markup_of(&parsed("Alpha **gamma**")));
+}
+
+#[test]
+fn a_space_at_the_end_of_a_passage_takes_no_line_break() {
+    assert_eq!(edited("Old one.\n\n== Next ==", "Old one. ", ""), "\n\n== Next ==");
+    assert_eq!(edited("a\n\told  one\n\n\tb", " old one\n", ""), "a\n\n\tb");
+}
+
+#[test]
+fn a_secret_cannot_be_spelt_out() {
+    let mut text = held("TOKEN=ab世 rest", &[]);
+    text.keep_from_search(&[6..11, 6..11]);
+    let is_found = |find| Passage::find(text.searchable(), find).is_ok();
+    assert_eq!(["TOKEN=", "TOKEN=a", "TOKEN=\0", "= rest"].map(is_found), [true, false, false, false]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! A bundled Monaco gives no script a way to that. Its text is read by copying all of it, and written by pasting.
 
 use super::clipboard;
-use crate::act::{focus, keyboard, page_hooks};
+use crate::act::{editing, focus, keyboard, page_hooks};
 use crate::capture::code_editors::{INPUTS, ROOTS, WIDGETS};
 use crate::{js, tree};
 use protocol::page::ContentError;
@@ -23,7 +23,10 @@ pub fn is_editor(element: &Element) -> bool {
 
 /// The editor that this element is a part of, unless it is in one of the editor's widgets.
 pub fn editor_around(element: &Element) -> Option<Element> {
-    tree::closest(element, &[ROOTS, WIDGETS].join(",")).filter(is_editor)
+    let editor = tree::closest(element, &[ROOTS, WIDGETS].join(",")).filter(is_editor)?;
+    // Such as the box in which a variable is renamed.
+    let is_other_field = editing::takes_text(element) && !tree::is_within(element, &input_of(&editor));
+    (!is_other_field).then_some(editor)
 }
 
 /// The element that takes the keys for this one.

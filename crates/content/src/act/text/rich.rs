@@ -122,10 +122,15 @@ impl Layout {
     /// before it.
     pub fn select(&self, start: u32, end: u32) -> bool {
         let around = |offset: u32| self.runs.iter().filter(move |run| (run.start..=run.end).contains(&offset));
-        let last = around(end).next();
-        let first = if start == end { last } else { around(start).next_back() };
-        let Some((first, last)) = first.zip(last) else { return false };
-        let (from, to) = (first.offset + start - first.start, last.offset + end - last.start);
+        // An empty line has no text, so an end that is on one moves to the nearest text within the passage.
+        let last = around(end).next().or_else(|| self.runs.iter().rfind(|run| run.end < end));
+        let first = if start == end { last } else { self.runs.iter().find(|run| run.end > start) };
+        let first = around(start).next_back().filter(|_| start != end).or(first);
+        let Some((first, last)) = first.zip(last).filter(|(first, last)| first.start <= last.start) else {
+            return false;
+        };
+        let within = |run: &Run, offset: u32| run.offset + offset.clamp(run.start, run.end) - run.start;
+        let (from, to) = (within(first, start), within(last, end));
         js::call(
             &editing::selection(),
             "setBaseAndExtent",
