@@ -15,6 +15,7 @@ mod servers;
 mod soak;
 mod start;
 mod stats;
+mod tables;
 mod tasks;
 mod view;
 
@@ -47,6 +48,8 @@ enum Benchmark {
     Soak(soak::Options),
     /// Chrome's worker, from being woken to its first answer.
     Start,
+    /// How saving a table grows from 500 rows to 5,000, in four grids and lists that others wrote.
+    Tables(Browsers),
     /// Whole jobs on real applications: the tokens that a model is sent, against Playwright MCP's.
     Tasks(tasks::Options),
     /// The view of a page against Playwright's: tokens, what is kept, and time.
@@ -67,6 +70,7 @@ async fn main() -> Result<()> {
         Benchmark::Replay(browsers) => replay::run(browsers.chosen()).await,
         Benchmark::Soak(options) => soak::run(options).await,
         Benchmark::Start => start::run().await,
+        Benchmark::Tables(browsers) => tables::run(browsers.chosen()).await,
         Benchmark::Tasks(options) => tasks::run(options).await,
         Benchmark::View(options) => view::run(options).await,
     }

@@ -11,7 +11,7 @@ const STEPS: usize = 200;
 const MAX_MEMORY_MB: f64 = 128.0;
 /// What the second round may add to the first, as a share of it.
 const MAX_GROWTH_RATIO: f64 = 0.1;
-const REPORT_MEMORY: &str = "import init from './pkg/background.js';
+pub const REPORT_MEMORY: &str = "import init from './pkg/background.js';
     api.runtime.onMessage.addListener((_message, _sender, reply) => {
       init().then(module => reply(module.memory.buffer.byteLength));
       return true;
@@ -28,10 +28,7 @@ pub async fn run(Options { browser }: Options) -> Result<()> {
     let copy = ExtensionCopy::with(browser, REPORT_MEMORY)?;
     let t = Test::start(browser, &copy.launch()).await?;
     t.configure(|settings| settings.step_limit = STEPS as u32).await?;
-    let memory = async || {
-        let bytes = t.session.api("runtime.sendMessage", json!(["memory"])).await?;
-        anyhow::Ok(bytes.as_f64().context("the background gave no figure")? / f64::from(1 << 20))
-    };
+    let memory = async || memory_mb(&t).await;
     println!("{browser}, at the start: {:.1} MB", memory().await?);
     let mut sizes = Vec::new();
     for number in 1..=2 {
@@ -45,6 +42,12 @@ pub async fn run(Options { browser }: Options) -> Result<()> {
         "the memory does not level off under {MAX_MEMORY_MB} MB"
     );
     Ok(())
+}
+
+/// Of the background's WASM, in an extension that has [`REPORT_MEMORY`].
+pub async fn memory_mb(t: &Test) -> Result<f64> {
+    let bytes = t.session.api("runtime.sendMessage", json!(["memory"])).await?;
+    Ok(bytes.as_f64().context("the background gave no figure")? / f64::from(1 << 20))
 }
 
 async fn round(t: &Test) -> Result<()> {

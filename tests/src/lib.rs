@@ -7,6 +7,7 @@ pub mod club;
 mod extension;
 mod harness;
 mod http;
+pub mod long_tables;
 mod manual_model;
 mod model;
 pub mod pip;

@@ -42,7 +42,8 @@ pub struct State {
     /// The ids of the skills that were loaded.
     pub skills: BTreeSet<String>,
     pub ledger: Vec<LedgerItem>,
-
+    /// [`Task::ledger_ids`] of the latest earlier task that had any.
+    earlier_ledger_ids: BTreeSet<String>,
     pub files: Vec<Attachment>,
     /// How many of them the navigator has been shown.
     pub files_shown: usize,
@@ -66,6 +67,8 @@ pub struct Task {
     /// The approval of its job or saved workflow, for as long as it has that.
     pub standing_approval: Option<StandingApproval>,
     was_revoked: bool,
+    /// The ledger's items that it has worked on, and those of any earlier task that it took up again.
+    pub ledger_ids: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +89,9 @@ impl State {
         match &event.body {
             Body::User { text } => {
                 if !self.running {
+                    if !self.task.ledger_ids.is_empty() {
+                        self.earlier_ledger_ids = std::mem::take(&mut self.task.ledger_ids);
+                    }
                     self.task = Task { message: event.seq, ..Task::default() };
                     self.permissions.begin_task();
                 }
@@ -169,6 +175,7 @@ impl State {
             Body::Scratchpad { text } => self.scratchpad.clone_from(text),
             Body::Ledger { items, replace } => {
                 self.ledger.retain(|_| !replace);
+                self.earlier_ledger_ids.retain(|_| !replace);
                 items.iter().for_each(|item| self.put_item(item));
             }
             Body::Notice(notice) => drop(self.noticed.insert(notice.text.clone())),
@@ -262,8 +269,16 @@ impl State {
     }
 
     fn put_item(&mut self, item: &LedgerItem) {
+        self.task.ledger_ids.insert(item.id.clone());
         match self.ledger.iter_mut().find(|known| known.id == item.id) {
-            Some(known) => known.clone_from(item),
+            Some(known) => {
+                // A task that goes on with an item which the one before left unfinished goes on with that one's list.
+                let is_unfinished = matches!(known.status, ItemStatus::Pending | ItemStatus::Acted);
+                if is_unfinished && self.earlier_ledger_ids.contains(&item.id) {
+                    self.task.ledger_ids.append(&mut self.earlier_ledger_ids);
+                }
+                known.clone_from(item);
+            }
             None => self.ledger.push(item.clone()),
         }
     }

@@ -11,5 +11,5 @@ mod windows;
 
 pub use error::{ActionError, operator};
 pub use links::SeenLinks;
-pub use page::{BannerOutcome, BannerPolicy, Extent, Located, Page, Reading, Ref, Sighting, Target};
+pub use page::{BannerOutcome, BannerPolicy, Extent, FoundListing, Located, Page, Reading, Ref, Sighting, Target};
 pub use windows::WantedWindow;

@@ -274,6 +274,9 @@ pub enum ScrollMotion {
     Step(i8, i8),
     PercentDown(u8),
     PercentAcross(u8),
+    /// Scrolls to this position, in pixels. The root element stands for the page itself, however little that scrolls.
+    DownTo(i32),
+    AcrossTo(i32),
     /// Scrolls to this text, if the pane has rendered it.
     Text(String),
     /// Scrolls down to the end of what the pane has rendered, or by most of a screenful if that is further.

@@ -170,6 +170,9 @@ pub struct Attachment {
     /// Set for a download that a page began, whose bytes may be missing: where it could be fetched, or else empty.
     #[serde(default, skip_serializing_if = "is_default")]
     pub address: Option<String>,
+    /// What the user should know before relying on it, such as that a table is not whole.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub caveat: String,
 }
 
 impl Attachment {

@@ -23,6 +23,7 @@ pub mod schedule;
 pub mod settings;
 pub mod skills;
 pub mod submission;
+pub mod tables;
 pub mod target;
 pub mod text;
 pub mod tokens;

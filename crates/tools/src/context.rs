@@ -8,9 +8,9 @@ use crate::error::ToolError;
 use journal::{Journal, Masks, Records, Services, describe};
 use page::Page;
 use protocol::cards::Card;
-use protocol::ids::{ConversationId, Origin};
+use protocol::ids::{ConversationId, Origin, Seq};
 use protocol::journal::{Body, LedgerItem, Mode};
-use protocol::port::CardAnswer;
+use protocol::port::{CardAnswer, Delta};
 use std::cell::Ref;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -26,6 +26,7 @@ pub struct Workspace {
 pub struct Shared {
     pub(crate) journal: Rc<Journal>,
     pub(crate) scratchpad_tokens: u32,
+    pub(crate) can_save_data: CanSaveData,
     pub(crate) skills: Option<Rc<dyn SkillLoader>>,
 }
 
@@ -151,6 +152,30 @@ journal_capabilities! {
     Questions;
     /// Schedules jobs on the conversation's behalf.
     Scheduling;
+    /// Shows the user how far a long call has got.
+    ProgressLine;
+}
+
+impl ProgressLine<'_> {
+    /// It stays until the next, or until the call ends.
+    pub fn show(self, text: String) {
+        self.0.services.user.delta(&self.0.id, Delta::Progress(text));
+    }
+
+    /// It changes if the user writes meanwhile.
+    pub fn last_user_message(self) -> Seq {
+        self.0.state().last_user_message
+    }
+}
+
+/// Whether the caller is offered `save_data`, for a result that would point to it.
+#[derive(Clone, Copy, Default)]
+pub struct CanSaveData(pub bool);
+
+impl Capability<'_> for CanSaveData {
+    fn of(shared: &Shared) -> Self {
+        shared.can_save_data
+    }
 }
 
 impl Secrets<'_> {
@@ -228,6 +253,12 @@ impl<'a> Notes<'a> {
 
     pub fn ledger(self) -> Ref<'a, [LedgerItem]> {
         Ref::map(self.journal.state(), |state| state.ledger.as_slice())
+    }
+
+    /// The ledger without the items that only earlier tasks have worked on.
+    pub fn ledger_of_task(self) -> Vec<LedgerItem> {
+        let state = self.journal.state();
+        state.ledger.iter().filter(|item| state.task.ledger_ids.contains(&item.id)).cloned().collect()
     }
 
     /// Adds the items, or puts each in place of the one with its id. With `replace`, all others are dropped.

@@ -2,10 +2,12 @@
 
 use crate::built_in::acting::{dialog, navigation, pointing, typing};
 use crate::built_in::conversation::user;
+use crate::built_in::web::save_data;
 use crate::declaration::Tool;
 
 pub const CLICK_CONTROL: &str = pointing::ClickAx::SPEC.name;
 pub const DONE: &str = user::Finish::SPEC.name;
 pub const HANDLE_DIALOG: &str = dialog::HandleDialog::SPEC.name;
 pub const NAVIGATE: &str = navigation::Navigate::SPEC.name;
+pub const SAVE_DATA: &str = save_data::SaveData::SPEC.name;
 pub const SET_FIELD: &str = typing::SetField::SPEC.name;

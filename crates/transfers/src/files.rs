@@ -20,6 +20,17 @@ const ARRIVAL_TIMEOUT_MS: u32 = 60_000;
 
 /// Saves among the user's downloads, and keeps a copy as a file of the conversation. Returns what to tell the model.
 pub async fn save(fetcher: &Fetcher, name: &str, file: Blob, from: Origin) -> Result<String, TransferError> {
+    save_with_caveat(fetcher, name, file, from, String::new()).await
+}
+
+/// As [`save`]. The file's card shows `caveat` to the user.
+pub async fn save_with_caveat(
+    fetcher: &Fetcher,
+    name: &str,
+    file: Blob,
+    from: Origin,
+    caveat: String,
+) -> Result<String, TransferError> {
     let (browser, journal) = (fetcher.page.browser(), &fetcher.journal);
     let id = journal.next_blob_id();
     journal.services.store.put_blob(&id, &file).await?;
@@ -30,7 +41,15 @@ pub async fn save(fetcher: &Fetcher, name: &str, file: Blob, from: Origin) -> Re
         None => format!("The browser is still saving {}, or asking the user where to", quote(&name)),
     };
     let from = Some(from);
-    journal.add(Body::File(Attachment { id, name, media_type: file.media_type, size_bytes, from, address: None }));
+    journal.add(Body::File(Attachment {
+        id,
+        name,
+        media_type: file.media_type,
+        size_bytes,
+        from,
+        address: None,
+        caveat,
+    }));
     Ok(format!("{told}. It is file {} ({size_bytes} bytes).", journal.state().files.len()))
 }
 
@@ -47,7 +66,15 @@ pub fn note_download(fetcher: &mut Fetcher, Download { name, from, url, copy }: 
     let (id, arrived) = (journal.next_blob_id(), copy.0.clone().now_or_never().and_then(Result::ok));
     let (media_type, size_bytes) = arrived.map(|it| (it.media_type.clone(), it.bytes.len() as u64)).unwrap_or_default();
     let (from, address) = (Some(from.unwrap_or_else(Origin::files)), Some(url.unwrap_or_default()));
-    journal.add(Body::File(Attachment { id: id.clone(), name, media_type, size_bytes, from, address }));
+    journal.add(Body::File(Attachment {
+        id: id.clone(),
+        name,
+        media_type,
+        size_bytes,
+        from,
+        address,
+        caveat: String::new(),
+    }));
 
     let (store, conversation, key) = (journal.services.store.clone(), journal.id.clone(), id.clone());
     let arrival = async move {

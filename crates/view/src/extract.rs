@@ -2,12 +2,15 @@
 
 use crate::control::Control;
 use crate::draft::{Detail, Draft, NUMBER_PLACEHOLDER};
+use crate::listing::Collected;
 use crate::paging::Pages;
 use crate::role;
-use crate::snapshot::{Block, CELL, Layer, Line, LineKind, NOTE_END, NOTE_START, SPANNED, Snapshot};
+use crate::snapshot::{Block, Layer, Line, LineKind, Snapshot};
 use crate::text::{self, quote};
 use crate::view::View;
 use protocol::documents::Table;
+use protocol::tables::Gap;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,25 +37,17 @@ fn members(pairs: &[(&str, &str)]) -> String {
 }
 
 impl View<'_> {
-    /// With `near`, extracts only from inside that control, or from the table, list or form around it.
-    pub fn extract(&self, kind: DataKind, near: Option<usize>) -> Pages {
+    /// With `near`, extracts only from inside that control, or from the list or form around it. Tables, and a list that
+    /// is not all on the page, are given as `collected`. `advice` says how to get their further pages.
+    pub fn extract(&self, kind: DataKind, near: Option<usize>, collected: &[Collected], advice: &str) -> Pages {
         let snapshot = self.snapshot;
-        let holder = match kind {
-            DataKind::Tables => "table",
-            DataKind::Forms => "form",
-            _ => "list",
-        };
+        let holder = if kind == DataKind::Forms { "form" } else { "list" };
         let range = self.range_near(near, holder);
         let lines = snapshot.lines_in(range.clone());
         let controls = lines.clone().flat_map(|(_, line)| line.controls.clone().zip(snapshot.controls_on(line)));
         let drafts: Vec<Draft> = match kind {
-            DataKind::Tables => grouped(snapshot, &range, "table", |line| matches!(line.kind, LineKind::Row { .. }))
-                .flat_map(|(block, rows)| table(snapshot, block, &rows))
-                .collect(),
-            DataKind::Lists => grouped(snapshot, &range, "list", |line| line.kind != LineKind::Note)
-                .filter(|(block, _)| block.role == "list")
-                .flat_map(|(block, lines)| list(snapshot, block, &lines))
-                .collect(),
+            DataKind::Tables => collected.iter().flat_map(|collected| table(collected, advice)).collect(),
+            DataKind::Lists => lists(snapshot, &range, collected.first(), advice),
             DataKind::Forms => grouped(snapshot, &range, "form", |line| !line.controls.is_empty())
                 .flat_map(|(block, lines)| form(snapshot, block, &lines))
                 .collect(),
@@ -83,13 +78,6 @@ impl View<'_> {
         };
         let heading = if snapshot.partial { "[partial: the page is past the size limit]" } else { "" };
         self.pages_or(heading, drafts.into_iter(), &format!("No {} here.", format!("{kind:?}").to_lowercase()))
-    }
-
-    /// The table with the most cells: in or around the control `near` if given, or else on the whole page.
-    pub fn main_table(&self, near: Option<usize>) -> Option<Table> {
-        let range = self.range_near(near, "table");
-        let tables = grouped(self.snapshot, &range, "table", |line| matches!(line.kind, LineKind::Row { .. }));
-        tables.map(|(_, rows)| cells(self.snapshot, &rows)).max_by_key(|it| it.rows.iter().map(Vec::len).sum::<usize>())
     }
 
     /// Each field's value, and what the browser or the page says is wrong with it.
@@ -160,39 +148,43 @@ fn title(snapshot: &Snapshot, block: &Block) -> String {
     ))
 }
 
-fn table(snapshot: &Snapshot, block: &Block, rows: &[(usize, &Line)]) -> Vec<Draft> {
-    let Table { header, rows } = cells(snapshot, rows);
-    let columns = if header.is_empty() { String::new() } else { format!(",\"columns\":{}", array(&header)) };
-    let heading = format!("{{\"table\":{}{columns},\"rows\":{}}}", title(snapshot, block), rows.len());
+/// `advice` says how to get further pages.
+fn table(collected: &Collected, advice: &str) -> Vec<Draft> {
+    let Table { header, rows } = &collected.table;
+    let columns = if header.is_empty() { String::new() } else { format!(",\"columns\":{}", array(header)) };
+    let (title, partial) = (quote(&text::shorten(&collected.title, 100)), partial(collected, advice));
+    let heading = format!("{{\"table\":{title}{columns},\"rows\":{}{partial}}}", rows.len());
     std::iter::once(heading).chain(rows.iter().map(|row| array(row))).map(Draft::from).collect()
 }
 
-fn cells(snapshot: &Snapshot, rows: &[(usize, &Line)]) -> Table {
-    let (mut table, mut above) = (Table::default(), Vec::new());
-    let header = rows.first().and_then(|&(first, row)| match row.kind {
-        LineKind::Row { header: Some(header) } if header < first => Some((header, snapshot.lines.get(header)?)),
-        _ => None,
-    });
-    for &(index, row) in header.iter().chain(rows) {
-        let expanded = snapshot.expand_controls(row, |out, control| match control {
-            _ if role::is_toggle(control.role) => out.push_str(if control.flags.checked { "checked" } else { "" }),
-            _ if control.is_field => out.push_str(&control.value.replace(CELL, " ")),
-            _ if control.name_is_guessed => {}
-            _ if !control.caption.is_empty() => out.push_str(&control.caption),
-            _ => out.push_str(control.shown_text()),
-        });
-        let cells = expanded.split(CELL).skip(1).enumerate().map(|(column, cell)| match cell.starts_with(SPANNED) {
-            true => above.get(column).cloned().unwrap_or_default(),
-            false => text::clean(&cell.replace(NOTE_START, "(").replace(NOTE_END, ")")),
-        });
-        above = cells.collect();
-        if row.kind == (LineKind::Row { header: Some(index) }) {
-            table.header.clone_from(&above);
-        } else {
-            table.rows.push(above.clone());
-        }
-    }
-    table
+fn partial(collected: &Collected, advice: &str) -> String {
+    let advice = if collected.gaps.contains(&Gap::MorePages) { advice } else { "" };
+    members(&[("partial", format!("{} {advice}", Gap::describe(&collected.gaps)).trim())])
+}
+
+/// A run of cards, each as one text.
+fn collected_list(collected: &Collected, advice: &str) -> (Draft, Vec<String>) {
+    let item = |row: &Vec<String>| text::clean(&row.join(" "));
+    let items: Vec<_> = collected.table.rows.iter().map(item).collect();
+    let (title, partial) = (quote(&text::shorten(&collected.title, 100)), partial(collected, advice));
+    (format!("{{\"list\":{title},\"items\":{}{partial}}}", items.len()).into(), items)
+}
+
+/// The page's lists. One that was `collected` comes first, in place of the part of it that is drawn.
+fn lists(snapshot: &Snapshot, range: &Range<usize>, collected: Option<&Collected>, advice: &str) -> Vec<Draft> {
+    let (heading, items) = collected.map(|collected| collected_list(collected, advice)).unzip();
+    let items = items.unwrap_or_default();
+    // A button's name is in a line of the view and not in a card, so only the first text is compared.
+    let rows = collected.iter().flat_map(|collected| &collected.table.rows);
+    let starts: BTreeSet<_> = rows.filter_map(|row| row.iter().find(|cell| !cell.is_empty())).collect();
+    let is_collected = |lines: &[(usize, &Line)]| {
+        let first = lines.first().map(|(_, line)| snapshot.plain_text(line)).unwrap_or_default();
+        starts.range::<&String, _>(..=&first).next_back().is_some_and(|start| first.starts_with(*start))
+    };
+    let others = grouped(snapshot, range, "list", |line| line.kind != LineKind::Note)
+        .filter(|(block, lines)| block.role == "list" && !is_collected(lines))
+        .flat_map(|(block, lines)| list(snapshot, block, &lines));
+    heading.into_iter().chain(items.iter().map(|item| quote(item).into())).chain(others).collect()
 }
 
 fn list(snapshot: &Snapshot, block: &Block, lines: &[(usize, &Line)]) -> Vec<Draft> {

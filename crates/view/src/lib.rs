@@ -17,6 +17,7 @@ mod extract;
 mod find;
 mod fingerprint;
 mod hint;
+pub mod listing;
 mod locator;
 mod lookup;
 mod markdown;

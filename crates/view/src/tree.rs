@@ -87,6 +87,11 @@ impl<'a> Tree<'a> {
         DocumentId(self.document.to_owned())
     }
 
+    /// Whether the capture reached its size limit.
+    pub fn is_partial(&self) -> bool {
+        self.partial
+    }
+
     /// The frame elements that are rendered at some size.
     pub fn frame_elements(&self) -> Vec<NodeId> {
         let page = self.root().into_iter().flat_map(Node::subtree);

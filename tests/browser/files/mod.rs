@@ -6,6 +6,7 @@ mod end_to_end;
 mod fetching;
 mod hand_over;
 mod kept_downloads;
+mod tables;
 mod uploads;
 
 use tests::Request;

@@ -5,7 +5,9 @@ mod documents;
 mod downloads;
 mod fetching;
 mod hand_over;
+mod paging;
 mod saving;
+mod tables;
 mod uploads;
 
 use crate::harness::prelude::*;

@@ -96,13 +96,15 @@ pub fn by(pane: &Element, dx: f64, dy: f64) {
 }
 
 pub fn scroll(Scroll { node, motion }: Scroll) -> Result<ScrollOutcome, ContentError> {
-    let horizontal = matches!(motion, ScrollMotion::Step(_, 0) | ScrollMotion::PercentAcross(_));
+    let horizontal =
+        matches!(motion, ScrollMotion::Step(_, 0) | ScrollMotion::PercentAcross(_) | ScrollMotion::AcrossTo(_));
+    let is_exact = matches!(motion, ScrollMotion::DownTo(_) | ScrollMotion::AcrossTo(_));
     // The root element stands for its frame, which scrolls as a page does.
     let element = node.map(tree::connected_element).transpose()?.filter(|element| !tree::matches(element, ":root"));
     let pane = element
         .as_ref()
         .map(|element| scroll_container(element, horizontal))
-        .or_else(|| main_container(horizontal))
+        .or_else(|| if is_exact { page() } else { main_container(horizontal) })
         .ok_or(ContentError::Stale)?;
     changes::observe(&pane.get_root_node());
     let (before, Point(room_across, room_down)) = (position(&pane), max_scroll(&pane));
@@ -122,6 +124,11 @@ pub fn scroll(Scroll { node, motion }: Scroll) -> Result<ScrollOutcome, ContentE
         ScrollMotion::PercentAcross(percent) => {
             move_by(&pane, -f64::from(room_across), 0.0);
             by(&pane, share(room_across, percent), 0.0);
+        }
+        ScrollMotion::DownTo(y) => by(&pane, 0.0, f64::from(y) - f64::from(before.1)),
+        ScrollMotion::AcrossTo(x) => {
+            let onward = if tree::style(&pane, "direction") == "rtl" { -1.0 } else { 1.0 };
+            by(&pane, onward * (f64::from(x) - f64::from(before.0)), 0.0);
         }
         ScrollMotion::Text(text) => {
             if let Some(holder) = find_text::innermost_element(&pane, &text) {

@@ -98,6 +98,11 @@ pub fn want_attributes(with_values: &[&str], without_values: &[&str]) {
     want_classes(&[TELLING_CLASSES, super::code_editors::CLASSES].join("|"));
 }
 
+/// Has [`element`] give every class, or again only the telling ones.
+pub fn want_all_classes(all: bool) {
+    want_classes(if all { "." } else { TELLING_CLASSES });
+}
+
 fn word(number: i32) -> Word {
     WORDS.with_borrow_mut(|words| {
         while words.len() as i32 <= number {

@@ -21,7 +21,9 @@ pub(super) fn page(request: &Capture) -> CaptureReply {
         walker.use_stretches(request.earlier);
     }
     let root = walker.document.document_element();
+    reader::want_all_classes(request.all_classes);
     walk(&mut walker, root);
+    reader::want_all_classes(false);
     secrets::values().iter().for_each(|value| walker.out.write(Record::Secret(value)));
     let mut reply = walker.out.into_reply();
     reply.serial = walker.stretches.keep();

@@ -210,7 +210,8 @@ impl Page {
                 }
             }
             ScrollMotion::Reveal => element.into_iter().for_each(|element| document.scroll_to_centre(element)),
-            ScrollMotion::PercentAcross(_) | ScrollMotion::Stay => {}
+            ScrollMotion::DownTo(y) => document.scroll_to(y),
+            ScrollMotion::PercentAcross(_) | ScrollMotion::AcrossTo(_) | ScrollMotion::Stay => {}
         }
         let (at, furthest) = (Point(0, document.scroll_y()), Point(0, document.max_scroll_y()));
         Ok(ScrollOutcome { pane: None, moved: at.1 != before, is_filled: true, found, at, furthest })

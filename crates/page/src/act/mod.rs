@@ -2,6 +2,7 @@
 //!
 //! The acting tools are thin: each is one call of [`perform`] with a few of the steps that [`Action`] offers.
 
+pub mod collecting;
 mod field;
 mod happenings;
 pub mod keys;

@@ -246,7 +246,7 @@ impl KeptCaptures {
     }
 }
 
-fn other_version(_: Malformed) -> PageError {
+pub(super) fn other_version(_: Malformed) -> PageError {
     PageError::Failed("This page holds another version of the extension. Reload it.".into())
 }
 

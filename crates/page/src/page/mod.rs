@@ -3,6 +3,7 @@
 mod capture;
 mod cookie_banners;
 mod field_text;
+mod listings;
 mod locating;
 mod messages;
 mod reading;
@@ -12,6 +13,7 @@ mod resolve;
 mod resources;
 
 pub use cookie_banners::{BannerOutcome, BannerPolicy};
+pub use listings::FoundListing;
 pub use locating::Located;
 pub use reading::{Extent, Reading};
 pub use reference::Ref;

@@ -8,6 +8,7 @@ use protocol::capture::{Capture, Mark};
 use protocol::ids::FrameId;
 use protocol::page::GetDocumentId;
 use std::rc::Rc;
+use view::listing::Collected;
 use view::{Binding, DataKind, Pages, Scope, Snapshot, View};
 
 /// What is to be read.
@@ -63,14 +64,14 @@ impl Reading {
     }
 
     /// `control` is the index of what its reference means, unless that is the whole tab.
-    fn pages(&self, view: &View, control: Option<usize>) -> Pages {
+    fn pages(&self, view: &View, control: Option<usize>, collected: &[Collected], advice: &str) -> Pages {
         match self {
             Self::View(Extent::Page) => view.show(Scope::Page),
             Self::View(_) => view.show(control.map_or(Scope::Viewport, Scope::Control)),
             Self::Controls(scope) => view.show_controls(*scope),
             Self::Find(text) => view.find(text),
             Self::Article => view.markdown(),
-            Self::Data(kind, _) => view.extract(*kind, control),
+            Self::Data(kind, _) => view.extract(*kind, control, collected, advice),
             Self::Form(_) => view.verify_form(control),
             Self::Frames => view.frames(),
             Self::ShadowRoots => view.shadow_roots(),
@@ -97,10 +98,29 @@ impl Page {
 
     /// Page `page`, from 1.
     pub async fn read(&mut self, reading: Reading, page: u32) -> Result<String, ActionError> {
+        self.read_collecting(reading, page, "", async |_| Ok(Vec::new())).await
+    }
+
+    /// As [`Self::read`], for data of which some has to be collected first. A later page does not collect it again.
+    /// `advice` says how to get the further pages of a table.
+    pub async fn read_collecting(
+        &mut self,
+        reading: Reading,
+        page: u32,
+        advice: &str,
+        collect: impl AsyncFnOnce(&mut Self) -> Result<Vec<Collected>, ActionError>,
+    ) -> Result<String, ActionError> {
         let open = match self.paged_read.take().filter(|open| page > 1 && open.reading == reading) {
             Some(open) if self.still_holds(&open).await => open,
             _ => match self.capture_anew(reading.request()).await? {
-                CaptureResult::Read(snapshot) => self.begin(reading, snapshot)?,
+                CaptureResult::Read(snapshot) => {
+                    let reference = reading.reference().filter(|reference| !self.is_placeholder(reference));
+                    let control = reference.map(|reference| self.control(&snapshot, reference, None)).transpose()?;
+                    let collected = collect(self).await?;
+                    let view = self.view(&snapshot);
+                    let (pages, binding) = (reading.pages(&view, control, &collected, advice), view.into_binding());
+                    PagedRead { reading, budget_tokens: self.budget_tokens, snapshot, binding, pages }
+                }
                 CaptureResult::Withheld(origin) => return Ok(self.placeholder(origin)),
             },
         };
@@ -114,14 +134,6 @@ impl Page {
         let has_more = open.pages.count() > page.max(1) as usize;
         self.paged_read = has_more.then_some(PagedRead { binding, ..open });
         Ok(text?.to_string())
-    }
-
-    fn begin(&mut self, reading: Reading, snapshot: Rc<Snapshot>) -> Result<PagedRead, ActionError> {
-        let reference = reading.reference().filter(|reference| !self.is_placeholder(reference));
-        let control = reference.map(|reference| self.control(&snapshot, reference, None)).transpose()?;
-        let view = self.view(&snapshot);
-        let (pages, binding) = (reading.pages(&view, control), view.into_binding());
-        Ok(PagedRead { reading, budget_tokens: self.budget_tokens, snapshot, binding, pages })
     }
 
     /// Whether the capture may still be used. An error counts as no: the new capture that follows will report it.

@@ -1,20 +1,18 @@
-//! What the page offers to the tools that fetch and save: its links, its table and its kind.
+//! What the page offers to the tools that fetch and save: its links and its kind.
 
 use super::Page;
 use super::capture::CaptureResult;
 use super::reading::Reading;
-use super::reference::Ref;
 use crate::error::ActionError;
 use crate::links::SeenLinks;
 use host::{PageError, TabEvent};
 use protocol::capture::Capture;
-use protocol::documents::Table;
 use protocol::ids::{FrameId, TabId};
 use protocol::resources::GetDocumentType;
 use std::cell::RefMut;
 use url::Url;
 
-const WITH_ADDRESSES: Capture = Capture { addresses: true, mark: None, earlier: None };
+const WITH_ADDRESSES: Capture = Capture { addresses: true, all_classes: false, mark: None, earlier: None };
 
 impl Page {
     pub fn links(&self) -> RefMut<'_, SeenLinks> {
@@ -31,14 +29,6 @@ impl Page {
         let is_known = self.links().has(url);
         // A page that cannot be read shows no links.
         is_known || (self.capture(WITH_ADDRESSES).await.is_ok() && self.links().has(url))
-    }
-
-    pub async fn table(&mut self, near: Option<&Ref>) -> Result<Option<Table>, ActionError> {
-        let CaptureResult::Read(snapshot) = self.capture_anew(Capture::default()).await? else {
-            return Err(PageError::Stale.into());
-        };
-        let control = near.map(|reference| self.control(&snapshot, reference, None)).transpose()?;
-        Ok(self.view(&snapshot).main_table(control))
     }
 
     /// Whether it is a web page that shows no text at all.

@@ -29,6 +29,8 @@ pub const MASK: &str = "••••";
 pub struct Capture {
     /// Whether links, images and forms come with their addresses.
     pub addresses: bool,
+    /// Whether every element comes with its classes, and not just those that have [`TELLING_CLASSES`].
+    pub all_classes: bool,
     pub mark: Option<Mark>,
     /// The [`CaptureReply::serial`] of a capture that the asker still has. What is off screen and has not changed since
     /// then may be repeated from it.
@@ -38,7 +40,7 @@ pub struct Capture {
 impl Capture {
     /// Whether it is of the kind that actions take one after another, which alone can repeat from each other.
     pub fn is_routine(&self) -> bool {
-        !self.addresses && matches!(self.mark, None | Some(Mark::Node(_)))
+        !self.addresses && !self.all_classes && matches!(self.mark, None | Some(Mark::Node(_)))
     }
 }
 
@@ -259,6 +261,13 @@ attributes! {
         AriaValueText = "aria-valuetext",
         AriaValueMin = "aria-valuemin",
         AriaValueMax = "aria-valuemax",
+        AriaRowIndex = "aria-rowindex",
+        AriaColIndex = "aria-colindex",
+        AriaRowCount = "aria-rowcount",
+        AriaColCount = "aria-colcount",
+        AriaSetSize = "aria-setsize",
+        Lang = "lang",
+        Rel = "rel",
     }
     derived {
         /// Present on every link, and empty unless addresses were asked for. Also an image's source or a form's action.

@@ -9,7 +9,7 @@ mod observing;
 mod recovery;
 
 use crate::blockers::Blockers;
-use crate::context::{Capability, Questions, Shared, SkillLoader, Workspace};
+use crate::context::{CanSaveData, Capability, Questions, Shared, SkillLoader, Workspace};
 use crate::declaration::{AnyTool, Requirement};
 use crate::error::ToolError;
 use crate::offer::{Offer, Withheld};
@@ -100,8 +100,10 @@ impl Dispatcher {
         page: Page,
         home: TabId,
     ) -> Self {
-        let (browser, shared) =
-            (page.browser(), Shared { journal: journal.clone(), scratchpad_tokens: 0, skills: None });
+        let (browser, shared) = (
+            page.browser(),
+            Shared { journal: journal.clone(), scratchpad_tokens: 0, can_save_data: CanSaveData(true), skills: None },
+        );
         Self {
             registry: Registry::built_in(),
             workspace: Workspace { fetcher: Fetcher::new(page, journal.clone()), shared },
@@ -138,6 +140,8 @@ impl Dispatcher {
     /// A call to a tool that this withholds is refused.
     pub fn set_offer(&mut self, offer: Offer) {
         (self.offer, self.workspace.fetcher.vision) = (offer, offer.vision);
+        let can_save_data = self.registry.offered(offer).any(|tool| tool.declaration().name == crate::names::SAVE_DATA);
+        self.workspace.shared.can_save_data = CanSaveData(can_save_data);
     }
 
     /// The most that one view or result may hold. A longer result is cut.

@@ -16,7 +16,7 @@ use lines::{Gap, LineCursor};
 use protocol::capture::Flags;
 use protocol::ids::{FrameId, NodeId, Origin};
 use std::collections::BTreeMap;
-use visibility::Visibility;
+pub(crate) use visibility::Visibility;
 
 /// A frame that was captured.
 pub struct FrameSource<'a> {

@@ -20,7 +20,7 @@ struct Clip {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Visibility {
+pub(crate) struct Visibility {
     screen: Rect,
     offset: (i32, i32),
     flow: Clip,

@@ -220,6 +220,22 @@ microphone-failed = The microphone could not be used. Check that one is connecte
 ideas-file = This tab shows a file on your computer, which Outrigger cannot read from there. Attach it to your message.
 ideas-file-attach = Attach the file
 file-saved = In your downloads
+collecting-rows = Collecting rows: { $rows } so far
+collecting-pages = Collecting rows: { $rows } so far, on page { $page }
+# On the card of a saved table. The reasons are one or more of the sentences below.
+partial = May be incomplete. { $reasons }
+partial-stated = It has { $rows } of the { $total } rows that the page counts.
+partial-earlier-pages = Earlier pages were not read.
+partial-more-pages = More rows follow on the site.
+partial-page-not-read = Reading stopped at page { $page }.
+partial-not-drawn = The page did not show some rows or columns.
+partial-in-background = The page may load more rows only while its tab is in front.
+partial-too-long = The table is longer than can be read at once.
+partial-shortened =
+    { $cells ->
+        [one] The page cut one cell short.
+       *[other] The page cut { $cells } cells short.
+    }
 upload-file = File
 upload-from = From
 reading-part = Reading part { $part } of { $parts }

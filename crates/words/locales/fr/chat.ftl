@@ -228,6 +228,21 @@ microphone-failed = Impossible d’utiliser le micro. Vérifiez qu’il est bien
 ideas-file = Cet onglet affiche un fichier de votre ordinateur, qu’Outrigger ne peut pas lire ainsi. Joignez-le à votre message.
 ideas-file-attach = Joindre le fichier
 file-saved = Dans vos téléchargements
+collecting-rows = Collecte des lignes : { $rows } pour l’instant
+collecting-pages = Collecte des lignes : { $rows } pour l’instant, page { $page }
+partial = Peut-être incomplet. { $reasons }
+partial-stated = Il contient { $rows } des { $total } lignes annoncées par la page.
+partial-earlier-pages = Les pages précédentes n’ont pas été lues.
+partial-more-pages = D’autres lignes suivent sur le site.
+partial-page-not-read = La lecture s’est arrêtée à la page { $page }.
+partial-not-drawn = La page n’a pas affiché certaines lignes ou colonnes.
+partial-in-background = Il se peut que la page ne charge d’autres lignes que si son onglet est au premier plan.
+partial-too-long = Le tableau est trop long pour être lu en une fois.
+partial-shortened =
+    { $cells ->
+        [one] La page a tronqué une cellule.
+       *[other] La page a tronqué { $cells } cellules.
+    }
 upload-file = Fichier
 upload-from = Provenance
 reading-part = Lecture de la partie { $part } sur { $parts }

@@ -136,6 +136,8 @@ fn chip(panel: Panel, file: Attachment, remove: Option<AnyView>) -> AnyView {
         }),
         false => wording::file_size(file.size_bytes).into_any(),
     };
+    let caveat =
+        (!file.caveat.is_empty()).then(|| view! { <div class="caveat" dir="auto">{file.caveat.clone()}</div> });
     let name = file.name.clone();
     let save = is_shown.then(|| {
         icon_button("", Icon::Download, t!("file-save", name = &name), move || {
@@ -145,7 +147,7 @@ fn chip(panel: Panel, file: Attachment, remove: Option<AnyView>) -> AnyView {
     });
     view! {
         <div class="file" class:saved=is_saved>
-            {picture}<div class="file-name"><div dir="auto" title=name.clone()>{name.clone()}</div><div class="hint" dir="auto">{detail}</div></div>
+            {picture}<div class="file-name"><div dir="auto" title=name.clone()>{name.clone()}</div><div class="hint" dir="auto">{detail}</div>{caveat}</div>
             {save}{remove}
         </div>
     }

@@ -1,15 +1,19 @@
 //! Tools that read the page.
 
+use crate::context::{CanSaveData, ProgressLine};
 use crate::declaration::{PageArgs, Spec, Tool};
 use crate::error::ToolError;
 use crate::output::ToolOutput;
 use crate::target::CallTarget;
-use page::{Extent, Page, Reading, Ref};
+use page::act::collecting::{self, Gathered, Limits, Progress};
+use page::{ActionError, Extent, Page, Reading, Ref, Target};
 use protocol::model::Tier;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use transfers::{ArgumentUse, Fetcher, reader};
+use view::listing::Collected;
 use view::{DataKind, Scope};
+use words::t;
 
 /// Page `number` of what is to be read, or else the first.
 pub(super) async fn read(page: &mut Page, reading: Reading, number: Option<u32>) -> Result<ToolOutput, ToolError> {
@@ -143,13 +147,14 @@ pub struct ExtractArgs {
 impl Tool for ExtractData {
     const SPEC: Spec = Spec::reading("extract_data", "Get page data as JSON.", Tier::Compact);
     type Args = ExtractArgs;
-    type Context<'a> = &'a mut Page;
+    type Context<'a> = (&'a mut Page, CanSaveData, ProgressLine<'a>);
 
-    async fn resolve(page: Self::Context<'_>, args: &ExtractArgs) -> Result<CallTarget, ToolError> {
+    async fn resolve((page, ..): Self::Context<'_>, args: &ExtractArgs) -> Result<CallTarget, ToolError> {
         CallTarget::control_or_tab(page, args.r#ref.as_ref()).await
     }
 
-    async fn run(page: Self::Context<'_>, args: ExtractArgs, _: CallTarget) -> Result<ToolOutput, ToolError> {
+    async fn run(context: Self::Context<'_>, args: ExtractArgs, target: CallTarget) -> Result<ToolOutput, ToolError> {
+        let (page, CanSaveData(can_save), progress) = context;
         let kind = match args.kind {
             KindArg::Tables => DataKind::Tables,
             KindArg::Links => DataKind::Links,
@@ -158,8 +163,43 @@ impl Tool for ExtractData {
             KindArg::Headings => DataKind::Headings,
             KindArg::Images => DataKind::Images,
         };
-        read(page, Reading::Data(kind, args.r#ref), args.page).await
+        let advice = if can_save { "save_data with pages follows them." } else { "" };
+        let collect = async |page: &mut Page| collect(page, kind, target.element.as_ref(), progress).await;
+        Ok(page.read_collecting(Reading::Data(kind, args.r#ref), args.page.unwrap_or(1), advice, collect).await?.into())
     }
+}
+
+/// The whole of each table or, on a page without one, of its run of cards. Of lists, only that run, and only if the page
+/// does not show all of it.
+async fn collect(
+    page: &mut Page,
+    kind: DataKind,
+    near: Option<&Target>,
+    progress: ProgressLine<'_>,
+) -> Result<Vec<Collected>, ActionError> {
+    /// A model cannot read more, and scrolling through them takes a while.
+    const MAX_ROWS: usize = 10_000;
+    if !matches!(kind, DataKind::Tables | DataKind::Lists) {
+        return Ok(Vec::new());
+    }
+    let mut listings = page.listings(near).await?;
+    let takes_cards = kind == DataKind::Lists || listings.iter().all(|found| found.listing.identity.is_cards);
+    listings.retain(|found| found.listing.identity.is_cards == takes_cards);
+    let main = listings.iter().enumerate().max_by_key(|(_, found)| found.listing.rank()).map(|(at, _)| at);
+    let mut show = |Progress { rows, .. }| {
+        progress.show(t!("collecting-rows", rows = rows));
+        None
+    };
+    let mut all = Vec::new();
+    for (at, found) in listings.into_iter().enumerate().filter(|(at, _)| !takes_cards || Some(*at) == main) {
+        let limits = Limits { pages: 1, rows: MAX_ROWS, tries_the_end: Some(at) == main };
+        let Gathered { collected, has_grown, .. } = collecting::collect(page, found, limits, &mut show).await?;
+        // Single texts are a list, and no table.
+        let is_a_table = !takes_cards || collected.table.header.len() > 1;
+        let is_wanted = has_grown || !collected.gaps.is_empty() || (kind == DataKind::Tables && is_a_table);
+        all.extend(is_wanted.then_some(collected));
+    }
+    Ok(all)
 }
 
 pub struct GetSelection;
