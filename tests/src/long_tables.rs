@@ -101,13 +101,7 @@ User.objects.bulk_create(User(username=f'u{{at:05}}', email=f'{{at}}@example.org
     let is_listed = "return document.readyState === 'complete' && Boolean(window.result_list)";
     wait::until("the list of users", async || Ok(tab.eval(is_listed).await.ok().filter(|it| *it == true))).await?;
     let row = |at| {
-        vec![
-            format!("u{at:05}"),
-            format!("{at}@example.org"),
-            String::new(),
-            format!("Oar {}", at % 97),
-            "False".into(),
-        ]
+        vec![format!("u{at:05}"), format!("{at}@example.org"), "-".into(), format!("Oar {}", at % 97), "False".into()]
     };
     let header = ["Username", "Email address", "First name", "Last name", "Staff status"].map(str::to_owned).into();
     let rows = std::iter::once(header).chain((0..count).map(row)).collect();

@@ -46,7 +46,9 @@ fn block(item: &Item) -> Option<String> {
     let remark = |text: &str| format!("> {}", escape_markdown(text).replace('\n', "\n> "));
     Some(match item {
         Item::User(text) | Item::Task(text) | Item::Reply { text, .. } => text.clone(),
-        Item::File(file) if file.from.is_some() => remark(&t!("exported", name = &file.name)),
+        Item::File(file) if file.from.is_some() => {
+            remark(format!("{} {}", t!("exported", name = &file.name), file.caveat).trim_end())
+        }
         Item::File(file) => remark(&t!("export-file", name = &file.name)),
         Item::Step(step) => {
             let failure_label = step.result.as_ref().and_then(|(status, _)| wording::failure_label(*status));

@@ -13,7 +13,7 @@ pub enum Gap {
     EarlierPages,
     /// There are further pages, or rows that load on demand.
     MorePages,
-    /// This page, counted from the first that was read, was to be read and could not be.
+    /// This page, counted from the first that was read, could not be read, or not to its end.
     PageNotRead { page: usize, reason: String },
     /// The page keeps room for rows or columns that it did not draw.
     NotDrawn,
@@ -31,7 +31,7 @@ impl fmt::Display for Gap {
             Self::Stated { total } => write!(out, "The page counts {total} rows."),
             Self::EarlierPages => out.write_str("Earlier pages were not read."),
             Self::MorePages => out.write_str("More pages or loads follow."),
-            Self::PageNotRead { page, reason } => write!(out, "Page {page} was not read. {reason}"),
+            Self::PageNotRead { page, reason } => write!(out, "Reading stopped at page {page}. {reason}"),
             Self::NotDrawn => out.write_str("The page did not draw some rows or columns."),
             Self::InBackground => out.write_str("More rows may load only while the tab is shown."),
             Self::TooLong => out.write_str("It stopped at the limit of rows or time for one call."),

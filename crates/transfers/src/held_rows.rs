@@ -6,6 +6,7 @@ use host::{Blob, StoreError};
 use journal::format;
 use protocol::documents::Table;
 use protocol::ids::{BlobId, Seq};
+use protocol::journal::Body;
 use protocol::tables::Gap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -81,12 +82,7 @@ impl HeldRows {
 
     /// Adds the table with its secrets masked, unless it is held already. Returns whether it was new.
     pub fn add(&mut self, fetcher: &mut Fetcher, mut part: HeldTable) -> bool {
-        fetcher.journal.learn_secrets(&fetcher.page.take_secrets());
-        let (masks, table) = (fetcher.journal.masks(), &mut part.table);
-        table.header.iter_mut().for_each(|cell| masks.hide(cell));
-        for (column, cell) in table.rows.iter_mut().flat_map(|row| row.iter_mut().enumerate()) {
-            masks.hide_under(table.header.get(column).map_or("", String::as_str), cell);
-        }
+        mask(fetcher, &mut part.table);
         let known = self.parts.iter().position(|held| held.table == part.table && held.goes_with(&part));
         match known {
             // It is moved to the end if it is the call's own, which is where `latest_file` looks.
@@ -119,11 +115,21 @@ impl HeldRows {
     }
 }
 
+/// Hides the secrets in a table. A short one is known by its column's name, so do it before any is renamed.
+pub fn mask(fetcher: &mut Fetcher, table: &mut Table) {
+    fetcher.journal.learn_secrets(&fetcher.page.take_secrets());
+    let masks = fetcher.journal.masks();
+    table.header.iter_mut().for_each(|cell| masks.hide(cell));
+    for (column, cell) in table.rows.iter_mut().flat_map(|row| row.iter_mut().enumerate()) {
+        masks.hide_under(table.header.get(column).map_or("", String::as_str), cell);
+    }
+}
+
 /// Whether a call that has ended since this message asked for rows to be held.
 fn has_held_rows_since(fetcher: &Fetcher, message: Seq) -> bool {
     let (events, state) = (fetcher.journal.events(), fetcher.journal.state());
     events.iter().filter(|event| event.seq > message).any(|event| {
-        matches!(&event.body, protocol::journal::Body::ToolCall(call)
+        matches!(&event.body, Body::ToolCall(call)
             if call.arguments["more"] == true && state.open_calls.iter().all(|(open, _)| open.id != call.id))
     })
 }

@@ -40,24 +40,24 @@ async fn paged_lists_come_out_whole(t: &mut Test) -> Result<()> {
 
 async fn a_grid_with_pinned_and_virtual_columns_filters_and_pages_is_read_as_shown(t: &mut Test) -> Result<()> {
     mount_libraries(&t.site)?;
-    let script = "const letters = [...'abcdefghijkl'];
+    let script = "const letters = [...'abcdefgh'];
         agGrid.createGrid(grid, {
           columnDefs: [
             { field: 'id', pinned: 'left', width: 150, sort: 'desc', filter: true, floatingFilter: true },
             ...letters.map(field => ({ field, width: 150 })), { field: 'end', pinned: 'right', width: 80 },
           ],
           rowSelection: { mode: 'multiRow' }, pagination: true, paginationPageSize: 20,
-          rowData: Array.from({ length: 45 }, (_, id) => ({ id, end: 'z', ...Object.fromEntries(letters.map(it => [it, it + id])) })),
+          rowData: Array.from({ length: 35 }, (_, id) => ({ id, end: 'z', ...Object.fromEntries(letters.map(it => [it, it + id])) })),
         })";
     let tab = t.page(format!("{AG_GRID}<script>{script}</script>")).await?;
-    tab.wait_for("document.body.innerText.includes('a44')").await?;
+    tab.wait_for("document.body.innerText.includes('a34')").await?;
     let mut model = t.drive(&tab, Mode::Act).await?;
     let data = model.ok("extract_data", json!({ "kind": "tables" })).await?;
-    assert_contains(&data, r#""L","End"],"rows":20,"partial":"The page counts 45 rows. More pages or loads follow."#);
+    assert_contains(&data, r#""H","End"],"rows":20,"partial":"The page counts 35 rows. More pages or loads follow."#);
     let result = model.ok("save_data", json!({ "format": "csv", "pages": 9 })).await?;
     assert!(!result.contains("PARTIAL"), "{result}");
-    let row = |id: usize| format!("{id},{}z", ('a'..='l').map(|it| format!("{it}{id},")).collect::<String>());
-    let due = std::iter::once("Id,A,B,C,D,E,F,G,H,I,J,K,L,End".to_owned()).chain((0..45).rev().map(row));
+    let row = |id: usize| format!("{id},{}z", ('a'..='h').map(|it| format!("{it}{id},")).collect::<String>());
+    let due = std::iter::once("Id,A,B,C,D,E,F,G,H,End".to_owned()).chain((0..35).rev().map(row));
     assert_eq!(csv_lines(t, "data.csv").await?, due.collect::<Vec<_>>());
     Ok(())
 }

@@ -108,7 +108,7 @@ async fn a_limit_a_late_start_and_a_failure_are_told(t: &mut Test) -> Result<()>
         let url =
             serve(&t.site, |page| format!("<a href={}>Next</a>", if page == 1 { "?page=2" } else { "/broken/3" }));
         let (result, saved, caveat) = save(t, &url, 9).await?;
-        assert!(result.contains("Page 3 was not read") && result.contains(reason), "{result}");
+        assert!(result.contains("Reading stopped at page 3") && result.contains(reason), "{result}");
         assert_eq!((saved, &*caveat), (lines(0..100), "May be incomplete. Reading stopped at page 3."));
     }
     Ok(())

@@ -29,6 +29,10 @@ async fn cells_hold_their_data_and_no_widgets(t: &mut Test) -> Result<()> {
         ),
         ("<tr><th>Boat<th>Crew<tr><td>Dinghy<td><table><tr><td>Ada<td>Bo</table><tr><td>Canoe<td>Cy", "Boat,Crew\nDinghy,Ada Bo\nCanoe,Cy"),
         ("<tr><th>Note<tr><td title='Varnish the whole hull twice'>Varnish the whole…<tr><td>Oil", "Note\nVarnish the whole hull twice\nOil"),
+        (
+            "<tr><th>Title<th>Date<tr><td>Tides<div class=row-actions><a href=/e>Edit</a></div><td>May",
+            "Title,Date\nTides,May",
+        ),
     ];
     for (rows, due) in cases {
         let (result, saved) = save(t, &format!("<table>{rows}</table>"), json!({})).await?;
@@ -172,7 +176,16 @@ async fn abandoned_rows_and_an_earlier_ledger_enter_no_file(t: &mut Test) -> Res
     Ok(())
 }
 
+async fn renaming_a_column_does_not_unmask_a_short_secret(t: &mut Test) -> Result<()> {
+    let secret = protocol::settings::Secret { name: "pin".into(), origin: t.site.origin(), value: "2027".into() };
+    t.configure(|settings| settings.secrets = vec![secret]).await?;
+    let html = "<table><tr><th>Door<th>PIN<tr><td>Shed<td>2027</table>";
+    assert_eq!(save(t, html, json!({ "columns": ["PIN as Year"] })).await?.1, "Year\n{{secret:pin}}");
+    Ok(())
+}
+
 natively!(
+    renaming_a_column_does_not_unmask_a_short_secret,
     cells_hold_their_data_and_no_widgets,
     only_a_table_that_may_be_partial_is_called_so,
     cards_are_rows_and_columns_can_be_chosen,

@@ -57,7 +57,7 @@ pub(super) fn all<'t>(scan: &Scan<'t>, known: Option<&Identity>) -> Vec<Run<'t>>
 fn may_be_card(scan: &Scan, node: Node) -> bool {
     node.text().is_none()
         && node.text_bytes() > 0
-        && node.has(Flags::BLOCK | Flags::BOXED | Flags::BOXLESS) | (node.tag() == "a" && has_blocks(node))
+        && (node.has(Flags::BLOCK | Flags::BOXED | Flags::BOXLESS) || has_blocks(node))
         && !matches!(node.tag(), "p" | "pre" | "label" | "dt" | "dd")
         && !matches!(role::of(node), "heading" | "row" | "list" | "button")
         && !scan.facts(node).is_hidden

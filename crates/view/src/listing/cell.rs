@@ -88,6 +88,11 @@ impl Content {
         if is_unseen(node) || is_icon_word(node) || (purpose == Purpose::Heading && !is_root && marks_sorting(node)) {
             return false;
         }
+        // Lists often put links such as "Edit | Trash" under a row's title.
+        let is_beside_value = || node.parent().is_some_and(|parent| parent.text_bytes() > node.text_bytes());
+        if !is_root && has_class_with(node, &["-actions", "_actions"]) && is_beside_value() {
+            return false;
+        }
         if role::is_field(role) {
             self.has_field = true;
             if purpose == Purpose::Value {
@@ -145,6 +150,12 @@ impl Content {
     }
 }
 
+/// The first text in an element, though it is hidden.
+pub(super) fn unseen_text(node: Node) -> String {
+    let texts = node.descendants().take(50).filter(|it| !it.has(Flags::GENERATED)).filter_map(Node::text);
+    texts.map(text::clean).find(|text| text.contains(char::is_alphabetic)).unwrap_or_default()
+}
+
 /// What stands before and after a text's last ellipsis.
 fn cut_of(text: &str) -> Option<(&str, &str)> {
     let (start, end) = text.rsplit_once('…').or_else(|| text.rsplit_once("..."))?;
@@ -169,11 +180,12 @@ fn field_value(node: Node) -> String {
     }
 }
 
+pub(super) fn says_loading(text: &str) -> bool {
+    text.len() < 24 && LOADING_WORDS.contains(&&*text.trim().trim_end_matches(['.', '…', ' ']).to_lowercase())
+}
+
 /// Whether all that a row says is that it is loading.
 pub(super) fn only_says_loading(cells: &[Cell]) -> bool {
     let mut texts = cells.iter().map(|cell| cell.text.as_str()).filter(|text| !text.is_empty()).peekable();
-    let says_so = |text: &str| {
-        text.len() < 24 && LOADING_WORDS.contains(&&*text.trim_end_matches(['.', '…', ' ']).to_lowercase())
-    };
-    texts.peek().is_some() && texts.all(says_so)
+    texts.peek().is_some() && texts.all(says_loading)
 }

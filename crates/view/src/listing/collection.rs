@@ -62,9 +62,6 @@ impl Sheet {
     /// Where the rows begin that follow the sheet's last, among these, which are not numbered.
     fn first_new(&self, rows: &[Row]) -> usize {
         let Some(last) = self.rows.last() else { return 0 };
-        if self.begins(rows) {
-            return self.rows.len();
-        }
         let hash = last.hash();
         let alike = rows.iter().enumerate().filter(|(_, row)| row.hash() == hash);
         // Rows move once their real heights are known.
@@ -72,8 +69,29 @@ impl Sheet {
         let follows_at_once = rows.first().is_some_and(|first| first.top.abs_diff(last.bottom) <= 2);
         let middle = last.top.saturating_add(last.height() / 2);
         match nearest {
-            Some((at, row)) if is_at(last, row) || !follows_at_once => at + 1,
-            _ => rows.iter().position(|row| row.top > middle).unwrap_or(rows.len()),
+            Some((at, row)) if is_at(last, row) => at + 1,
+            _ if follows_at_once => 0,
+            _ if self.begins(rows) => self.rows.len(),
+            Some((at, _)) => at + 1,
+            None => rows.iter().position(|row| row.top > middle).unwrap_or(rows.len()),
+        }
+    }
+
+    fn take_header_of(&mut self, listing: &Listing) {
+        // Some grids number their headings from the first that is drawn, which shows once they are scrolled sideways.
+        let differs = |(column, heading): (&u32, &Heading)| {
+            self.header.get(column).is_some_and(|known| !known.name.is_empty() && known.name != heading.name)
+        };
+        let over = |(column, name): (&u32, &String)| (*column, Heading { name: name.clone(), ..Heading::default() });
+        let header = match listing.header.iter().any(differs) {
+            true => listing.names_over.iter().map(over).collect(),
+            false => listing.header.clone(),
+        };
+        for (column, heading) in header {
+            let known = self.header.entry(column).or_default();
+            if known.name.is_empty() {
+                *known = heading;
+            }
         }
     }
 
@@ -101,12 +119,7 @@ impl Collection {
     /// Takes in a look at the present page. Looks at rows with no numbers must go from the top down.
     pub fn add(&mut self, listing: &Listing) {
         let sheet = &mut self.sheet;
-        for (column, heading) in &listing.header {
-            let known = sheet.header.entry(*column).or_default();
-            if known.name.is_empty() {
-                known.clone_from(heading);
-            }
-        }
+        sheet.take_header_of(listing);
         sheet.footer.clone_from(&listing.footer);
         sheet.first_shown = listing.stated.shown.map(|(first, _)| first);
         if !listing.is_numbered() {

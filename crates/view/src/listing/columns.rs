@@ -107,7 +107,7 @@ impl Known {
         let is_empty = self.cells.iter().all(|(_, cell)| cell.text.is_empty());
         let selects = self.heading.has_checkbox && is_uniform && (self.cells.len() > 1 || first.is_empty());
         let has_boxes = self.cells.iter().any(|(_, cell)| cell.is_checkbox);
-        selects || (is_empty && self.heading.name.is_empty() && (has_header || has_boxes))
+        selects || (is_empty && (self.heading.name.is_empty() || self.heading.is_unseen) && (has_header || has_boxes))
     }
 
     /// A page cuts the longest texts of a column. A short one that trails off was written so, and so may a single one be

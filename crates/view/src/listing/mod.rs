@@ -39,6 +39,8 @@ pub struct Listing {
     pub pager: Pager,
     pub stated: Stated,
     header: BTreeMap<u32, Heading>,
+    /// Where only some columns are drawn: the name that stands over each, whatever number its heading has.
+    names_over: BTreeMap<u32, String>,
     /// In the order shown.
     rows: Vec<Row>,
     footer: Vec<Row>,
@@ -70,6 +72,8 @@ struct Heading {
     /// The name of a heading above it that spans several columns.
     group: String,
     has_checkbox: bool,
+    /// It shows only an icon or nothing, and its name is for screen readers.
+    is_unseen: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,5 +1,6 @@
 //! The controls near a listing that lead to its other rows: Next, page numbers and "Load more".
 
+use super::cell;
 use super::scan::{self, has_class_with};
 use super::words_around::{WordsAround, is_in_pager};
 use crate::tree::Node;
@@ -38,6 +39,8 @@ pub struct Pager {
     pub numbers: Vec<(usize, PagerControl)>,
     /// It has a Next that is disabled, or the present page is its highest.
     pub is_at_end: bool,
+    /// Something below the rows looks as if it loads more once it is in view.
+    pub has_loader: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -157,6 +160,10 @@ impl Pager {
             }
         }
         onward.retain(|_| !pager.is_at_end);
+        pager.has_loader = words.after().iter().take(20).any(|node| {
+            node.text().is_some_and(cell::says_loading)
+                || has_class_with(*node, &["sentinel", "loader", "loading", "spinner", "infinite"])
+        });
         pager.read_numbers(words, &mut onward);
         onward.sort_by_key(|(by, _)| *by);
         let is_numbered = pager.page.is_some();

@@ -181,6 +181,7 @@ impl<'t> Table<'t> {
         pane.leave_out(&self.header_rows, &footer_rows);
         let after = pieces.last().map_or(self.root.end(), |(node, _)| node.end());
         let side_pane = self.side_pane(&pieces);
+        let names_over = side_pane.map(|_| self.names_over_columns()).unwrap_or_default();
 
         let mut rows: Vec<(bool, Row)> = Vec::new();
         for (node, row) in pieces {
@@ -204,6 +205,7 @@ impl<'t> Table<'t> {
             pager: Pager::in_words(&words),
             identity: self.identity,
             header: self.header,
+            names_over,
             pane,
             side_pane,
             stated,
@@ -272,6 +274,19 @@ impl<'t> Table<'t> {
         }
     }
 
+    fn names_over_columns(&self) -> BTreeMap<u32, String> {
+        let sides = |cell: Node| (cell.rect().left, cell.rect().right);
+        let headings = self.header_rows.iter().flat_map(|row| cells_of(*row));
+        let named = headings.map(|cell| (sides(cell), Content::of(cell, Purpose::Heading).text));
+        let names: Vec<_> = named.filter(|(_, name)| !name.is_empty()).collect();
+        let name_over = |cell: Node| {
+            let (column, (left, right)) = (u32::try_from(cell.number(Attribute::AriaColIndex)?).ok()?, sides(cell));
+            let (_, name) = names.iter().find(|(it, _)| it.0.abs_diff(left) <= 2 && it.1.abs_diff(right) <= 2)?;
+            Some((column.checked_sub(1)?, name.clone()))
+        };
+        self.rows.iter().take(3).flat_map(|row| cells_of(*row)).filter_map(name_over).collect()
+    }
+
     fn side_pane(&self, pieces: &[(Node<'t>, Row)]) -> Option<SidePane> {
         let scrolls_sideways = |node: &Node| node.scroll().is_some_and(|scroll| scroll.max_x > 0);
         let in_pane = |(row, _): &(Node<'t>, Row)| {
@@ -296,17 +311,19 @@ fn read_header(rows: &[Node]) -> BTreeMap<u32, Heading> {
     for row in rows {
         let read = |cell: Node, _: u32, _: i32| {
             let content = Content::of(cell, Purpose::Heading);
-            (content.text, content.checked.is_some())
+            let is_unseen = content.text.is_empty() && content.checked.is_none() && !content.has_field;
+            (if is_unseen { cell::unseen_text(cell) } else { content.text }, content.checked.is_some(), is_unseen)
         };
-        for (column, (name, has_checkbox)) in spans.lay_out(*row, read) {
+        for (column, (name, has_checkbox, is_unseen)) in spans.lay_out(*row, read) {
             let heading = header.entry(column).or_default();
             heading.has_checkbox |= has_checkbox;
-            if !name.is_empty() && name != heading.name {
+            if !name.is_empty() && name != heading.name && (!is_unseen || heading.name.is_empty()) {
+                heading.is_unseen = is_unseen;
                 heading.group = std::mem::replace(&mut heading.name, name);
             }
         }
     }
-    if header.values().all(|heading| heading.name.is_empty()) { BTreeMap::new() } else { header }
+    if header.values().all(|heading| heading.name.is_empty() || heading.is_unseen) { BTreeMap::new() } else { header }
 }
 
 /// Joins the pieces of each numbered row. Each comes with whether it scrolls with the pane.

@@ -4,7 +4,7 @@ use super::scan::{self, Scan, has_class_with};
 use super::tables::is_table;
 use crate::role;
 use crate::tree::Node;
-use protocol::capture::Flags;
+use protocol::capture::{Attribute, Flags};
 use std::ops::Range;
 
 /// How far from the rows to look, each way.
@@ -17,6 +17,7 @@ pub(super) struct WordsAround<'t> {
     /// The nodes that are shown, those after the rows first.
     pub nodes: Vec<Node<'t>>,
     pub tokens: Vec<Token<'t>>,
+    after_count: usize,
 }
 
 pub(super) struct Token<'t> {
@@ -55,7 +56,11 @@ impl<'t> WordsAround<'t> {
             side.iter().for_each(|node| add_tokens(*node, &mut tokens));
             tokens.extend(side.last().map(|node| Token { kind: TokenKind::Word(String::new()), node: *node }));
         }
-        Self { nodes: [after, before].concat(), tokens }
+        Self { after_count: after.len(), nodes: [after, before].concat(), tokens }
+    }
+
+    pub fn after(&self) -> &[Node<'t>] {
+        self.nodes.get(..self.after_count).unwrap_or_default()
     }
 }
 
@@ -141,7 +146,7 @@ fn number_length(text: &str) -> usize {
 /// Whether the markup around it says that it is part of a pager.
 pub(super) fn is_in_pager(node: Node) -> bool {
     scan::self_and_ancestors(node).take(6).any(|it| {
-        let label = it.attribute(protocol::capture::Attribute::AriaLabel).unwrap_or_default().to_lowercase();
+        let label = it.attribute(Attribute::AriaLabel).unwrap_or_default().to_lowercase();
         has_class_with(it, &["pagina", "pager", "paging", "page-numbers", "page-link", "tablenav"])
             || label.contains("pagina")
     })

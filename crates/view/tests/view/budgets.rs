@@ -52,7 +52,7 @@ proptest! {
         let mut view = View::new(&snapshot, &mut numbers, budget);
         let kinds = [DataKind::Tables, DataKind::Links, DataKind::Forms, DataKind::Lists, DataKind::Headings];
         let texts = [view.show(Scope::Viewport), view.show(Scope::Page), view.show(Scope::Control(0)), view.markdown(), view.find("a")];
-        for text in texts.into_iter().chain(kinds.map(|kind| view.extract(kind, None))) {
+        for text in texts.into_iter().chain(kinds.map(|kind| view.extract(kind, None, &[], ""))) {
             let pages = all_pages(&mut view, &text);
             for (page, next) in pages.iter().zip(2_usize..) {
                 let rendered = view.render_page(&text, next as u32 - 1).unwrap();

@@ -5,6 +5,7 @@ mod budgets;
 mod changes;
 mod finding;
 mod lasting_numbers;
+mod listings;
 mod markup;
 mod numbers;
 mod rebuilding;

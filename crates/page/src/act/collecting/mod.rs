@@ -118,7 +118,7 @@ pub async fn collect(
         Err(Halt::Gap(gap)) => collector.gaps.push(gap),
         Err(Halt::Error(error @ ActionError::Page(PageError::TabClosed))) => return Err(error),
         Err(Halt::Error(error)) => {
-            let reason = format!("Not all of it, at least. {error}");
+            let reason = error.to_string();
             collector.gaps.push(Gap::PageNotRead { page: collector.pages, reason });
         }
     }
@@ -128,6 +128,9 @@ pub async fn collect(
     }
     let Collector { collection, now, mut gaps, pages, has_pressed, remark, .. } = collector;
     let has_grown = collection.row_count() > first.row_count();
+    // A page may say "41 to 60 of 120" of the rows that it is scrolled to.
+    let has_all = first.stated.is_exact && first.stated.total.is_some_and(|total| collection.row_count() >= total);
+    gaps.retain(|gap| !(has_all && *gap == Gap::EarlierPages));
     let mut collected = collection.finish(&first, now.listing.stated.total.or(first.stated.total));
     gaps.append(&mut collected.gaps);
     gaps.sort();
@@ -161,7 +164,7 @@ impl Collector<'_, '_> {
             return Err(Halt::Gap(Gap::TooLong));
         }
         match (self.on_progress)(Progress { pages, rows }) {
-            Some(reason) => Err(Halt::Gap(Gap::PageNotRead { page: pages + 1, reason })),
+            Some(reason) => Err(Halt::Gap(Gap::PageNotRead { page: pages, reason })),
             None => Ok(()),
         }
     }

@@ -15,7 +15,7 @@ use protocol::submission::Trigger;
 use protocol::tables::Gap;
 use protocol::target::TargetRecord;
 use url::Url;
-use view::listing::PagerControl;
+use view::listing::{PagerControl, Pane};
 
 /// A page may take a frame or two to notice that its end is in view, or to enable its pager again.
 const UNHURRIED: WaitLimits = WaitLimits { quiet_ms: 200, ..FOR_ROWS };
@@ -141,7 +141,7 @@ impl Collector<'_, '_> {
     fn is_known_to_end(&self) -> bool {
         let stated = &self.now.listing.stated;
         let has_all = stated.is_exact && stated.total.is_some_and(|total| self.collection.row_count() >= total);
-        stated.has_more().map_or(has_all, |has_more| !has_more)
+        has_all || stated.has_more() == Some(false)
     }
 
     /// Brings up the next rows. Returns `false` at the listing's end.
@@ -231,7 +231,7 @@ impl Collector<'_, '_> {
             if is_there && listing.row_count() > 0 && listing.hash() != before && !listing.is_loading() {
                 break true;
             }
-            let now = self.pause(PATIENT_LOOK_MS).await?.0;
+            let now = self.pause(PATIENT_LOOK_MS).await?.now_ms;
             if failure.is_some() || now.saturating_sub(*start.get_or_insert(now)) > PATIENCE_MS {
                 break is_there;
             }
@@ -280,42 +280,47 @@ impl Collector<'_, '_> {
         let (pane, end) = (self.now.listing.pane.clone(), self.now.listing.drawn().end);
         let below = pane.max_y.saturating_add(pane.height).saturating_sub(end);
         let has_all = self.now.listing.stated.total == Some(self.collection.row_count());
-        let is_in_view = pane.y >= pane.max_y - 1 && self.deadline.is_none() && self.limits.pages == 1;
-        if !self.limits.tries_the_end
-            || has_all
-            || is_in_view
-            || pane.max_y == 0
-            || below / MAX_SCREENS_BELOW > pane.height
-        {
+        if !self.limits.tries_the_end || has_all || pane.max_y == 0 || below / MAX_SCREENS_BELOW > pane.height {
             return Ok(false);
         }
         self.check_limits()?;
         self.is_watching = false;
+        let is_due = self.now.listing.pager.has_loader || (self.pages > 1 && !self.has_pressed);
         // What sets the loading off is either just below the rows, or the end of the page.
         let mut stops = vec![end.saturating_sub(pane.height / 2).clamp(0, pane.max_y), pane.max_y];
         stops.dedup();
         for stop in stops {
-            self.scroll(pane.node, ScrollMotion::DownTo(stop)).await?;
-            // While rows keep coming, the longer wait is needed only to be sure that they have ended.
-            for wait_limits in [FOR_ROWS, UNHURRIED] {
+            self.scroll_until_noticed(pane.node, ScrollMotion::DownTo(stop)).await?;
+            let patience_ms = if is_due && stop == pane.max_y { PATIENCE_MS } else { 0 };
+            let deadline = self.pause(0).await?.now_ms + patience_ms;
+            // The longer waits are needed only to be sure that no more rows come.
+            for wait_limits in std::iter::once(FOR_ROWS).chain(std::iter::repeat(UNHURRIED)) {
                 self.settle(wait_limits).await?;
-                let furthest = self.scroll(pane.node, ScrollMotion::DownTo(stop)).await?.furthest.1;
-                if furthest == pane.max_y || !self.look().await? {
-                    continue;
-                }
-                let listing = &self.now.listing;
-                let has_room = listing.next_stop().is_some()
-                    && listing.pane.room.end.saturating_sub(pane.room.end) > pane.height / 2;
-                if self.collection.has_new_rows_in(listing) || has_room {
+                if self.has_loaded_more(&pane, stop).await? {
                     return if self.pages < self.limits.pages { Ok(true) } else { Err(Halt::Gap(Gap::MorePages)) };
+                }
+                if wait_limits == UNHURRIED && self.pause(0).await?.now_ms >= deadline {
+                    break;
                 }
             }
         }
-        if let Some(reason) = self.take_failure().await? {
+        if is_due && let Some(reason) = self.take_failure().await? {
             return Err(self.next_not_read(reason));
         }
-        // A page that watches for its end to come into view is never told so in a tab that is not drawn.
-        self.gaps.extend((self.is_hidden && self.limits.pages > 1 && self.pages == 1).then_some(Gap::InBackground));
+        // A page that watches for its end to come into view may never be told so in a tab that is not drawn.
+        let may_have_more =
+            is_due || (self.limits.pages > 1 && self.now.listing.identity.is_cards && !self.has_pressed);
+        self.gaps.extend((self.is_hidden && may_have_more).then_some(Gap::InBackground));
         Ok(false)
+    }
+
+    /// Whether the listing has grown since its pane was as `before`, and then scrolled to `y`.
+    async fn has_loaded_more(&mut self, before: &Pane, y: i32) -> Result<bool, Halt> {
+        if self.scroll(before.node, ScrollMotion::DownTo(y)).await?.furthest.1 == before.max_y || !self.look().await? {
+            return Ok(false);
+        }
+        let listing = &self.now.listing;
+        let has_room = listing.pane.room.end.saturating_sub(before.room.end) > before.height / 2;
+        Ok(self.collection.has_new_rows_in(listing) || (has_room && listing.next_stop().is_some()))
     }
 }

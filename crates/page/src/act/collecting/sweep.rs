@@ -21,6 +21,15 @@ const MAX_IDLE_SCROLLS: usize = 2;
 /// A slow server may take this long over the next rows.
 pub(super) const FOR_ROWS: WaitLimits = WaitLimits { reads_ms: 30_000, writes_ms: 30_000, ..WaitLimits::DEFAULT };
 
+/// What a page is doing after a pause.
+pub(super) struct Pulse {
+    pub now_ms: u64,
+    pub ended_requests: u32,
+    pub awaits_an_answer: bool,
+    /// Its DOM has changed, or the browser has told it of a scroll, since it was last asked.
+    pub has_changed: bool,
+}
+
 impl Collector<'_, '_> {
     pub(super) async fn scroll(&mut self, pane: NodeId, motion: ScrollMotion) -> Result<ScrollOutcome, ActionError> {
         let (tab, frame, document) = (self.page.tab(), self.now.frame, self.now.document.clone());
@@ -36,14 +45,18 @@ impl Collector<'_, '_> {
         .await
     }
 
-    /// Lets a little time pass. Gives the time, how many requests have ended, and whether any is unanswered.
-    pub(super) async fn pause(&mut self, ms: u32) -> Result<(u64, u32, bool), ActionError> {
+    pub(super) async fn pause(&mut self, ms: u32) -> Result<Pulse, ActionError> {
         self.act(async |action| {
             action.operator.pause(ms).await;
             // A hidden tab draws no frames. Polling runs the page's pending animation callbacks.
             action.poll_activity().await?;
             let activity = action.operator.activity(action.tab()).await?;
-            Ok((action.operator.now_ms(), activity.ended, !activity.requests.is_empty()))
+            Ok(Pulse {
+                now_ms: action.operator.now_ms(),
+                ended_requests: activity.ended,
+                awaits_an_answer: !activity.requests.is_empty(),
+                has_changed: action.page_requests.changed,
+            })
         })
         .await
     }
@@ -70,8 +83,10 @@ impl Collector<'_, '_> {
         // The screenfuls overlap, as pinned columns may cover a part of each.
         let (mut x, step) = (0, (side.width / 4 * 3).max(50));
         loop {
-            let scrolled = self.scroll(side.node, ScrollMotion::AcrossTo(x)).await?;
-            self.settle_and_look().await?;
+            let scrolled = self.scroll_until_noticed(side.node, ScrollMotion::AcrossTo(x)).await?;
+            if scrolled.moved {
+                self.settle_and_look().await?;
+            }
             self.sweep_down().await?;
             if x >= scrolled.furthest.0 {
                 return Ok(());
@@ -85,7 +100,7 @@ impl Collector<'_, '_> {
         if self.now.listing.has_room_above() && !is_continued {
             let pane = &self.now.listing.pane;
             let top = if pane.is_own { 0 } else { pane.room.start.saturating_sub(pane.height / 2).max(0) };
-            self.scroll(pane.node, ScrollMotion::DownTo(top)).await?;
+            self.scroll_until_noticed(pane.node, ScrollMotion::DownTo(top)).await?;
             self.settle_and_look().await?;
         }
         self.collection.add(&self.now.listing);
@@ -93,14 +108,14 @@ impl Collector<'_, '_> {
         while let Some(stop) = self.now.listing.next_stop().filter(|_| idle < MAX_IDLE_SCROLLS) {
             self.check_limits()?;
             let (pane, is_due) = (self.now.listing.pane.clone(), self.has_much_room(draws_more));
-            let requests_before = self.pause(0).await?.1;
-            self.scroll(pane.node, ScrollMotion::DownTo(stop)).await?;
+            let requests_before = self.pause(0).await?.ended_requests;
+            self.scroll_until_noticed(pane.node, ScrollMotion::DownTo(stop)).await?;
             let mut requests = self.wait_for_rows(reached, is_due).await?;
             if !self.joins(reached) {
                 // A tall sticky header may have hidden the rows in between.
                 self.scroll(pane.node, ScrollMotion::DownTo(stop.saturating_sub(pane.height / 2).max(0))).await?;
                 self.settle_and_look().await?;
-                requests = self.pause(0).await?.1;
+                requests = self.pause(0).await?.ended_requests;
                 self.gaps.extend((!self.joins(reached)).then_some(Gap::NotDrawn));
             }
             let (listing, rows_before) = (&self.now.listing, self.collection.row_count());
@@ -119,10 +134,7 @@ impl Collector<'_, '_> {
             if self.now.listing.has_blank_rows()
                 && let Some(reason) = self.take_failure().await?
             {
-                return Err(Halt::Gap(Gap::PageNotRead {
-                    page: self.pages,
-                    reason: format!("Not all of it. {reason}"),
-                }));
+                return Err(Halt::Gap(Gap::PageNotRead { page: self.pages, reason }));
             }
         }
         let listing = &self.now.listing;
@@ -147,29 +159,42 @@ impl Collector<'_, '_> {
     async fn wait_for_rows(&mut self, reached: i32, is_due: bool) -> Result<u32, Halt> {
         let mut previous = None;
         for _ in 0..MAX_QUICK_LOOKS {
-            let (_, requests, is_loading) = self.pause(QUICK_LOOK_MS).await?;
-            if is_loading || !self.look().await? {
+            let pulse = self.pause(if previous.is_some() { QUICK_LOOK_MS } else { 0 }).await?;
+            if pulse.awaits_an_answer || !self.look().await? {
                 break;
             }
             let (fill, hash) = (self.now.listing.fill(), self.now.listing.hash());
             let is_steady = previous.replace(hash) == Some(hash);
             if self.joins(reached) && (fill == Fill::Full || (fill == Fill::Uneven && is_steady)) {
-                return Ok(requests);
+                return Ok(pulse.ended_requests);
             }
         }
         self.settle_and_look().await?;
-        let (start, mut requests, _) = self.pause(0).await?;
+        let mut pulse = self.pause(0).await?;
         let is_lacking = |listing: &Listing| {
             listing.fill() == Fill::Lacking && (listing.drawn().end <= reached || listing.has_blank_rows())
         };
-        while is_due && is_lacking(&self.now.listing) {
-            let (now, ended, _) = self.pause(PATIENT_LOOK_MS).await?;
+        let deadline = pulse.now_ms + PATIENCE_MS;
+        while is_due && is_lacking(&self.now.listing) && pulse.now_ms < deadline {
+            pulse = self.pause(PATIENT_LOOK_MS).await?;
             self.settle_and_look().await?;
-            requests = ended;
-            if now.saturating_sub(start) > PATIENCE_MS {
-                break;
-            }
         }
-        Ok(requests)
+        Ok(pulse.ended_requests)
+    }
+
+    /// Scrolls, and waits until the page has been told of it. A busy browser may take a while to draw its next frame.
+    pub(super) async fn scroll_until_noticed(
+        &mut self,
+        pane: NodeId,
+        motion: ScrollMotion,
+    ) -> Result<ScrollOutcome, ActionError> {
+        let deadline = self.pause(0).await?.now_ms + PATIENCE_MS;
+        let scrolled = self.scroll(pane, motion).await?;
+        let mut is_pending = scrolled.moved;
+        while is_pending {
+            let pulse = self.pause(QUICK_LOOK_MS).await?;
+            is_pending = !pulse.has_changed && pulse.now_ms < deadline;
+        }
+        Ok(scrolled)
     }
 }

@@ -22,7 +22,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeSet;
-use transfers::held_rows::{HeldRows, HeldTable};
+use transfers::held_rows::{self, HeldRows, HeldTable};
 use transfers::{Fetcher, files, reader};
 use view::listing::numbers_with_separators;
 use words::t;
@@ -120,14 +120,21 @@ impl Tool for SaveData {
             Some(rows) => Some(given(&mut fetcher.page, notes, &args, rows, &mut remarks).await?),
             None => {
                 let found = main_listing(&mut fetcher.page, target.element.as_ref()).await?;
-                let is_plain_call = args.r#ref.is_none() && args.pages() == 1;
-                // Most pages have some run of like elements, so the model's own items count for more.
                 let has_ledger = !notes.ledger_of_task().is_empty() && held.parts().is_empty();
-                match found.filter(|it| !(it.listing.identity.is_cards && is_plain_call && has_ledger)) {
-                    Some(found) => {
-                        Some(from_page(&mut fetcher.page, progress, &args, &target, found, &mut remarks).await?)
-                    }
+                // Most pages have some run of like elements, so rows that the model has gathered count for more.
+                let is_stray = |found: &FoundListing| {
+                    let is_plain_call = args.r#ref.is_none() && args.pages() == 1 && args.columns().is_empty();
+                    let differs = |held: &HeldTable| {
+                        !collecting::first_rows(found).table.header.iter().any(|it| held.table.header.contains(it))
+                    };
+                    found.listing.identity.is_cards
+                        && is_plain_call
+                        && (has_ledger || held.parts().last().is_some_and(differs))
+                };
+                match found.filter(|found| !is_stray(found)) {
+                    Some(found) => Some(from_page(fetcher, progress, &args, &target, found, &mut remarks).await?),
                     None if has_ledger => {
+                        remarks.push("They are the ledger's. For a list on the page, give ref.".to_owned());
                         Some(given(&mut fetcher.page, notes, &args, &"ledger".into(), &mut remarks).await?)
                     }
                     None => None,
@@ -180,7 +187,7 @@ impl Tool for SaveData {
 fn describe_gaps(gaps: &[Gap], args: &SaveArgs) -> Option<String> {
     let advice = match args.pages() {
         _ if !gaps.contains(&Gap::MorePages) => String::new(),
-        1 => format!(" To follow them, call again with pages, up to {MAX_PAGES}."),
+        1 => format!(" For all pages, call again with pages, up to {MAX_PAGES}."),
         limit => format!(" It stopped at the limit of {limit}."),
     };
     (!gaps.is_empty()).then(|| format!("PARTIAL, tell the user: {}{advice}", Gap::describe(gaps)))
@@ -192,7 +199,7 @@ async fn main_listing(page: &mut Page, near: Option<&Target>) -> Result<Option<F
 }
 
 async fn from_page(
-    page: &mut Page,
+    fetcher: &mut Fetcher,
     progress: ProgressLine<'_>,
     args: &SaveArgs,
     target: &CallTarget,
@@ -205,7 +212,8 @@ async fn from_page(
     let wanted = args.columns();
     // A wrong name is refused before any page is turned, unless some columns are yet to be drawn.
     if !wanted.is_empty() && found.listing.side_pane.is_none() {
-        let first = collecting::first_rows(&found);
+        let mut first = collecting::first_rows(&found);
+        held_rows::mask(fetcher, &mut first.table);
         columns::choose(&first.table, &first.addresses, &wanted).map_err(failed)?;
     }
     let message = progress.last_user_message();
@@ -219,8 +227,9 @@ async fn from_page(
     };
     // A caller that holds rows turns the pages itself.
     let limits = Limits { pages: args.pages(), rows: MAX_ROWS, tries_the_end: !args.more || args.pages() > 1 };
-    let Gathered { collected, pages, has_pressed, remark, .. } =
-        collecting::collect(page, found, limits, &mut on_progress).await?;
+    let Gathered { mut collected, pages, has_pressed, remark, .. } =
+        collecting::collect(&mut fetcher.page, found, limits, &mut on_progress).await?;
+    held_rows::mask(fetcher, &mut collected.table);
 
     let table = match wanted.as_slice() {
         [] if collected.is_cards => columns::with_addresses(collected.table, &collected.addresses),
@@ -232,7 +241,8 @@ async fn from_page(
         })?,
     };
     if collected.is_cards && wanted.is_empty() {
-        let first = table.rows.first().map(|row| view::shorten(&row.join(" | "), 100).into_owned()).unwrap_or_default();
+        let texts = table.rows.first().into_iter().flatten().filter(|cell| !cell.contains("://"));
+        let first = view::shorten(&texts.cloned().collect::<Vec<_>>().join(" | "), 100).into_owned();
         remarks.push(format!(
             "They are the page's repeated items, as {}. The first: {}.",
             columns::describe(&table),
