@@ -9,6 +9,7 @@ use std::ops::Range;
 
 /// Rows that are placed further apart than this may have undrawn rows between them.
 const MAX_GAP_PX: i32 = 100;
+const MIN_ROW_PX: i32 = 8;
 /// A box with this much more text than the listing still counts as holding nothing else.
 const MAX_OTHER_TEXT_BYTES: usize = 100;
 
@@ -161,9 +162,12 @@ impl Listing {
         self.rows.chunk_by(follows).max_by_key(|run| (in_view(run), run.len())).unwrap_or_default()
     }
 
-    /// Less room than this holds no row.
+    /// Less room than this is taken for padding. A list that is known to draw only a part may end with a low row.
     fn least_room_px(&self) -> i32 {
-        (self.rows.iter().map(Row::height).min().unwrap_or(0) / 4 * 3).max(8)
+        let lowest = self.rows.iter().map(Row::height).min().unwrap_or(0);
+        let lacks_rows_above = self.drawn().start.saturating_sub(self.pane.room.start) > MAX_GAP_PX;
+        let is_virtual = lacks_rows_above || self.rows.iter().any(|row| row.is_placed);
+        if is_virtual { MIN_ROW_PX } else { (lowest / 4 * 3).max(MIN_ROW_PX) }
     }
 
     /// Where its rows begin and end, as far as they are drawn.
@@ -192,7 +196,9 @@ impl Listing {
         // The last row stays in view, below any sticky header, so that the next look overlaps this one.
         let overlapping = self.unbroken_rows().last()?.top.saturating_sub(height / 5);
         let stop = if overlapping > y { overlapping } else { y.saturating_add(height / 2 + 1) };
-        (self.room_below_px() > 0 && room.end > self.pane.view_end() && y < max_y - 1).then_some(stop.min(max_y))
+        // A list that only guesses its rows' heights may have more of them than it kept room for.
+        ((self.room_below_px() > 0 || self.has_room_above()) && room.end > self.pane.view_end() && y < max_y - 1)
+            .then_some(stop.min(max_y))
     }
 
     pub fn fill(&self) -> Fill {

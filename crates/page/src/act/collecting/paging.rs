@@ -289,9 +289,12 @@ impl Collector<'_, '_> {
         // What sets the loading off is either just below the rows, or the end of the page.
         let mut stops = vec![end.saturating_sub(pane.height / 2).clamp(0, pane.max_y), pane.max_y];
         stops.dedup();
-        for stop in stops {
+        // A page acts when its end comes into view. If no frame was drawn since the last load, it thinks that it still is.
+        let away = pane.max_y.saturating_sub(pane.height.saturating_mul(2)).max(0);
+        stops.extend([away, pane.max_y].into_iter().filter(|_| is_due));
+        for (stop, stops_left) in stops.iter().copied().zip((0..stops.len()).rev()) {
             self.scroll_until_noticed(pane.node, ScrollMotion::DownTo(stop)).await?;
-            let patience_ms = if is_due && stop == pane.max_y { PATIENCE_MS } else { 0 };
+            let patience_ms = if is_due && stops_left <= usize::from(self.is_hidden) { PATIENCE_MS } else { 0 };
             let deadline = self.pause(0).await?.now_ms + patience_ms;
             // The longer waits are needed only to be sure that no more rows come.
             for wait_limits in std::iter::once(FOR_ROWS).chain(std::iter::repeat(UNHURRIED)) {

@@ -110,7 +110,7 @@ impl Collector<'_, '_> {
             let (pane, is_due) = (self.now.listing.pane.clone(), self.has_much_room(draws_more));
             let requests_before = self.pause(0).await?.ended_requests;
             self.scroll_until_noticed(pane.node, ScrollMotion::DownTo(stop)).await?;
-            let mut requests = self.wait_for_rows(reached, is_due).await?;
+            let mut requests = self.wait_for_rows(reached, is_due || draws_more).await?;
             if !self.joins(reached) {
                 // A tall sticky header may have hidden the rows in between.
                 self.scroll(pane.node, ScrollMotion::DownTo(stop.saturating_sub(pane.height / 2).max(0))).await?;
@@ -155,10 +155,11 @@ impl Collector<'_, '_> {
         self.now.listing.drawn().start <= reached.saturating_add(2) || self.collection.overlaps(&self.now.listing)
     }
 
-    /// Waits after a scroll until the pane is filled with rows. Gives how many requests have ended.
+    /// Waits after a scroll until the pane is filled, and longer if rows are surely due. Gives how many requests have ended.
     async fn wait_for_rows(&mut self, reached: i32, is_due: bool) -> Result<u32, Halt> {
         let mut previous = None;
-        for _ in 0..MAX_QUICK_LOOKS {
+        // A long plain table with some padding below it is not worth reading again and again.
+        for _ in 0..if is_due { MAX_QUICK_LOOKS } else { 0 } {
             let pulse = self.pause(if previous.is_some() { QUICK_LOOK_MS } else { 0 }).await?;
             if pulse.awaits_an_answer || !self.look().await? {
                 break;
@@ -175,7 +176,10 @@ impl Collector<'_, '_> {
             listing.fill() == Fill::Lacking && (listing.drawn().end <= reached || listing.has_blank_rows())
         };
         let deadline = pulse.now_ms + PATIENCE_MS;
-        while is_due && is_lacking(&self.now.listing) && pulse.now_ms < deadline {
+        // A little room at the very end is padding.
+        let has_room =
+            |listing: &Listing| listing.room_below_px() > listing.pane.height / 4 || listing.has_blank_rows();
+        while is_due && has_room(&self.now.listing) && is_lacking(&self.now.listing) && pulse.now_ms < deadline {
             pulse = self.pause(PATIENT_LOOK_MS).await?;
             self.settle_and_look().await?;
         }
