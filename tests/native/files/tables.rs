@@ -141,7 +141,7 @@ async fn numbers_are_read_in_the_language_of_their_page(t: &mut Test) -> Result<
 }
 
 async fn abandoned_rows_and_an_earlier_ledger_enter_no_file(t: &mut Test) -> Result<()> {
-    let tab = t.page("<p>Nothing here").await?;
+    let tab = t.page("<div><b style=display:inline-block>Home</b><b style=display:inline-block>Shop</b><b style=display:inline-block>Help</b></div>").await?;
     let save = |rows: Value, name: &str, more| json!({ "format": "csv", "rows": rows, "filename": name, "more": more });
     let item = |id: &str, status: &str| json!({ "items": [{ "id": id, "status": status }] });
     let mut model = t.drive(&tab, Mode::Act).await?;

@@ -3,7 +3,7 @@
 use super::{Page, Target};
 use crate::error::ActionError;
 use host::{FrameInfo, PageError};
-use protocol::capture::Capture;
+use protocol::capture::{Capture, Mark};
 use protocol::ids::{DocumentId, FrameId, Origin};
 use std::collections::BTreeSet;
 use view::Tree;
@@ -37,8 +37,9 @@ impl Page {
         };
         let mut found = Vec::new();
         for (frame, origin) in frames {
-            let read = |tree: &Tree| Listing::all_in(tree, near.map(|near| near.address.node));
-            match self.read_listings(frame, &origin, read).await {
+            let node = near.map(|near| near.address.node);
+            let request = Capture { mark: node.map(Mark::Node), ..FOR_LISTINGS };
+            match self.read_listings(frame, &origin, request, |tree| Listing::all_in(tree, node)).await {
                 Ok(listings) => found.extend(listings),
                 // An inner frame, such as an advert's, may have gone since the page was captured.
                 Err(PageError::Stale | PageError::Unreadable { .. }) if frame != FrameId::TOP && near.is_none() => {}
@@ -51,20 +52,21 @@ impl Page {
     /// The listing as it is now. [`PageError::Stale`] if its frame has gone to another site.
     pub(crate) async fn look_again(&mut self, known: &FoundListing) -> Result<Option<FoundListing>, PageError> {
         let read = |tree: &Tree| Vec::from_iter(Listing::find_again(tree, &known.listing.identity));
-        Ok(self.read_listings(known.frame, &known.origin, read).await?.pop())
+        Ok(self.read_listings(known.frame, &known.origin, FOR_LISTINGS, read).await?.pop())
     }
 
     /// The tab's language, if it shows each of these numbers just as it is written. One that cannot be read shows none.
     pub async fn language_showing(&mut self, numbers: &BTreeSet<&str>) -> Option<String> {
         let origin = self.browser.tab(self.tab).await.ok()?.origin?;
         let read = |tree: &Tree, _: String| listing::language_showing(tree, numbers);
-        self.read_frame(FrameId::TOP, &origin, read).await.ok()?
+        self.read_frame(FrameId::TOP, &origin, Capture { addresses: false, ..FOR_LISTINGS }, read).await.ok()?
     }
 
     async fn read_listings(
         &mut self,
         frame: FrameId,
         origin: &Origin,
+        request: Capture,
         read: impl FnOnce(&Tree) -> Vec<Listing>,
     ) -> Result<Vec<FoundListing>, PageError> {
         let located = |tree: &Tree, url: String| {
@@ -79,7 +81,7 @@ impl Page {
             };
             read(tree).into_iter().map(locate).collect()
         };
-        self.read_frame(frame, origin, located).await
+        self.read_frame(frame, origin, request, located).await
     }
 
     /// Gives `read` a capture of one frame and its address, if it shows `origin` both before and after.
@@ -87,10 +89,11 @@ impl Page {
         &mut self,
         frame: FrameId,
         origin: &Origin,
+        request: Capture,
         read: impl FnOnce(&Tree, String) -> T,
     ) -> Result<T, PageError> {
         self.address_on(frame, origin).await?;
-        let reply = self.browser.ask(self.tab, frame, FOR_LISTINGS).await?;
+        let reply = self.browser.ask(self.tab, frame, request).await?;
         let url = self.address_on(frame, origin).await?;
         self.add_source(origin.clone());
         self.note_messages(&reply.messages);

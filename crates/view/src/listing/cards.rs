@@ -157,8 +157,13 @@ impl<'t> Run<'t> {
         let (pane, origin) = Pane::around(*items.first()?, items.iter().map(|it| it.text_bytes()).sum());
         let ends = [items.first()?, items.last()?].map(|card| Row::default().placed_at(*card, origin));
         let count = items.len() as u64 * pane.times_as_many(&ends);
-        // A list of single texts is mostly a menu.
-        let weight = if fields == 1 { count.div_ceil(4) } else { count * fields.min(MAX_WEIGHED_FIELDS) as u64 };
+        let is_one_line = matches!(&ends, [first, last] if last.top < first.bottom && first.top < last.bottom);
+        // A list of single texts is often a menu, and on one line nearly always.
+        let weight = match fields {
+            1 if is_one_line => 0,
+            1 => count.div_ceil(4),
+            _ => count * fields.min(MAX_WEIGHED_FIELDS) as u64,
+        };
         let place = Place { path, turn: scan.facts(root).place.turn };
         Some(Self { root, items, identity: Identity { is_cards: true, place, columns }, weight, fields })
     }

@@ -172,6 +172,7 @@ impl Listing {
                 }
             }
         }
+        cards.retain(|run| run.weight > 0 || near.is_some());
         let cards = cards.into_iter().max_by_key(|run| run.weight).map(|run| run.read(&scan));
         tables.into_iter().map(|table| table.read(&scan)).chain(cards).collect()
     }

@@ -39,8 +39,8 @@ pub struct SidePane {
     pub x: i32,
     pub max_x: i32,
     pub width: i32,
-    /// Its cells say which column they are in. Otherwise those of two looks cannot be lined up.
-    pub numbers_its_columns: bool,
+    /// Its cells say which row and column they are in. Otherwise those of two looks cannot be lined up.
+    pub numbers_its_cells: bool,
 }
 
 /// How far a listing has drawn the part of its pane that is in view.
@@ -94,7 +94,10 @@ impl Pane {
                 break;
             }
             pane.is_cut_off |= around.has(Flags::CLIPS) && room.end.saturating_sub(rect.bottom) > rect.height();
-            if !around.has(Flags::BOXLESS) {
+            // A box further out that is only a little larger has padding, and no room for rows.
+            let is_nearest = row.parent().is_some_and(|it| it.index == around.index) || around.tag() == "table";
+            let is_far_larger = rect.height().saturating_sub(room.end.saturating_sub(room.start)) > MAX_GAP_PX;
+            if !around.has(Flags::BOXLESS) && (is_nearest || is_far_larger) {
                 room = room.start.min(rect.top)..room.end.max(rect.bottom);
             }
         }
@@ -128,9 +131,9 @@ impl Pane {
 }
 
 impl SidePane {
-    pub(super) fn of(pane: Node, numbers_its_columns: bool) -> Option<Self> {
+    pub(super) fn of(pane: Node, numbers_its_cells: bool) -> Option<Self> {
         let (node, scroll) = pane.id().zip(pane.scroll())?;
-        Some(Self { node, x: scroll.x, max_x: scroll.max_x, width: pane.rect().width(), numbers_its_columns })
+        Some(Self { node, x: scroll.x, max_x: scroll.max_x, width: pane.rect().width(), numbers_its_cells })
     }
 
     /// Whether these cells reach over nearly all the width that the pane scrolls.

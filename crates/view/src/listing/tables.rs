@@ -180,7 +180,7 @@ impl<'t> Table<'t> {
         let (mut pane, origin) = Pane::around(sample.unwrap_or(self.root), self.root.text_bytes());
         pane.leave_out(&self.header_rows, &footer_rows);
         let after = pieces.last().map_or(self.root.end(), |(node, _)| node.end());
-        let side_pane = self.side_pane(&pieces);
+        let side_pane = self.side_pane(&pieces, is_numbered);
         let names_over = side_pane.map(|_| self.names_over_columns()).unwrap_or_default();
 
         let mut rows: Vec<(bool, Row)> = Vec::new();
@@ -287,21 +287,22 @@ impl<'t> Table<'t> {
         self.rows.iter().take(3).flat_map(|row| cells_of(*row)).filter_map(name_over).collect()
     }
 
-    fn side_pane(&self, pieces: &[(Node<'t>, Row)]) -> Option<SidePane> {
+    fn side_pane(&self, pieces: &[(Node<'t>, Row)], is_numbered: bool) -> Option<SidePane> {
         let scrolls_sideways = |node: &Node| node.scroll().is_some_and(|scroll| scroll.max_x > 0);
         let in_pane = |(row, _): &(Node<'t>, Row)| {
             let outer = scan::self_and_ancestors(*row).skip(1).take(12);
-            Some((*row, outer.take_while(|it| it.text_bytes() <= self.root.text_bytes()).find(scrolls_sideways)?))
+            outer.take_while(|it| it.text_bytes() <= self.root.text_bytes()).find(scrolls_sideways)
         };
-        let (row, pane) = pieces.iter().take(300).find_map(in_pane)?;
+        let sample = || pieces.iter().take(300);
+        let (pane, numbers_its_cells) = (sample().find_map(in_pane)?, is_numbered && self.numbers_its_columns());
         let cells = pieces.iter().flat_map(|(_, row)| &row.cells);
         let drawn: BTreeSet<_> =
             cells.filter_map(|it| if let Column::At(at) = it.column { Some(at) } else { None }).collect();
-        let is_whole = match self.stated_count(Attribute::AriaColCount) {
+        let is_whole = match self.stated_count(Attribute::AriaColCount).filter(|_| numbers_its_cells) {
             Some(count) => drawn.len() >= count,
-            None => SidePane::is_spanned_by(pane, cells_of(row)),
+            None => SidePane::is_spanned_by(pane, sample().flat_map(|(row, _)| cells_of(*row))),
         };
-        SidePane::of(pane, self.numbers_its_columns()).filter(|_| !is_whole)
+        SidePane::of(pane, numbers_its_cells).filter(|_| !is_whole)
     }
 }
 

@@ -76,7 +76,7 @@ impl Collector<'_, '_> {
 
     /// Takes in all the rows of the present page, going down once for each screenful of columns.
     pub(super) async fn sweep(&mut self) -> Result<(), Halt> {
-        let Some(side) = self.now.listing.side_pane.filter(|side| side.numbers_its_columns) else {
+        let Some(side) = self.now.listing.side_pane.filter(|side| side.numbers_its_cells) else {
             self.gaps.extend(self.now.listing.side_pane.map(|_| Gap::NotDrawn));
             return self.sweep_down().await;
         };
