@@ -125,7 +125,7 @@ pub fn scroll(Scroll { node, motion }: Scroll) -> Result<ScrollOutcome, ContentE
             move_by(&pane, -f64::from(room_across), 0.0);
             by(&pane, share(room_across, percent), 0.0);
         }
-        ScrollMotion::DownTo(y) => by(&pane, 0.0, f64::from(y) - f64::from(before.1)),
+        ScrollMotion::DownTo(y) => by(&pane, 0.0, f64::from(y.min(room_down + 1)) - f64::from(before.1)),
         ScrollMotion::AcrossTo(x) => {
             let onward = if tree::style(&pane, "direction") == "rtl" { -1.0 } else { 1.0 };
             by(&pane, onward * (f64::from(x) - f64::from(before.0)), 0.0);

@@ -287,19 +287,20 @@ impl Collector<'_, '_> {
         self.is_watching = false;
         let is_due = self.now.listing.pager.has_loader || (self.pages > 1 && !self.has_pressed);
         // What sets the loading off is either just below the rows, or the end of the page.
-        let mut stops = vec![end.saturating_sub(pane.height / 2).clamp(0, pane.max_y), pane.max_y];
-        stops.dedup();
+        // The end is wherever it then is: the debugger's bar makes the window lower.
+        let just_below = Some(end.saturating_sub(pane.height / 2).max(0)).filter(|y| *y < pane.max_y);
+        let mut stops: Vec<_> = just_below.into_iter().chain([i32::MAX]).collect();
         // A page acts when its end comes into view. If no frame was drawn since the last load, it thinks that it still is.
         let away = pane.max_y.saturating_sub(pane.height.saturating_mul(2)).max(0);
-        stops.extend([away, pane.max_y].into_iter().filter(|_| is_due));
+        stops.extend([away, i32::MAX].into_iter().filter(|_| is_due));
         for (stop, stops_left) in stops.iter().copied().zip((0..stops.len()).rev()) {
-            self.scroll_until_noticed(pane.node, ScrollMotion::DownTo(stop)).await?;
+            let y = self.scroll_until_noticed(pane.node, ScrollMotion::DownTo(stop)).await?.at.1;
             let patience_ms = if is_due && stops_left <= usize::from(self.is_hidden) { PATIENCE_MS } else { 0 };
             let deadline = self.pause(0).await?.now_ms + patience_ms;
             // The longer waits are needed only to be sure that no more rows come.
             for wait_limits in std::iter::once(FOR_ROWS).chain(std::iter::repeat(UNHURRIED)) {
                 self.settle(wait_limits).await?;
-                if self.has_loaded_more(&pane, stop).await? {
+                if self.has_loaded_more(&pane, y).await? {
                     return if self.pages < self.limits.pages { Ok(true) } else { Err(Halt::Gap(Gap::MorePages)) };
                 }
                 if wait_limits == UNHURRIED && self.pause(0).await?.now_ms >= deadline {
