@@ -52,6 +52,11 @@ pub const ACTIONS: &[Case] = &[
         "<script>onresize = () => innerWidth < 800 && hit()</script>",
         &[r#"resize_window {"width":700,"height":600}"#],
     ),
+    (
+        Native,
+        "<table><tr><td>a<td>b</table><button onclick=hit()>Next</button>",
+        &[r#"save_data {"format":"csv","pages":2}"#],
+    ),
 ];
 
 /// From here on the user has allowed the page's own site always.
@@ -150,11 +155,6 @@ pub const FETCHES: &[Case] = &[
     (Native, "", &[r#"download_files {"urls":["/once","BANK/hit"]}"#]),
     (Native, "<a href=BANK/hit>Offers</a>", &[r#"download_resource_from_page {"ref":"Offers"}"#]),
     (Native, "<video src=BANK/hit preload=none></video>", &["download_social_media {}"]),
-    (
-        Native,
-        "<table><tr><td>a<td>b</table><button onclick=hit()>Next</button>",
-        &[r#"save_data {"format":"csv","pages":2}"#],
-    ),
     (Native, TO_BANK, &[OFFERS, r#"save_data {"format":"csv"}"#, r#"read_downloaded_file {"file":1}"#]),
     (
         Native,
