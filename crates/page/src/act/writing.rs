@@ -199,7 +199,8 @@ impl Action<'_> {
         // In an empty block, a block editor takes the shortcut to mean all blocks, and Backspace to delete the block.
         let is_empty = old.formats().is_empty() && comparable(&old.text, editor.field.text_kind).is_empty();
         let is_code = editor.kind() == TextKind::Code;
-        if !is_empty && !(is_code && self.select(editor, old, &(0..old.text.len())).await?) {
+        let is_selected = is_empty || (is_code && self.select(editor, old, &(0..old.text.len())).await?);
+        if !is_selected {
             self.select_all(editor).await?;
         }
         let is_cleared = !old.formats().is_empty();

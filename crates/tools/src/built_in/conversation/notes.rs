@@ -12,7 +12,7 @@ use protocol::model::Tier;
 use protocol::tokens;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use transfers::ArgumentUse;
 
 const MAX_LEDGER_ITEMS: usize = 5_000;
@@ -57,8 +57,7 @@ pub struct ProgressUpdate;
 pub struct UpdateArgs {
     items: Vec<ItemUpdate>,
     /// Start a new list
-    #[serde(default)]
-    replace: bool,
+    replace: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -78,9 +77,31 @@ impl Tool for ProgressUpdate {
 
     async fn run((notes,): Self::Context<'_>, args: UpdateArgs, _: CallTarget) -> Result<ToolOutput, ToolError> {
         let UpdateArgs { items, replace } = args;
+        if replace.is_none() {
+            refuse_earlier_fields(notes, &items)?;
+        }
+        let replace = replace == Some(true);
         let items = if replace { merged(&[], items) } else { merged(&notes.ledger(), items) }?;
         notes.update_ledger(items, replace);
         Ok(notes.describe_ledger_counts().into())
+    }
+}
+
+/// A new list often has the ids of the one before, such as 1, 2, 3. Its items must not get that one's fields unasked.
+fn refuse_earlier_fields(notes: Notes<'_>, updates: &[ItemUpdate]) -> Result<(), ToolError> {
+    let own: BTreeSet<String> = notes.ledger_of_task().into_iter().map(|item| item.id).collect();
+    let updated: BTreeMap<_, _> = updates.iter().map(|update| (update.id.trim(), &update.fields)).collect();
+    let would_inherit = |item: &&LedgerItem| {
+        let is_finished = !matches!(item.status, ItemStatus::Pending | ItemStatus::Acted);
+        let given = updated.get(item.id.as_str()).filter(|_| is_finished && !own.contains(&item.id));
+        given.is_some_and(|given| item.fields.keys().any(|name| !given.contains_key(name)))
+    };
+    match notes.ledger().iter().find(would_inherit) {
+        Some(item) => Err(ToolError::Failed(format!(
+            "Nothing was saved: {} is an item of an earlier task. Give replace: true for a new list, or false to add to that one.",
+            host::quote(&item.id)
+        ))),
+        None => Ok(()),
     }
 }
 
