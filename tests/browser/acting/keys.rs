@@ -64,7 +64,7 @@ async fn typed_keys_press_nothing_that_the_gate_has_not_seen(t: &mut Test) -> Re
     let (tab, mut p) = start(t, html).await?;
     tab.eval("document.getElementById('open').focus()").await?;
     has(&refused(&mut p, "type_text", json!({ "text": "\n\n" })).await?, "Nothing was typed");
-    has(&refused(&mut p, "press_keys", json!({ "keys": "Enter Enter" })).await?, "press it once");
+    has(&refused(&mut p, "press_keys", json!({ "keys": "Enter Enter" })).await?, "Stopped before Enter");
     has(&refused(&mut p, "type_text", json!({ "text": "  " })).await?, "press it once");
     assert_eq!(log(&tab).await?, json!([]));
     Ok(())

@@ -140,6 +140,22 @@ async fn numbers_are_read_in_the_language_of_their_page(t: &mut Test) -> Result<
     Ok(())
 }
 
+async fn a_new_list_with_the_old_ids_gets_no_old_fields(t: &mut Test) -> Result<()> {
+    let tab = t.page("<h1>Club</h1>").await?;
+    let item = |fields: Value| json!({ "items": [{ "id": "1", "status": "processed", "fields": fields }] });
+    let mut model = t.drive(&tab, Mode::Act).await?;
+    model.ok("progress_update", item(json!({ "boat": "Tern" }))).await?;
+    model.finish().await?;
+
+    let (mut model, mut crew) = (t.drive(&tab, Mode::Act).await?, item(json!({ "crew": "Ada" })));
+    assert_contains(&failed_call(&mut model, "progress_update", crew.clone()).await?, "an earlier task");
+    crew["replace"] = true.into();
+    model.ok("progress_update", crew).await?;
+    model.ok("save_data", json!({ "format": "csv", "rows": "ledger" })).await?;
+    assert_eq!(csv_lines(t, "data.csv").await?, ["id,crew", "1,Ada"]);
+    Ok(())
+}
+
 async fn abandoned_rows_and_an_earlier_ledger_enter_no_file(t: &mut Test) -> Result<()> {
     let tab = t.page("<div><b style=display:inline-block>Home</b><b style=display:inline-block>Shop</b><b style=display:inline-block>Help</b></div>").await?;
     let save = |rows: Value, name: &str, more| json!({ "format": "csv", "rows": rows, "filename": name, "more": more });
@@ -190,5 +206,6 @@ natively!(
     only_a_table_that_may_be_partial_is_called_so,
     cards_are_rows_and_columns_can_be_chosen,
     numbers_are_read_in_the_language_of_their_page,
+    a_new_list_with_the_old_ids_gets_no_old_fields,
     abandoned_rows_and_an_earlier_ledger_enter_no_file,
 );

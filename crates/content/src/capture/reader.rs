@@ -95,12 +95,12 @@ thread_local! {
 pub fn want_attributes(with_values: &[&str], without_values: &[&str]) {
     Attribute::COPIED_NAMES.iter().chain(with_values).for_each(|name| want_attribute(name, true));
     without_values.iter().for_each(|name| want_attribute(name, false));
-    want_classes(&[TELLING_CLASSES, super::code_editors::CLASSES].join("|"));
+    want_all_classes(false);
 }
 
 /// Has [`element`] give every class, or again only the telling ones.
 pub fn want_all_classes(all: bool) {
-    want_classes(if all { "." } else { TELLING_CLASSES });
+    want_classes(&if all { ".".to_owned() } else { [TELLING_CLASSES, super::code_editors::CLASSES].join("|") });
 }
 
 fn word(number: i32) -> Word {

@@ -154,15 +154,16 @@ impl Action<'_> {
     async fn type_over(&mut self, editor: &Editor<'_>, old: &HeldText, change: &Change) -> Result<(), ActionError> {
         let Range { start, end } = change.bytes;
         let middle = old.text.ceil_char_boundary(start + 1);
-        if middle >= end
-            || change.text.is_empty()
-            || change.text.contains('\n')
-            || !old.is_at_end_of_link(&change.bytes)
-        {
-            return match change.text.bytes().all(|byte| byte == b'\n') {
-                true => self.write_lines(editor, &change.text).await,
-                false => self.write(editor, &change.text).await,
-            };
+        if editor.field.text_kind == Some(TextKind::Rich) && change.text.bytes().all(|byte| byte == b'\n') {
+            // Not every editor takes a paste of mere line breaks in the place of a selection.
+            if start < end {
+                self.write(editor, "").await?;
+                self.settle().await;
+            }
+            return if change.text.is_empty() { Ok(()) } else { self.write_lines(editor, &change.text).await };
+        }
+        if middle >= end || change.text.contains('\n') || !old.is_at_end_of_link(&change.bytes) {
+            return self.write(editor, &change.text).await;
         }
         let added = change.text.len();
         let longer = HeldText::plain(apply(&old.text, &[Change { bytes: middle..middle, ..change.clone() }]), false);
