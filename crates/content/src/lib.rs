@@ -63,6 +63,7 @@ fn dispatch(text: &str) -> Result<String, ContentError> {
         Request::GetDocumentType(request) => answer(request, act::media::document_type),
         Request::ListMedia(request) => answer(request, act::media::list),
         Request::ReadBlob(request) => answer(request, act::media::read_blob),
+        Request::ReadCached(request) => answer(request, act::downloads::read_cached),
         Request::HasOffered(request) => answer(request, act::downloads::has_offered),
         Request::ReleaseWindows(request) => answer(request, act::downloads::release_windows),
         Request::FindFileInput(request) => answer(request, act::upload::find_input),

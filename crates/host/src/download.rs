@@ -22,6 +22,9 @@ pub struct Download {
 /// Why there is no copy, in a sentence for a model.
 pub type NotKept = String;
 
+/// The reason if nothing is known to be wrong with the file itself.
+pub const NO_COPY: &str = "The browser saved it without giving a copy.";
+
 /// The bytes, taken as they arrive, because no extension can read the file on the disk.
 #[derive(Clone, Debug)]
 pub struct DownloadCopy(pub Shared<LocalBoxFuture<'static, Result<Rc<Blob>, NotKept>>>);

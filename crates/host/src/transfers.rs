@@ -17,6 +17,9 @@ pub trait Transfers {
     /// Saves among the user's downloads. Gives the name that the file got, or `None` if the browser is still at it.
     async fn save(&self, name: &str, bytes: &[u8]) -> Result<Option<String>, String>;
 
+    /// Whether the browser gives no copy of some ordinary downloads, as in Firefox. Those must be fetched again.
+    fn misses_downloads(&self) -> bool;
+
     /// Carries a task on by itself, for a download that may outlast its run.
     fn spawn(&self, task: LocalBoxFuture<'static, ()>);
 }

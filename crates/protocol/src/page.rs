@@ -72,6 +72,7 @@ requests! {
     GetDocumentType(resources::GetDocumentType) -> String;
     ListMedia(resources::ListMedia) -> resources::Media;
     ReadBlob(resources::ReadBlob) -> Option<String>;
+    ReadCached(resources::ReadCached) -> Option<String>;
     HasOffered(resources::HasOffered) -> bool;
     ReleaseWindows(resources::ReleaseWindows) -> ();
     FindFileInput(resources::FindFileInput) -> bool;

@@ -44,6 +44,13 @@ pub struct ReadBlob {
     pub max_bytes: u32,
 }
 
+/// Asks for a file of a known size from Firefox's cache, in base64. The reply is `None` until it has been read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ReadCached {
+    pub address: String,
+    pub size_bytes: u32,
+}
+
 /// A blob comes from the page in one message, which Chrome limits to 64 MB.
 pub const MAX_BLOB_BYTES: u32 = 40 << 20;
 

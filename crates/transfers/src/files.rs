@@ -1,12 +1,14 @@
 //! A conversation's files: those that the user attached, and those that a run saves or has the browser download.
 
 use crate::document::OpenDocument;
+use crate::download::download;
 use crate::error::{ParseError, TransferError, transfers};
 use crate::fetched_file::FetchedFile;
 use crate::fetcher::Fetcher;
+use crate::plan::{FetchPlan, UrlAuthor};
 use futures::FutureExt;
 use futures::future::{Either, select};
-use host::{Blob, Download, StoreError, origin_of, quote};
+use host::{Blob, Download, NO_COPY, StoreError, origin_of, quote};
 use page::operator;
 use protocol::documents::Source;
 use protocol::ids::Origin;
@@ -14,6 +16,9 @@ use protocol::journal::{Attachment, Body};
 
 /// Stands for the conversation's latest file. A workflow uses it, as a download's name and number differ between runs.
 pub const LATEST: &str = "latest";
+
+/// A line for the result of a call that had to ask the server for a download.
+pub const FETCHED_AGAIN: &str = "\nThe browser gave no copy of this download, so it was fetched again.";
 
 /// How long a tool waits for a download that is still arriving.
 const ARRIVAL_TIMEOUT_MS: u32 = 60_000;
@@ -113,21 +118,31 @@ pub fn site_to_allow(fetcher: &Fetcher, file: &Attachment) -> Option<Origin> {
     site.filter(|site| !fetcher.page.is_readable(site))
 }
 
-/// The stored bytes. No server is asked: an address may work only once, or give something else the next time.
-pub async fn load(fetcher: &Fetcher, file: &Attachment) -> Result<Blob, TransferError> {
-    let browser = fetcher.page.browser();
+/// The stored bytes, and what to tell the model of them. An address may work only once, or give something else the next
+/// time, so the server is asked again only in a browser that gives no copy. The site must have been allowed.
+pub async fn load(fetcher: &Fetcher, file: &Attachment) -> Result<(Blob, &'static str), TransferError> {
+    let (browser, store) = (fetcher.page.browser(), &fetcher.journal.services.store);
     if let Some((_, arrival)) = fetcher.arrivals.iter().find(|(id, _)| *id == file.id) {
         match select(arrival.clone(), operator(&*browser)?.pause(ARRIVAL_TIMEOUT_MS)).await {
-            Either::Left((stored, _)) => stored.map_err(|reason| not_kept(fetcher, file, &reason))?,
+            Either::Left((Err(reason), _)) if reason != NO_COPY => return Err(not_kept(fetcher, file, &reason)),
+            Either::Left(_) => {}
             Either::Right(_) => return Err(TransferError::Failed("It is still being downloaded. Call again.".into())),
         }
     }
-    match fetcher.journal.services.store.blob(&file.id).await {
-        Err(StoreError::Damaged { .. }) if file.address.is_some() => {
-            Err(not_kept(fetcher, file, "The conversation has no copy of it."))
-        }
-        stored => Ok(stored?),
-    }
+    let address = match (store.blob(&file.id).await, &file.address) {
+        (Err(StoreError::Damaged { .. }), Some(address)) => address,
+        (stored, _) => return Ok((stored?, "")),
+    };
+    let may_ask_again = address.starts_with("http") && transfers(&*browser)?.misses_downloads();
+    let url = address.parse().ok().filter(|_| may_ask_again);
+    let url = url.ok_or_else(|| not_kept(fetcher, file, "The conversation has no copy of it."))?;
+    let plan = FetchPlan::new(UrlAuthor::Page, fetcher, url);
+    let fetched = async { download(fetcher, &plan).await?.reject_sign_in_page(&file.name) }.await.map_err(|error| {
+        TransferError::Failed(format!("{NO_COPY} Fetching it again failed, so ask the user to attach it. {error}"))
+    })?;
+    let blob = Blob { media_type: fetched.essence(), bytes: fetched.bytes };
+    store.put_blob(&file.id, &blob).await?;
+    Ok((blob, FETCHED_AGAIN))
 }
 
 fn not_kept(fetcher: &Fetcher, file: &Attachment, reason: &str) -> TransferError {

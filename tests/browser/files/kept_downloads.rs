@@ -32,6 +32,8 @@ async fn what_a_server_sends_is_asked_for_once(t: &mut Test) -> Result<()> {
     t.site.serve("/sized", sized.header("content-length", &content("sized").len().to_string()));
     t.site.serve("/streamed", file_response("text/plain", &content("streamed")[..9]).then(&content("streamed")[9..]));
     t.site.serve("/unshowable.csv", file_response("application/octet-stream", content("unshowable")));
+    behind_sign_in(&t.site, "/unstored", attachment("unstored").header("cache-control", "no-store"));
+    t.site.serve("/typed", attachment("typed").header("x-content-type-options", "nosniff"));
     t.site.serve("/moved", Response::redirect("/landed"));
     t.site.serve("/stored", Response::redirect(&store.serve("/elsewhere", attachment("elsewhere"))));
     t.site.serve(
@@ -44,24 +46,26 @@ async fn what_a_server_sends_is_asked_for_once(t: &mut Test) -> Result<()> {
     t.site.set_csp("default-src 'self'");
     let html = "<a href=/attached>attached</a> <form method=post action=/posted><button>posted</button></form>
         <a href=/unshowable.csv>unshowable</a> <button id=framed>framed</button> <a href=/stored>elsewhere</a>
+        <a href=/unstored>unstored</a> <a href=/typed>typed</a>
         <a href=/sized download=sized.csv>sized</a> <a href=/streamed download=streamed.csv>streamed</a>
         <a href=/moved download>landed</a> <a href=/tabbed target=_blank>tabbed</a> <button id=opened>opened</button>
         <a href=/secretive target=_blank rel=noreferrer>secretive</a> <script src=/page.js></script>
         <form method=post action=/reported target=_blank><input name=submit value=été><button name=as value=csv>reported</button></form>";
     let mut model = t.drive(&sign_in(t, &t.site, html).await?, Mode::Act).await?;
     let tab_count = t.session.tabs().await?.len();
-    let in_own_tab = ["attached", "posted", "unshowable", "framed", "elsewhere"];
+    let in_own_tab = ["attached", "posted", "unshowable", "framed", "elsewhere", "unstored", "typed"];
     for name in in_own_tab.into_iter().chain(["sized", "streamed", "landed", "tabbed", "opened", "secretive"]) {
         let read = click_and_read(&mut model, name).await?;
-        if t.browser == Browser::Firefox && in_own_tab.contains(&name) {
-            assert_contains(&read, "Firefox gives no copy");
-            assert_eq!(read.contains("ask the server again"), name != "posted", "{read}");
+        let is_fetched_again = t.browser == Browser::Firefox && ["elsewhere", "unstored", "typed"].contains(&name);
+        assert_eq!(read.contains("fetched again"), is_fetched_again, "{read}");
+        if t.browser == Browser::Firefox && name == "posted" {
+            assert_contains(&read, "no copy of it. Ask the user to attach it.");
         } else {
             assert_contains_all(&read, &[name, "Zürich"]);
         }
         assert_eq!(t.take_download(&format!("{name}.csv")).await?, content(name));
         let count = request_count(&t.site, name) + request_count(&t.site, &format!("{name}.csv"));
-        assert_eq!(count + request_count(&store, name), 1, "{name}");
+        assert_eq!(count + request_count(&store, name), 1 + usize::from(is_fetched_again), "{name}");
     }
     // Firefox leaves that click to the user.
     if t.browser == Browser::Chrome {
@@ -77,6 +81,67 @@ async fn what_a_server_sends_is_asked_for_once(t: &mut Test) -> Result<()> {
     if t.browser == Browser::Chrome {
         assert_eq!((referrer("/tabbed").await?, referrer("/secretive").await?), (Some(t.site.url("/home")), None));
     }
+    Ok(())
+}
+
+/// "Name,Town\nAda,Paris\n", packed by gzip.
+const PACKED: &[u8] = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\xf3\x4b\xcc\x4d\xd5\x09\xc9\x2f\xcf\xe3\x72\x4c\
+    \x49\xd4\x09\x48\x2c\xca\x2c\xe6\x02\x00\xb6\x1b\xea\x28\x14\x00\x00\x00";
+
+async fn a_plain_links_file_is_saved_and_uploaded_unchanged(t: &mut Test) -> Result<()> {
+    let sent = |media_type, bytes: &[u8], name: &str| {
+        let response = file_response(media_type, bytes.to_vec());
+        response.header("content-disposition", &format!("attachment{name}")).header("cache-control", "max-age=600")
+    };
+    let (binary, markup): (Vec<u8>, &[u8]) = ((0..=255).cycle().take(70_000).collect(), b"<html><table></table>\n");
+    t.site.serve("/binary", sent("application/octet-stream", &binary, "; filename*=UTF-8''%E5%8F%91%E7%A5%A8.bin"));
+    t.site.serve("/empty", sent("text/csv", b"", "; filename=empty.csv"));
+    t.site.serve("/packed", sent("text/csv", PACKED, "; filename=packed.csv").header("content-encoding", "gzip"));
+    t.site.serve("/markup", sent("application/vnd.ms-excel", markup, "; filename=markup.xls"));
+    t.site.serve("/nameless", sent("text/csv", b"a,b\n", ""));
+    t.site.serve("/mail/3/delete", sent("text/csv", b"a,b\n", "; filename=gone.csv"));
+    let latch = Latch::default();
+    t.site.serve("/cut", attachment("cut").then(vec![b'x'; 5000]).then_hold(&latch).then_abort());
+    let files = [
+        ("binary", "发票.bin", &binary[..]),
+        ("empty", "empty.csv", b""),
+        ("packed", "packed.csv", b"Name,Town\nAda,Paris\n"),
+        ("markup", "markup.xls", markup),
+        ("nameless", "nameless.csv", b"a,b\n"),
+        ("mail/3/delete", "gone.csv", b"a,b\n"),
+    ];
+    let links = files.map(|(path, name, _)| format!("<a href=/{path}>Get {name}</a> ")).concat();
+    let input = "<input type=file aria-label=Given onchange='files[0].bytes().then(it => window.given = it.join())'>";
+    let tab = t.page(format!("{links}<a href=/cut>cut</a> <a href=/unstored>unstored</a>{input}")).await?;
+    let mut model = t.drive(&tab, Mode::Act).await?;
+    let is_given = |bytes: &[u8]| format!("window.given === {bytes:?}.join()");
+    for (path, name, bytes) in files {
+        model.ok("click_ax", json!({ "ref": format!("Get {name}") })).await?;
+        assert!(t.take_download(name).await? == bytes, "{name}");
+        model.ok("upload_file", json!({ "ref": "Given", "file": name })).await?;
+        tab.wait_for(&is_given(bytes)).await?;
+        assert_eq!(request_count(&t.site, path), 1, "{name}");
+    }
+    // Where Firefox gives no copy, the upload still works.
+    t.site.serve("/unstored", attachment("unstored").header("cache-control", "no-store"));
+    model.ok("click_ax", json!({ "ref": "unstored" })).await?;
+    t.take_download("unstored.csv").await?;
+    let uploaded = model.ok("upload_file", json!({ "ref": "Given", "file": "latest" })).await?;
+    assert_eq!(uploaded.contains("fetched again"), t.browser == Browser::Firefox, "{uploaded}");
+    tab.wait_for(&is_given(&content("unstored"))).await?;
+    // What is left in Firefox's cache does not answer the next download.
+    if t.browser == Browser::Firefox {
+        t.site.serve("/nameless", sent("text/csv", b"c,d\nnewer,1\n", ""));
+        assert_contains(&click_and_read(&mut model, "Get nameless.csv").await?, "newer");
+        t.take_download(".csv").await?;
+    }
+
+    model.ok("click_ax", json!({ "ref": "cut" })).await?;
+    latch.open();
+    assert_contains(
+        &failed_call(&mut model, "read_downloaded_file", json!({ "file": "cut.csv" })).await?,
+        "not arrive whole",
+    );
     Ok(())
 }
 
@@ -193,6 +258,7 @@ async fn a_download_link_is_still_behind_the_gate(t: &mut Test) -> Result<()> {
     model.decision = Decision::Deny;
     let denied = model.call("click_ax", json!({ "ref": "Go" })).await?;
     assert_contains(&denied.text, "did not allow a request");
+    assert!(!denied.text.contains("Download started"), "{}", denied.text);
     assert_eq!(request_count(&t.site, "mail/3/delete"), 0);
     model.finish().await?;
 
@@ -206,6 +272,7 @@ async fn a_download_link_is_still_behind_the_gate(t: &mut Test) -> Result<()> {
 in_both!(
     a_download_link_is_still_behind_the_gate,
     what_a_server_sends_is_asked_for_once,
+    a_plain_links_file_is_saved_and_uploaded_unchanged,
     what_a_page_makes_is_read_though_it_is_revoked,
     a_copy_is_whole_or_refused,
     what_the_user_downloads_meanwhile_is_not_kept,

@@ -15,8 +15,8 @@ use webext::frames::{Navigation, Opened, Stage};
 use webext::{Error, Listener, debugger, frames, requests, tabs};
 
 /// Parts of the error codes which mean that the page, the user or a content blocker cancelled a request.
-const CANCELLATION_CODES: [&str; 5] =
-    ["ABORT", "BLOCKED_BY_CLIENT", "CANCELLED", "NS_ERROR_TRACKING", "ERR_CACHE_MISS"];
+const CANCELLATION_CODES: [&str; 6] =
+    ["ABORT", "BLOCKED_BY_CLIENT", "CANCELLED", "NS_ERROR_TRACKING", "ERR_CACHE_MISS", "NOT_CACHED"];
 
 const MAX_ANSWERED_REQUESTS: usize = 20;
 

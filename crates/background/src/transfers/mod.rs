@@ -45,6 +45,10 @@ impl Transfers for WebTransfers {
         Ok(None)
     }
 
+    fn misses_downloads(&self) -> bool {
+        !webext::debugger::exists()
+    }
+
     fn spawn(&self, task: LocalBoxFuture<'static, ()>) {
         wasm_bindgen_futures::spawn_local(task);
     }

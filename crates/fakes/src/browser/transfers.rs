@@ -44,6 +44,10 @@ impl Transfers for FakeBrowser {
         Ok(Some(self.save_download(name, bytes.to_vec())))
     }
 
+    fn misses_downloads(&self) -> bool {
+        false
+    }
+
     fn spawn(&self, task: LocalBoxFuture<'static, ()>) {
         tokio::task::spawn_local(task);
     }

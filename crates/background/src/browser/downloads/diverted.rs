@@ -23,7 +23,7 @@ use webext::{Error, Listener, downloads, tabs};
 /// How long the browser may take to tell of the end of a request.
 const EVENT_TIMEOUT_MS: u32 = 5_000;
 /// The beginnings of types that Firefox saves even if they are not sent as attachments.
-const UNSHOWN_TYPES: [&str; 5] =
+pub const UNSHOWN_TYPES: [&str; 5] =
     ["text/csv", "application/octet-stream", "application/zip", "application/vnd.ms-", "application/vnd.o"];
 /// These would keep the answer from being shown, or from being shown in a frame.
 const REPLACED_HEADERS: [&str; 4] =
@@ -34,7 +34,7 @@ pub fn listen(session: &Session) -> Result<Listener, Error> {
     answers::on_headers(move |request, headers| on_answer(&session, request, headers))
 }
 
-fn header<'a>(headers: &'a [Header], name: &str) -> &'a str {
+pub fn header<'a>(headers: &'a [Header], name: &str) -> &'a str {
     headers.iter().find(|header| header.name.eq_ignore_ascii_case(name)).map_or("", |header| &header.value)
 }
 
@@ -45,8 +45,11 @@ fn on_answer(session: &Session, request: Request, mut headers: Vec<Header>) -> O
     let link_name = request.url.split_once(DOWNLOAD_FRAGMENT).filter(|_| request.kind == "sub_frame").map(|it| it.1);
     let is_file = is_attachment || UNSHOWN_TYPES.iter().any(|start| media_type.starts_with(start));
     let is_wanted = link_name.is_some() || (is_empty_tab && request.kind == "main_frame" && is_file);
-    if !is_wanted || request.status_code != 200 || request.method != "GET" {
+    if request.status_code != 200 || request.method != "GET" {
         return None;
+    }
+    if !is_wanted {
+        return Some(Box::pin(ready(super::cached::prepare(session, &request, headers)?)));
     }
     let link_name = link_name.filter(|name| !name.is_empty());
     let link_name = link_name.and_then(|name| js_sys::decode_uri_component(name).ok()?.as_string());

@@ -4,7 +4,7 @@
 use super::super::tab_info::origin_of;
 use super::recorded::{self, Busy};
 use super::{ARRIVAL_TIMEOUT_MS, NO_COPY, TOO_SLOW, decode};
-use crate::time::timeout;
+use crate::time::{now_ms, timeout};
 use base64::prelude::*;
 use futures::StreamExt;
 use futures::channel::{mpsc, oneshot};
@@ -30,6 +30,20 @@ thread_local! {
     static AWAITED: RefCell<BTreeMap<String, oneshot::Sender<Value>>> = RefCell::default();
     /// By tab and address: the copies whose downloads the browser has yet to announce.
     static COPIES: RefCell<BTreeMap<(TabId, String), Copy>> = RefCell::default();
+    /// By address: when a link's request was refused. Chrome announces a download for it all the same.
+    static REFUSED: RefCell<BTreeMap<String, u64>> = RefCell::default();
+}
+
+pub fn note_refused_link(url: &str) {
+    REFUSED.with_borrow_mut(|refused| refused.insert(url.to_owned(), now_ms()));
+}
+
+/// Whether a download stands for a request that was never sent.
+pub fn take_refusal(url: &str) -> bool {
+    REFUSED.with_borrow_mut(|refused| {
+        refused.retain(|_, at_ms| now_ms() < *at_ms + u64::from(EVENT_TIMEOUT_MS));
+        url.split('#').next().and_then(|url| refused.remove(url)).is_some()
+    })
 }
 
 /// Whether a paused request for a document is such a link's. A navigation has an id in the record, and asks for HTML.
@@ -57,6 +71,7 @@ async fn command(at: &Debuggee, id: &str, method: &str, mut parameters: Value) -
 
 /// Sends a paused request on. The browser shows no download until it is read, so it is listed as unanswered.
 pub async fn send_link_request(at: &Debuggee, id: &str, url: &str) {
+    take_refusal(url);
     let Some(session) = recorded::session_of(at.tab_id) else {
         return drop(command(at, id, "Fetch.continueRequest", json!({})).await);
     };

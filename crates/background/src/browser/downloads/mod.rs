@@ -1,14 +1,16 @@
 //! The downloads that a run's pages begin, and a copy of each.
 //!
 //! No extension can read a saved file, so the bytes are taken on their way: from the page that made them, or from the
-//! network, by Chrome's debugger (`recorded`, `link`) or by Firefox's `webRequest` (`diverted`).
+//! network, by Chrome's debugger (`recorded`, `link`) or by Firefox's `webRequest` (`diverted`, `cached`).
 
+mod cached;
 mod diverted;
 mod link;
 mod made;
 mod recorded;
 
-pub use link::{is_link_download, on_link_answered, send_link_request};
+pub use cached::is_cache_read;
+pub use link::{is_link_download, note_refused_link, on_link_answered, send_link_request};
 pub use recorded::{forget, is_recorded, on_network_event, record, register, when_idle};
 
 use super::session::Session;
@@ -19,7 +21,7 @@ use futures::FutureExt;
 use futures::future::{OptionFuture, join_all};
 use futures::lock::Mutex;
 use gloo_timers::future::TimeoutFuture;
-use host::{Blob, Download, DownloadCopy, MAX_FILE_MEGABYTES, NotKept};
+use host::{Blob, Download, DownloadCopy, MAX_FILE_MEGABYTES, NO_COPY, NotKept};
 use protocol::ids::{Origin, TabId};
 use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
@@ -31,7 +33,6 @@ const NAME_TIMEOUT_MS: u64 = 1_000;
 const BRIEF_WAIT_MS: u32 = 1_500;
 const ARRIVAL_TIMEOUT_MS: u32 = 5 * 60_000;
 const TOO_SLOW: &str = "It had not arrived after 5 minutes.";
-const NO_COPY: &str = "The browser saved it without giving a copy.";
 /// Of the copies that wait in memory for the run to take them.
 const MAX_WAITING_BYTES: usize = (2 * MAX_FILE_MEGABYTES) << 20;
 
@@ -40,6 +41,7 @@ pub struct DownloadState {
     /// Those that the run has not been told of, each with the browser's id if the browser is to name it.
     unreported: Vec<(Option<u64>, Download)>,
     waiting_bytes: usize,
+    cache: cached::CacheState,
     /// Held while a file is brought into memory, so that only one is on its way at a time.
     turn: Rc<Mutex<()>>,
 }
@@ -49,6 +51,7 @@ enum Source {
     Page,
     Recorded(recorded::Response),
     Link(Result<Vec<u8>, NotKept>),
+    Cached(cached::Entry),
     Missed,
 }
 
@@ -59,9 +62,13 @@ pub fn listen(session: &Session) -> Result<Vec<Listener>, Error> {
 }
 
 fn on_created(session: &Session, item: downloads::Download) {
+    if link::take_refusal(&item.url) {
+        return;
+    }
     let is_ours = |tab| session.state(|state| state.tab(tab).is_some());
     let seen = link::take_copy(item.final_url(), is_ours).map(|(tab, copy)| (tab, Source::Link(copy)));
     let seen = seen.or_else(|| recorded::take(item.final_url(), is_ours).map(|it| (it.tab(), Source::Recorded(it))));
+    let seen = seen.or_else(|| cached::take(session, item.final_url()).map(|it| (it.tab, Source::Cached(it))));
     let Some((tab, source)) = seen.or_else(|| guess_tab(session, &item)) else { return };
     let Some((is_posted, page, is_empty_tab)) = session.state(|state| {
         let tab = state.tab(tab)?;
@@ -116,10 +123,16 @@ async fn keep(session: &Session, source: Source, item: downloads::Download) -> R
             response.read(size_bytes).await?
         }
         Source::Link(copy) => copy?,
+        Source::Cached(entry) => {
+            let size_bytes = until_saved(item.id).await?;
+            let _turn = turn.lock().await;
+            let bytes = entry.read(session, size_bytes).await.ok_or(NO_COPY)?;
+            return admit(session, item.final_url(), Blob { media_type: entry.media_type, bytes });
+        }
         Source::Missed => {
             // That it is too large or broken says more.
             timeout(BRIEF_WAIT_MS / 2, until_saved(item.id)).await.transpose()?;
-            return Err(if debugger::exists() { NO_COPY } else { "Firefox gives no copy of such a download." }.into());
+            return Err(NO_COPY.into());
         }
     };
     admit(session, item.final_url(), Blob { media_type: item.mime.clone().unwrap_or_default(), bytes })

@@ -149,6 +149,10 @@ async fn on_paused(at: Debuggee, paused: Paused) {
         Some(url) => downloads::send_link_request(&at, &id, url).await,
         None => send_on(&at, &id).await,
     };
+    let refuse = async || {
+        link.as_deref().into_iter().for_each(downloads::note_refused_link);
+        fail(&at, &id).await;
+    };
     if paused.redirected_request_id.as_ref().is_some_and(is_awaited) || is_unguarded(at.tab_id) {
         return send().await;
     }
@@ -166,13 +170,13 @@ async fn on_paused(at: Debuggee, paused: Paused) {
     let Some(request) = describe(&session, &at, paused) else { return send_on(&at, &id).await };
     match super::screen(&session, request.clone()) {
         Screening::Send => send().await,
-        Screening::Refuse => fail(&at, &id).await,
+        Screening::Refuse => refuse().await,
         Screening::Wait(decision) => match futures::join!(park(&at, &id, &request), decision) {
             (true, true) if unpark(&at, &id, &request).await => {}
             (_, true) => {
                 session.state(|state| state.gate.clone()).into_iter().for_each(|gate| gate.note_unsent(request.clone()))
             }
-            (_, false) => fail(&at, &id).await,
+            (_, false) => refuse().await,
         },
     }
 }

@@ -1,5 +1,6 @@
 //! Holds requests in Firefox.
 
+use super::super::downloads;
 use super::super::session::Session;
 use host::Screening;
 use webext::outgoing::Ruling;
@@ -7,6 +8,9 @@ use webext::requests::Request;
 use webext::traffic::Header;
 
 pub fn rule(session: &Session, request: Request, headers: Vec<Header>) -> Ruling {
+    if downloads::is_cache_read(session, &request) {
+        return Ruling::Send;
+    }
     let headers = headers.into_iter().map(|Header { name, value }| (name, value)).collect();
     match super::describe(session, &request, headers).map(|request| super::screen(session, request)) {
         None | Some(Screening::Send) => Ruling::Send,

@@ -32,8 +32,9 @@ async fn open_file(fetcher: &mut Fetcher, wanted: &str, pages: Option<String>) -
         return Ok(document);
     }
     fetcher.page.add_source(file.from.clone().unwrap_or_else(Origin::files));
-    let blob = files::load(fetcher, &file).await?;
-    let document = files::parse(fetcher, &file, format!("Source: the file {}", quote(&file.name)), pages, blob).await?;
+    let (blob, remark) = files::load(fetcher, &file).await?;
+    let heading = format!("Source: the file {}{remark}", quote(&file.name));
+    let document = files::parse(fetcher, &file, heading, pages, blob).await?;
     Ok(fetcher.cache_document(key, document))
 }
 
@@ -215,16 +216,18 @@ impl Tool for UploadFile {
 
     async fn run(fetcher: Self::Context<'_>, args: UploadArgs, target: CallTarget) -> Result<ToolOutput, ToolError> {
         let file = files::named(fetcher, &args.file)?;
-        let blob = files::load(fetcher, &file).await?;
+        let (blob, remark) = files::load(fetcher, &file).await?;
         if blob.bytes.len() > MAX_UPLOAD_MEGABYTES << 20 {
             return Err(ToolError::Failed(format!(
                 "It is over {MAX_UPLOAD_MEGABYTES} MB, so the user must upload it."
             )));
         }
         let mut control = target.into_control(Locator::RefOrText(args.r#ref))?;
-        perform(&mut fetcher.page, ActionKind::Operate, async |action| {
+        let mut output = perform(&mut fetcher.page, ActionKind::Operate, async |action| {
             action.upload(&mut control, &file.name, blob).await
         })
-        .await
+        .await?;
+        output.text += remark;
+        Ok(output)
     }
 }

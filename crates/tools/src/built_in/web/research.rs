@@ -162,6 +162,12 @@ async fn render(
             document.heading += "\nThe browser also saved it among the user's downloads.";
             Ok(document)
         }
+        Ok(VisitResult::Downloaded(None)) if browser.transfers().is_some_and(|it| it.misses_downloads()) => {
+            let fetched = fetch(fetcher, plan, RequestParts::get()).await?;
+            let mut document = OpenDocument::of_fetched(fetcher, fetched, None).await?;
+            document.heading += transfers::files::FETCHED_AGAIN;
+            Ok(document)
+        }
         Ok(VisitResult::Downloaded(None)) => Err(ToolError::Failed(
             "It is a file, which the browser downloaded and kept no copy of. fetch_url would ask for it again.".into(),
         )),
