@@ -151,6 +151,7 @@ const SAVERS: &str = "const text = name => `Name,Town\\r\\n${name},Zürich`;
         view.URL.revokeObjectURL(href);
     }
     const early = URL.createObjectURL(new Blob([text('earlier')]));
+    const access = import('/npm/browser-fs-access/dist/index.modern.js');
     const savers = {
         revoked: name => save(URL.createObjectURL(new Blob([text(name)])), name),
         earlier: name => save(early, name),
@@ -159,7 +160,7 @@ const SAVERS: &str = "const text = name => `Name,Town\\r\\n${name},Zürich`;
         filesaver: name => saveAs(new Blob([text(name)]), name + '.csv'),
         sheetjs: name => XLSX.writeFile(XLSX.read(text(name), { type: 'string' }), name + '.xlsx'),
         aggrid: name => grid.exportDataAsCsv({ fileName: name + '.csv' }),
-        picked: async name => (await import('/npm/browser-fs-access/dist/index.modern.js'))
+        picked: async name => (await access)
             .fileSave(new Blob([text(name)], { type: 'text/csv' }), { fileName: name + '.csv', extensions: ['.csv'] }),
         leaving: name => (savers.revoked(name), setTimeout(() => location = '/thanks', 200)),
     };
