@@ -47,6 +47,14 @@ impl Action<'_> {
             find = quoted.text;
         }
         let passage = self.passage(control, &old, &find)?;
+        // A first line that only repeats the passage with its formatting is kept, and not written anew.
+        if let Some((line, rest)) = replace.split_once('\n').filter(|_| markup == Markup::Markdown)
+            && let Ok(Some(line)) = writing::formatted(&field, line, markup)
+            && line.text == find
+            && missing_formats(line.formats, &old.formats_in(&passage.bytes)).is_empty()
+        {
+            replace = format!("{find}\n{rest}");
+        }
 
         let mut written = None;
         let changes = if writing::formatted(&field, &replace, markup)?.is_some() {

@@ -5,6 +5,7 @@ use super::typing::{Caret, Keyboard};
 use super::{Action, delivered};
 use crate::error::ActionError;
 use crate::text::{Formatted, HeldText, count_formats, fold, looks_formatted, missing_formats};
+use host::PageError;
 use protocol::act::Field;
 use protocol::page::NodeAddress;
 use protocol::text::{EditText, ReadAllRichText, TextKind};
@@ -14,6 +15,7 @@ use std::ops::Range;
 const MAX_SHOWN_CHARS: usize = 300;
 /// An editor that has just got the focus may put its own selection back.
 const SELECTION_TRIES: usize = 3;
+const LOOK_FIRST: &str = "Read it before you write again. Control+Z undoes a step.";
 pub(super) const MADE_BLOCKS: &str = " The editor put the text into blocks, each a field of its own.";
 
 /// How a text is to be understood.
@@ -262,13 +264,21 @@ impl Action<'_> {
                 return Ok(None);
             }
         }
-        let (held, has) = (held?, has.unwrap_or_default());
+        let held = match held {
+            Err(ActionError::Page(PageError::Stale) | ActionError::Failed(_)) if editor.kind() == TextKind::Rich => {
+                let text =
+                    format!("{control} took the text and was replaced, and the page holds other text. {LOOK_FIRST}");
+                return Err(ActionError::Failed(text));
+            }
+            held => held?,
+        };
+        let has = has.unwrap_or_default();
         let shared = has.bytes().zip(wanted.bytes()).take_while(|(has, wanted)| has == wanted).count();
         let has = HeldText::plain(has, held.is_secret);
         let place =
             self.page.quote_excerpt(&has, &(shared..shared)).map(|it| format!(" Where it differs, it reads {it}."));
         Err(ActionError::Failed(format!(
-            "{control} does not hold that: it refused or changed the text.{}",
+            "{control} does not hold that: it refused or changed the text.{} {LOOK_FIRST}",
             place.unwrap_or_default()
         )))
     }

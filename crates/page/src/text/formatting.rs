@@ -158,7 +158,7 @@ impl HeldText {
                 }
                 ends.insert(format, element.bytes.end);
             }
-            // ProseMirror puts a picture with no address after what cannot be edited.
+            // A picture with no address only holds the caret.
             Some((format, element)).filter(|_| format != Format::Picture || !element.address.is_empty())
         })
     }

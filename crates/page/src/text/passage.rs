@@ -163,11 +163,15 @@ impl<'a> Passage<'a> {
     /// `edges` are the offsets at which formatting changes, in order.
     pub fn changes(&self, replace: &str, edges: &[usize]) -> Vec<Change> {
         let mut changes: Vec<Change> = Vec::new();
-        for (old, new) in differences(self.find, replace) {
+        for (old, new) in differences_by_line(self.find, replace) {
             let (bytes, text) = (self.locate(old), &replace[new]);
             let next_edge = |from: usize| edges.get(edges.partition_point(|edge| *edge <= from));
             match changes.last_mut() {
                 _ if bytes.is_empty() && text.is_empty() => {}
+                // New lines go in by themselves, as a block editor begins a block wherever they are pasted.
+                _ if bytes.is_empty() && text.starts_with('\n') => {
+                    changes.push(Change { bytes, text: text.to_owned() })
+                }
                 // One edit is quicker than two, and is undone at once.
                 Some(last) if next_edge(last.bytes.start).is_none_or(|edge| *edge >= bytes.end) => {
                     last.text.extend([&self.text[last.bytes.end..bytes.start], text]);
@@ -195,6 +199,19 @@ fn words(text: &str) -> Vec<&str> {
         rest = after;
     }
     words
+}
+
+/// As [`differences`], but lines that are added to a line come after all of it, unless that would keep less of it.
+fn differences_by_line(old: &str, new: &str) -> Vec<(Range<usize>, Range<usize>)> {
+    let whole = differences(old, new);
+    let Some(line_end) = new.find('\n').filter(|_| !old.contains('\n')) else { return whole };
+    let mut by_line = differences(old, &new[..line_end]);
+    let lost = |all: &[(Range<usize>, Range<usize>)]| all.iter().map(|(old, _)| old.len()).sum::<usize>();
+    if lost(&by_line) > lost(&whole) {
+        return whole;
+    }
+    by_line.push((old.len()..old.len(), line_end..new.len()));
+    by_line
 }
 
 /// The bytes of `old` that differ, each with those of `new` that take their place.

@@ -32,6 +32,10 @@ fn only_the_words_that_differ_change() {
     assert_eq!(changes(text, "35 euros", "40 dollars", &[11, 13]), ["35>40", "euros>dollars"]);
     assert_eq!(changes(text, "35 euros", "nothing at all", &[11, 13]), ["35 euros>nothing at all"]);
     assert_eq!(changes("会费是三十五元", "是三十五元", "是四十五元", &[]), ["三>四"]);
+    assert_eq!(
+        changes(text, "35 euros a year.", "40 euros a year.\nPay once a year.", &[]),
+        ["35>40", ">\nPay once a year."]
+    );
     assert_eq!(changes(text, "a year", "a year", &[]), [""; 0]);
 }
 

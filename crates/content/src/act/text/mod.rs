@@ -11,6 +11,9 @@ use protocol::page::ContentError;
 use protocol::text::{EditText, FieldText, ReadAllRichText, ReadText, TextKind};
 use web_sys::Element;
 
+/// An editor that is one of these is a block of a larger text.
+const BLOCKS: &str = "p,h1,h2,h3,h4,h5,h6,[data-block] *";
+
 pub fn kind_of(field: &Element) -> Option<TextKind> {
     if code::is_editor(field) {
         return Some(TextKind::Code);
@@ -70,6 +73,9 @@ pub fn edit(request: EditText) -> Result<bool, ContentError> {
         (EditText::Correct(_, text), _) => rich::correct(&field, &text),
         (EditText::Paste { text, .. }, Some(TextKind::Code)) => code::insert(&field, &text),
         (EditText::Paste { text, html, .. }, _) => {
+            if html.is_none() && tree::matches(&field, BLOCKS) && paste_as_blocks(&field, &text) {
+                return Ok(true);
+            }
             // The browser ignores a simulated paste, so what the editor leaves to it is done here. It must be done at
             // once, as some editors catch the text in a hidden element that is there only for a moment.
             clipboard::paste(&tree::focused().unwrap_or(field), &text, html.as_deref())
@@ -79,4 +85,12 @@ pub fn edit(request: EditText) -> Result<bool, ContentError> {
                 }
         }
     })
+}
+
+/// Returns whether the editor took it. WordPress reads plain text as Markdown, and joins a single line to the block.
+fn paste_as_blocks(block: &Element, text: &str) -> bool {
+    let paragraph = |line: &str| ["<p>", &line.replace('&', "&amp;").replace('<', "&lt;"), "</p>"].concat();
+    let html: String = text.lines().filter(|line| !line.is_empty()).map(paragraph).collect();
+    let plain = if text.starts_with('\n') { [text, "\n "].concat() } else { text.to_owned() };
+    !html.is_empty() && clipboard::paste(block, &plain, Some(&html))
 }

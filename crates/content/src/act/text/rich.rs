@@ -80,8 +80,9 @@ impl Layout {
             self.push("\n");
         }
         let mut address = tree::attribute(element, if tag == "a" { "href" } else { "src" });
-        // A picture may have all its data there.
-        address.truncate(address.floor_char_boundary(MAX_ADDRESS_BYTES));
+        // A picture may have all its data there. One with no width only holds the caret.
+        let is_holder = tag == "img" && js::number(element, "offsetWidth") <= 1.0;
+        address.truncate(if is_holder { 0 } else { address.floor_char_boundary(MAX_ADDRESS_BYTES) });
         self.held.elements.push(TextElement { tag, start, end: start, address });
         Some((self.held.elements.len() - 1, is_block))
     }
