@@ -23,6 +23,8 @@ pub enum Gap {
     TooLong,
     /// The page has cut this many texts short.
     Shortened { cells: usize },
+    /// A row was on two pages, so another may have been on none.
+    Reordered,
 }
 
 impl fmt::Display for Gap {
@@ -35,6 +37,9 @@ impl fmt::Display for Gap {
             Self::NotDrawn => out.write_str("The page did not draw some rows or columns."),
             Self::InBackground => out.write_str("More rows may load only while the tab is shown."),
             Self::TooLong => out.write_str("It stopped at the limit of rows or time for one call."),
+            Self::Reordered => {
+                out.write_str("Some rows came twice, so others may be missing. Sort by a unique column.")
+            }
             Self::Shortened { cells: 1 } => out.write_str("The page cut 1 cell short."),
             Self::Shortened { cells } => write!(out, "The page cut {cells} cells short."),
         }

@@ -48,7 +48,7 @@ async fn save(t: &Test, url: &str, pages: usize) -> Result<(String, Vec<String>,
 }
 
 async fn every_kind_of_pager_is_noticed_and_followed(t: &mut Test) -> Result<()> {
-    let pagers: [fn(usize) -> String; 12] = [
+    let pagers: [fn(usize) -> String; 16] = [
         |page| link_to_next(page, ">Next"),
         |page| link_to_next(page, ">Suivant »"),
         |page| link_to_next(page, ">下一页"),
@@ -70,6 +70,24 @@ async fn every_kind_of_pager_is_noticed_and_followed(t: &mut Test) -> Result<()>
                 page + 1,
                 if page == 3 { "disabled" } else { "" }
             )
+        },
+        // The total is only a lower bound until the last page.
+        |page| match page {
+            3 => "<p>101–120 of 120".to_owned(),
+            _ => format!("<p>{}–{1} of more than {1} {2}", 50 * page - 49, 50 * page, link_to_next(page, ">Next")),
+        },
+        |page| match page {
+            3 => "<p>101–120 of 120".to_owned(),
+            _ => format!("<p>{}–{1} of {1}+ {2}", 50 * page - 49, 50 * page, link_to_next(page, ">Next")),
+        },
+        // The numbers come two at a time.
+        |page| {
+            let block = ["<b>1</b> <a href=?page=2>2</a>", "<a href=?page=1>1</a> <b>2</b>", "<b>3</b>"][page - 1];
+            format!("<div class=pagination>{block} {}</div>", link_to_next(page, ">›"))
+        },
+        |page| {
+            let carousel = "<div class=carousel><button disabled aria-label=Next>›</button></div>";
+            format!("<div class=pagination>{}</div>{carousel}", link_to_next(page, ">Next"))
         },
         // Next never ends: it shows the last page again, or leads back to the first.
         |page| format!("<a href=?page={}>Next</a>", page + 1),
@@ -127,11 +145,12 @@ async fn load_more_adds_each_row_once_and_like_rows_stay(t: &mut Test) -> Result
     t.site.page("/shifted/2", table(9..15));
     let (result, saved, _) = save(t, &t.site.page("/shifted/1", table(0..10) + "<a href=2>Next</a>"), 9).await?;
     assert!(saved == lines(0..15) && result.contains("on two pages"), "{result}");
-    // Here the total shows that they are two.
+    // Here the total counts both. As they have one link, another order may have been left out.
     t.site.page("/alike/2", table(9..15) + "<p>11 to 16 of 16");
-    let (_, saved, _) =
+    let (_, saved, caveat) =
         save(t, &t.site.page("/alike/1", table(0..10) + "<p>1 to 10 of 16 <a href=2>Next</a>"), 9).await?;
     assert_eq!(saved.len(), 17);
+    assert_contains(&caveat, "others may be missing");
     Ok(())
 }
 
@@ -143,6 +162,7 @@ async fn a_next_that_is_no_pagers_is_not_pressed(t: &mut Test) -> Result<()> {
         ("<form action=/order><input name=street><button>Next</button></form>".to_owned(), false),
         (format!("<p>Step 2 of 3 <button {send}>Next</button>"), false),
         (format!("<div class=wizard-footer><button {send}>Weiter</button></div>"), false),
+        ((1..=5).map(|stars| format!("<button type=button {send}>{stars}</button> ")).collect(), false),
         (format!("<button class=btn-next {send}>Place order</button>"), false),
         ("<div class=pagination><a href='/order?action=delete&id=1&token=a' rel=next>Next</a></div>".to_owned(), true),
         (format!("<a href={}>Next page</a>", elsewhere.url("/list?page=2")), true),

@@ -33,6 +33,14 @@ async fn cells_hold_their_data_and_no_widgets(t: &mut Test) -> Result<()> {
             "<tr><th>Title<th>Date<tr><td>Tides<div class=row-actions><a href=/e>Edit</a></div><td>May",
             "Title,Date\nTides,May",
         ),
+        (
+            "<tr><th>Job<th>Paid<th>Plan
+             <tr><td><label><input type=checkbox> Oil</label><td><label><input type=checkbox checked> Paid</label>
+             <td><label><input type=radio name=a checked>Month</label> <label><input type=radio name=a>Year</label>
+             <tr><td><label><input type=checkbox> Sand</label><td><label><input type=checkbox> Paid</label>
+             <td><label><input type=radio name=b>Month</label> <label><input type=radio name=b checked>Year</label>",
+            "Job,Paid,Plan\nOil,checked,Month\nSand,,Year",
+        ),
     ];
     for (rows, due) in cases {
         let (result, saved) = save(t, &format!("<table>{rows}</table>"), json!({})).await?;
@@ -97,6 +105,11 @@ async fn cards_are_rows_and_columns_can_be_chosen(t: &mut Test) -> Result<()> {
     assert_contains(&result, r#"as "text", "title", "text 2", "price", "url""#);
     let (_, saved) = save(t, &html, json!({ "ref": "Mast", "columns": ["price as EUR", "url"] })).await?;
     assert_eq!(saved, "EUR,url\n9,/Oar\n9,/Mast\n9,/Keel");
+
+    let field = |name| format!("<div><label>{name} <input></label><div>Optional</div></div>");
+    let form = ["From", "Group", "Since", "Until"].map(field).concat();
+    let (_, saved) = save(t, &format!("<form>{form}</form><ul><li>Ada<li>Bo<li>Cy</ul>"), json!({})).await?;
+    assert_eq!(saved, "text\nAda\nBo\nCy");
 
     let mut model = t.drive(&t.page(format!("{html}<a href=/2>Next</a>")).await?, Mode::Act).await?;
     let refusal =

@@ -96,6 +96,23 @@ fn is_formatting(node: Node) -> bool {
     matches!(node.tag(), "b" | "i" | "em" | "strong" | "mark" | "u" | "sup" | "sub" | "code" | "br")
 }
 
+/// Whether most of these are fields, each under a label of its own. A basket repeats one label, and a checklist has
+/// boxes throughout.
+fn is_a_form(items: &[Node]) -> bool {
+    let (mut labels, mut takes_input) = (BTreeSet::new(), false);
+    for item in items {
+        let has = |is_kind: fn(&str) -> bool| item.descendants().any(|it| is_kind(role::of(it)));
+        let is_label = |it: Node| it.tag() == "label";
+        let first = item.descendants().find(|it| it.text().is_some() && it.text_bytes() > 0);
+        let label = first.filter(|it| scan::self_and_ancestors(*it).take(4).any(is_label)).and_then(Node::text);
+        if let Some(label) = label.filter(|_| has(role::is_field) || has(role::is_toggle)) {
+            labels.insert(label);
+            takes_input |= !has(role::is_toggle);
+        }
+    }
+    takes_input && 2 * labels.len() > items.len()
+}
+
 fn paths_of(card: Node) -> Vec<u64> {
     fields_of(card).iter().map(|field| field.path).collect()
 }
@@ -137,6 +154,9 @@ impl<'t> Run<'t> {
             return None;
         }
         let sample: Vec<_> = sample.into_iter().filter(|it| !is_section(it)).collect();
+        if is_a_form(&sample) {
+            return None;
+        }
         let paths: Vec<_> = sample.iter().map(|card| paths_of(*card)).collect();
         let is_common = |path: &u64| 2 * paths.iter().filter(|own| own.contains(path)).count() > paths.len();
         let columns: BTreeSet<_> = paths.iter().flatten().copied().filter(is_common).collect();

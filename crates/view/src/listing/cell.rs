@@ -23,6 +23,8 @@ pub(super) struct Content {
     pub has_own_text: bool,
     /// What its first picture or icon is called.
     picture: String,
+    /// It offers several labelled choices, of which only the chosen are its value.
+    has_choices: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,6 +52,7 @@ pub(super) fn is_icon_word(node: Node) -> bool {
 impl Content {
     pub fn of(root: Node, purpose: Purpose) -> Self {
         let (mut content, mut boxes, mut at) = (Self::default(), Vec::new(), root.index);
+        content.has_choices = purpose == Purpose::Value && root.subtree().filter_map(toggle_of_label).nth(1).is_some();
         while let Some(node) = root.tree.node(at).filter(|_| at < root.end()) {
             while boxes.pop_if(|end: &mut usize| *end <= at).is_some() {
                 text::push_space(&mut content.text);
@@ -82,7 +85,10 @@ impl Content {
         let role = role::of(node);
         // A checkbox is often transparent, on top of a drawing.
         if role::is_toggle(role) {
-            self.checked = Some(node.has(Flags::CHECKED) || node.is(Attribute::AriaChecked, "true"));
+            self.checked = Some(is_checked(node));
+            return false;
+        }
+        if self.has_choices && toggle_of_label(node).is_some_and(|toggle| !is_checked(toggle)) {
             return false;
         }
         if is_unseen(node) || is_icon_word(node) || (purpose == Purpose::Heading && !is_root && marks_sorting(node)) {
@@ -129,7 +135,7 @@ impl Content {
 
     /// `root` is what it was read from. If the page has cut the text short and has all of it in a tooltip, that is used.
     pub fn into_cell(self, root: Node, column: Column) -> Cell {
-        let Self { mut text, address, checked, .. } = self;
+        let Self { mut text, address, checked, has_choices, .. } = self;
         let is_checkbox = text.is_empty() && checked.is_some();
         if is_checkbox && checked == Some(true) {
             text = "checked".to_owned();
@@ -146,8 +152,21 @@ impl Content {
             tooltips.flatten().map(text::clean).find(fits)
         });
         let is_shortened = whole.is_none() && cut_of(&text).is_some_and(|(_, end)| end.is_empty());
-        Cell { column, text: whole.unwrap_or(text), address, is_checkbox, is_shortened }
+        let checked = checked.filter(|_| !is_checkbox && !has_choices);
+        Cell { column, text: whole.unwrap_or(text), address, is_checkbox, checked, is_shortened }
     }
+}
+
+fn is_checked(toggle: Node) -> bool {
+    toggle.has(Flags::CHECKED) || toggle.is(Attribute::AriaChecked, "true")
+}
+
+/// The checkbox or radio button that a node is the label of.
+fn toggle_of_label(node: Node<'_>) -> Option<Node<'_>> {
+    if node.tag() != "label" {
+        return None;
+    }
+    node.labelled().into_iter().chain(node.descendants().take(20)).find(|it| role::is_toggle(role::of(*it)))
 }
 
 /// The first text in an element, though it is hidden.

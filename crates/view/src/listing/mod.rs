@@ -99,6 +99,8 @@ struct Cell {
     address: String,
     /// The text is a checkbox's state.
     is_checkbox: bool,
+    /// The state of a checkbox that stands beside the text.
+    checked: Option<bool>,
     is_shortened: bool,
 }
 

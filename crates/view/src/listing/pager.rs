@@ -26,6 +26,8 @@ const LOAD_MORE: &str = "load more|charger plus|mehr laden|weitere laden|cargar 
     meer laden|加载更多";
 /// `»` comes last, as it leads to the last page where there is also a `›`.
 const ARROWS: [&str; 8] = ["›", ">", "→", "❯", "⟩", "▶", "»", ">>"];
+/// How many of those come before `»`.
+const SINGLE_ARROWS: usize = 6;
 
 #[derive(Clone, Debug, Default)]
 pub struct Pager {
@@ -144,21 +146,40 @@ fn onward_by(node: Node) -> Option<Onward> {
     })
 }
 
+/// Whether a control leads on from the highest number shown, as in a pager that shows its numbers five at a time.
+fn leads_past(page: usize, by: Onward, control: &PagerControl) -> bool {
+    let after_host = control.address.splitn(4, '/').last().unwrap_or_default();
+    let names = |page: usize| after_host.split(|it: char| !it.is_ascii_digit()).any(|it| it.parse() == Ok(page));
+    match by {
+        Onward::NextPage | Onward::Next => true,
+        Onward::Arrow(_) if control.is_for_steps => false,
+        Onward::Arrow(_) if names(page.saturating_add(1)) => true,
+        // On the last page, an arrow may stay enabled and lead to that page or nowhere.
+        Onward::Arrow(rank) => {
+            rank <= SINGLE_ARROWS && control.is_for_pages && !names(page) && !control.address.ends_with('#')
+        }
+        _ => false,
+    }
+}
+
 impl Pager {
     pub(super) fn in_words(words: &WordsAround) -> Self {
-        let (mut pager, mut onward) = (Self::default(), Vec::new());
+        let (mut pager, mut onward, mut disabled) = (Self::default(), Vec::new(), Vec::new());
         for &node in words.nodes.iter().filter(|node| is_control(**node) && node.text_bytes() < 100) {
             let is_previous =
                 || is_among(PREVIOUS, &words_of(&name::of(node, true))) || node.is(Attribute::Rel, "prev");
             match onward_by(node) {
-                Some(_) if is_disabled(node) => pager.is_at_end = true,
                 Some(by) => {
-                    onward.push((by, PagerControl::of(node, matches!(by, Onward::NextPage | Onward::LoadMore))))
+                    let control = PagerControl::of(node, matches!(by, Onward::NextPage | Onward::LoadMore));
+                    if is_disabled(node) { disabled.push(control) } else { onward.push((by, control)) }
                 }
                 None if is_previous() && !is_disabled(node) => pager.back = Some(PagerControl::of(node, false)),
                 None => {}
             }
         }
+        // A disabled Next that is a carousel's, or outside a pager that leads on, says nothing of the rows.
+        let leads_on = onward.iter().any(|(_, it)| it.is_for_pages);
+        pager.is_at_end = disabled.iter().any(|it| it.is_for_pages || !(it.is_for_steps || leads_on));
         onward.retain(|_| !pager.is_at_end);
         pager.has_loader = words.after().iter().take(20).any(|node| {
             node.text().is_some_and(cell::says_loading)
@@ -209,7 +230,7 @@ impl Pager {
                 self.page = Some(number);
                 self.back = before.map(|it| PagerControl::of(it, true));
                 self.is_at_end = after.is_none();
-                onward.retain(|(by, _)| after.is_some() || matches!(by, Onward::NextPage | Onward::Next));
+                onward.retain(|(by, control)| after.is_some() || leads_past(number, *by, control));
                 onward.extend(after.map(|it| (Onward::Number, PagerControl::of(it, true))));
             }
             None => {

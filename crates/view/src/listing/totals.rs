@@ -6,6 +6,9 @@ use crate::role;
 
 const UP_TO: &str = "- to through à a al bis tot 至 到";
 const OUT_OF: &str = "of / sur von de di van z из 共";
+/// Before a total, these show that it is a guess or a lower bound.
+const ROUGHLY: &str = "more over least about around approx approximately plus environ moins mehr über etwa ca \
+    mindestens más mais aproximadamente circa oltre meer ongeveer более около 约";
 const PAGE: &str = "page seite página pagina strona страница 第";
 const STEP: &str = "step étape schritt paso stap 步骤";
 const SHOWING: &str = "showing displaying viewing viewed loaded affichage zeige mostrando";
@@ -47,14 +50,16 @@ impl Stated {
                 && (number..=total).contains(&last)
                 && stated.shown.is_none()
             {
-                (stated.total, stated.is_exact, stated.shown) = (Some(total), true, Some((number, last)));
+                (stated.total, stated.is_exact, stated.shown) = (Some(total), !is_rough(after), Some((number, last)));
             } else if let Some((total, after)) = out_of(rest.get(1..).unwrap_or_default()).filter(|it| it.0 >= number) {
                 let counts_rows = follows(SHOWING) || after.into_iter().chain(rest.get(1)).any(|it| it.is_one_of(ROWS));
                 let is_selection = rest.iter().take(6).any(|it| it.is_one_of("selected"));
                 stated.is_a_step |= follows(STEP);
-                stated.page = stated.page.or(follows(PAGE).then_some((number, total)));
+                let is_exact = !is_rough(rest.get(1..).unwrap_or_default());
+                stated.page =
+                    stated.page.or((follows(PAGE) && (is_exact || number < total)).then_some((number, total)));
                 if counts_rows && !is_selection && !follows(UP_TO) && !follows(PAGE) && stated.total.is_none() {
-                    (stated.total, stated.is_exact) = (Some(total), true);
+                    (stated.total, stated.is_exact) = (Some(total), is_exact);
                 }
             } else if !follows(NO_TOTAL_AFTER) && is_a_count(token, number, rest, rows) {
                 counts.push(number);
@@ -76,7 +81,7 @@ impl Stated {
     /// Whether it says that rows follow those shown. `None` if it does not say.
     pub fn has_more(&self) -> Option<bool> {
         let by_rows = self.shown.zip(self.total).map(|((_, last), total)| last < total);
-        by_rows.or(self.page.map(|(page, pages)| page < pages))
+        by_rows.filter(|has_more| *has_more || self.is_exact).or(self.page.map(|(page, pages)| page < pages))
     }
 
     /// Whether it says that rows come before those shown. `None` if it does not say.
@@ -90,6 +95,13 @@ fn out_of<'a, 't>(tokens: &'a [Token<'t>]) -> Option<(usize, Option<&'a Token<'t
     let words = tokens.iter().take(4).position(|token| token.number().is_some())?;
     let says_of = tokens.iter().take(words).any(|token| token.is_one_of(OUT_OF));
     Some((tokens.get(words)?.number().filter(|_| says_of)?, tokens.get(words + 1)))
+}
+
+/// Whether the total that [`out_of`] finds is one such as "more than 10" or "10+", past which rows may go on.
+fn is_rough(tokens: &[Token]) -> bool {
+    let has_plus = |text: &str| text.split('+').rev().skip(1).any(|it| it.ends_with(|it: char| it.is_ascii_digit()));
+    tokens.iter().take_while(|it| it.number().is_none()).any(|it| it.is_one_of(ROUGHLY))
+        || tokens.iter().find(|it| it.number().is_some()).and_then(|it| it.node.text()).is_some_and(has_plus)
 }
 
 /// Whether `rest` begins with a count of rows, such as "5000 users".

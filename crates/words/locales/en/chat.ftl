@@ -230,6 +230,7 @@ partial-more-pages = More rows follow on the site.
 partial-page-not-read = Reading stopped at page { $page }.
 partial-not-drawn = The page did not show some rows or columns.
 partial-in-background = The page may load more rows only while its tab is in front.
+partial-reordered = The site showed some rows on two pages, so others may be missing.
 partial-too-long = The table is longer than can be read at once.
 partial-shortened =
     { $cells ->

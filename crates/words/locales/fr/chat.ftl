@@ -237,6 +237,7 @@ partial-more-pages = D’autres lignes suivent sur le site.
 partial-page-not-read = La lecture s’est arrêtée à la page { $page }.
 partial-not-drawn = La page n’a pas affiché certaines lignes ou colonnes.
 partial-in-background = Il se peut que la page ne charge d’autres lignes que si son onglet est au premier plan.
+partial-reordered = Le site a affiché certaines lignes sur deux pages, donc d’autres peuvent manquer.
 partial-too-long = Le tableau est trop long pour être lu en une fois.
 partial-shortened =
     { $cells ->

@@ -229,6 +229,7 @@ partial-more-pages = 网站上还有更多行。
 partial-page-not-read = 读取在第 { $page } 页中止。
 partial-not-drawn = 页面未显示部分行或列。
 partial-in-background = 该页面可能只在标签页位于前台时才加载更多行。
+partial-reordered = 网站在两页上显示了相同的行，因此可能缺少其他行。
 partial-too-long = 表格太长，无法一次读完。
 partial-shortened = 页面截短了 { $cells } 个单元格。
 upload-file = 文件

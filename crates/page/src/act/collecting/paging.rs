@@ -79,9 +79,13 @@ impl Collector<'_, '_> {
         let pager = &self.now.listing.pager;
         // Where no number is marked, the first page that was read is taken for page 1.
         let next = self.page_number().unwrap_or(self.pages) + 1;
+        let stated = &self.now.listing.stated;
+        let lacks_rows = stated.has_more().unwrap_or(stated.total > Some(self.collection.row_count()));
         let is_among_pages = |control: &PagerControl| {
             let has_neighbour = pager.numbers.iter().any(|(number, _)| number.abs_diff(next) == 1);
-            has_neighbour && (control.is_for_pages || !control.address.contains('#'))
+            // Numbered buttons may as well be a rating's.
+            let may_turn = if control.address.is_empty() { lacks_rows } else { !control.address.contains('#') };
+            has_neighbour && (control.is_for_pages || may_turn)
         };
         let numbered = pager.numbers.iter().filter(|(number, control)| *number == next && is_among_pages(control));
         pager.onward.iter().chain(numbered.map(|(_, control)| control)).take(4).cloned().collect()

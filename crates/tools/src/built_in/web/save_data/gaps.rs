@@ -42,6 +42,7 @@ pub fn caveat(gaps: &[Gap], rows: usize) -> String {
         Gap::PageNotRead { page, .. } => t!("partial-page-not-read", page = page),
         Gap::NotDrawn => t!("partial-not-drawn"),
         Gap::InBackground => t!("partial-in-background"),
+        Gap::Reordered => t!("partial-reordered"),
         Gap::TooLong => t!("partial-too-long"),
         Gap::Shortened { cells } => t!("partial-shortened", cells = cells),
     };
