@@ -163,7 +163,10 @@ impl<'a> Passage<'a> {
     /// `edges` are the offsets at which formatting changes, in order.
     pub fn changes(&self, replace: &str, edges: &[usize]) -> Vec<Change> {
         let mut changes: Vec<Change> = Vec::new();
-        for (old, new) in differences_by_line(self.find, replace) {
+        let Range { start, end } = self.bytes;
+        let is_plain = self.text[start..end] == *self.find && !edges.iter().any(|edge| start < *edge && *edge < end);
+        let ends_line = self.text[end..].lines().next().is_none_or(str::is_empty);
+        for (old, new) in differences_by_line(self.find, replace, is_plain && ends_line) {
             let (bytes, text) = (self.locate(old), &replace[new]);
             let next_edge = |from: usize| edges.get(edges.partition_point(|edge| *edge <= from));
             match changes.last_mut() {
@@ -201,13 +204,14 @@ fn words(text: &str) -> Vec<&str> {
     words
 }
 
-/// As [`differences`], but lines that are added to a line come after all of it, unless that would keep less of it.
-fn differences_by_line(old: &str, new: &str) -> Vec<(Range<usize>, Range<usize>)> {
+/// As [`differences`], but lines that are added to a line come after all of it, unless that would keep less of it
+/// and it may not be written anew.
+fn differences_by_line(old: &str, new: &str, may_rewrite: bool) -> Vec<(Range<usize>, Range<usize>)> {
     let whole = differences(old, new);
     let Some(line_end) = new.find('\n').filter(|_| !old.contains('\n')) else { return whole };
     let mut by_line = differences(old, &new[..line_end]);
     let lost = |all: &[(Range<usize>, Range<usize>)]| all.iter().map(|(old, _)| old.len()).sum::<usize>();
-    if lost(&by_line) > lost(&whole) {
+    if !may_rewrite && lost(&by_line) > lost(&whole) {
         return whole;
     }
     by_line.push((old.len()..old.len(), line_end..new.len()));
