@@ -126,6 +126,17 @@ async fn ask_mode_extracts_a_virtual_list_whole(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
+async fn a_sign_that_a_style_sheet_draws_stays_with_its_number(t: &mut Test) -> Result<()> {
+    let html = "<style>.loss::before { content: '-' } .rate::after { content: '%' } .name::before { content: '-' }</style>
+        <table><tr><th>Boat<th>Change<th>Share
+        <tr><td class=name>Tern<td class=loss>1.5<td><span class=rate>20</span><tr><td class=name>Gull<td>2.5<td class=rate>80</table>";
+    let mut model = t.drive(&t.page(html).await?, Mode::Act).await?;
+    model.ok("save_data", json!({ "format": "csv" })).await?;
+    let file = String::from_utf8(t.take_download("data.csv").await?)?;
+    assert_eq!(file.lines().skip(1).collect::<Vec<_>>(), ["Tern,-1.5,20%", "Gull,2.5,80%"]);
+    Ok(())
+}
+
 async fn the_panel_shows_the_progress_and_that_a_file_is_partial(t: &mut Test) -> Result<()> {
     let (second, rows) =
         (Latch::default(), "<table><tr><th>Boat<th>Fee<tr><td>Dinghy<td>95<tr><td>Canoe<td>40</table>");
@@ -150,6 +161,7 @@ async fn the_panel_shows_the_progress_and_that_a_file_is_partial(t: &mut Test) -
 }
 
 in_both!(
+    a_sign_that_a_style_sheet_draws_stays_with_its_number,
     virtual_lists_come_out_whole_in_front_and_behind,
     paged_lists_come_out_whole,
     a_grid_with_pinned_and_virtual_columns_filters_and_pages_is_read_as_shown,

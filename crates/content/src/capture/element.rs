@@ -106,7 +106,10 @@ impl Walker<'_> {
         let styled_elsewhere = inherited.in_shadow || matches!(self.pass, Pass::Reference { .. });
         let may_generate =
             || styled_elsewhere || self.sheets.with_generated_text.as_ref().is_none_or(|known| known.has(&element));
-        let has_generated_text = inherited.in_name && !inherited.in_svg && !tag.is_replaced && may_generate();
+        // A table is read with all classes, and a style sheet may draw the sign of a number in it.
+        let may_be_number = || self.request.all_classes && (tag.name == "td" || element.first_element().is_none());
+        let has_generated_text =
+            !inherited.in_svg && !tag.is_replaced && (inherited.in_name || may_be_number()) && may_generate();
         self.stack.push(OpenElement {
             element,
             style: facts.style,

@@ -9,6 +9,9 @@ use protocol::capture::{Attribute, Flags};
 /// A part that is positioned this far above or left of its parent was moved there to hide it.
 const OFF_PAGE_PX: i32 = 900;
 const SORT_ARROWS: [char; 13] = ['▲', '▼', '△', '▽', '▴', '▾', '↑', '↓', '↕', '⇅', '⬆', '⬇', ' '];
+/// What a style sheet may draw before or after a number, as a part of it.
+const SIGNS_BEFORE: [char; 7] = ['-', '−', '(', '$', '€', '£', '¥'];
+const SIGNS_AFTER: [char; 6] = [')', '%', '$', '€', '£', '¥'];
 const LOADING_WORDS: [&str; 7] =
     ["loading", "loading more", "chargement", "wird geladen", "cargando", "加载中", "正在加载"];
 
@@ -25,6 +28,8 @@ pub(super) struct Content {
     picture: String,
     /// It offers several labelled choices, of which only the chosen are its value.
     has_choices: bool,
+    /// A drawn sign that counts if a number follows it.
+    sign: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,7 +81,13 @@ impl Content {
     /// Returns whether what the node holds is to be read too.
     fn take_in(&mut self, node: Node, purpose: Purpose, is_root: bool) -> bool {
         if let Some(piece) = node.text() {
-            if !node.has(Flags::GENERATED | Flags::TRANSPARENT) {
+            if node.has(Flags::GENERATED) && !node.has(Flags::BLOCK | Flags::BOXED | Flags::TRANSPARENT) {
+                self.take_in_drawn(piece);
+            } else if !node.has(Flags::GENERATED | Flags::TRANSPARENT) {
+                let sign = std::mem::take(&mut self.sign);
+                if piece.trim_start_matches(SIGNS_BEFORE).starts_with(|first: char| first.is_ascii_digit()) {
+                    self.text += &sign;
+                }
                 text::append(&mut self.text, piece);
                 self.has_own_text |= !text::is_blank(piece);
             }
@@ -131,6 +142,16 @@ impl Content {
             self.text.push('^');
         }
         true
+    }
+
+    /// Of what a style sheet draws, only the signs that touch a number are data.
+    fn take_in_drawn(&mut self, piece: &str) {
+        let follows_number = self.text.ends_with(|last: char| last.is_ascii_digit());
+        if follows_number && piece.trim_matches(SIGNS_AFTER).trim().is_empty() {
+            text::append(&mut self.text, piece);
+        } else if !follows_number && piece.trim_matches(SIGNS_BEFORE).is_empty() {
+            self.sign += piece;
+        }
     }
 
     /// `root` is what it was read from. If the page has cut the text short and has all of it in a tooltip, that is used.
