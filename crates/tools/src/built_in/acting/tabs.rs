@@ -77,7 +77,7 @@ pub struct SwitchTabArgs {
 impl Tool for SwitchTab {
     const SPEC: Spec = Spec {
         name: "switch_tab",
-        description: "Go to a tab by number, or by a title the user gave.",
+        description: "Go to a tab by number or a title the user gave.",
         in_ask: false,
         tier: Tier::Compact,
         effects: &[Effect::Read],
