@@ -80,8 +80,13 @@ impl RunLog {
     }
 
     async fn next_event(chat: &mut Chat) -> Result<Event> {
-        let event = wait::within(wait::TIMEOUT * 2, "the next event", chat.next_event()).await;
-        event.map_err(|error| error.context(format!("after {:?}", chat.events.last())))
+        let error = match wait::within(wait::TIMEOUT * 2, "the next event", chat.next_event()).await {
+            Ok(event) => return Ok(event),
+            Err(error) => error.context(format!("after {:?}", chat.events.last())),
+        };
+        // This tells a run that is stuck from a browser that no longer passes messages on.
+        let heartbeat = wait::within(wait::TIMEOUT, "the background", chat.catch_up()).await;
+        Err(error.context(format!("a heartbeat gave {heartbeat:?}")))
     }
 
     pub fn results(&self) -> Vec<ToolResult> {

@@ -29,6 +29,9 @@ pub trait Operator {
         Ok(())
     }
 
+    /// Asks the browser to draw a hidden tab for the next moments. It may not.
+    async fn ask_to_draw(&self, _tab: TabId) {}
+
     /// Sends inputs as trusted events, at points of the top frame. Returns `false` if the browser cannot, and then none
     /// was sent.
     async fn input(&self, tab: TabId, inputs: &[Input]) -> Result<bool, PageError>;

@@ -61,8 +61,10 @@ pub struct PageActivity {
     pub changed: bool,
     /// As [`crate::capture::CaptureReply::messages`]. They come here too, as the page may be left before a capture.
     pub messages: Vec<String>,
-    /// The browser is not drawing the page.
+    /// The page is not in front, so the browser draws it seldom or never.
     pub hidden: bool,
+    /// It is hidden, and has not been drawn since the last poll.
+    pub undrawn: bool,
     /// What the action would have opened in new tabs. Each is reported once.
     pub wanted_tabs: Vec<WantedTab>,
     /// The page tried to reach the window that opened it, and has none.

@@ -91,6 +91,11 @@ pub async fn activate(tab: TabId) -> Result<(), Error> {
     call::<IgnoredAny>("tabs.update", (tab, json!({ "active": true }))).await.map(drop)
 }
 
+/// Has a tab drawn for two seconds, as before the user switches to it. Firefox only.
+pub async fn warm_up(tab: TabId) -> Result<(), Error> {
+    call("tabs.warmup", (tab,)).await
+}
+
 pub async fn reload(tab: TabId) -> Result<(), Error> {
     call("tabs.reload", (tab,)).await
 }

@@ -95,7 +95,7 @@ async fn a_grid_that_fetches_its_rows_is_waited_for_and_a_failure_is_told(t: &mu
 async fn endless_scrolling_is_noticed_and_followed_to_the_limit(t: &mut Test) -> Result<()> {
     t.site.serve("/more", Response::text("yes"));
     let html = "<!doctype html><style>#tiles { display: grid; grid-template-columns: 1fr 1fr } .tile { height: 150px }</style>
-        <div id=tiles></div><p id=end>Loading…</p><script>
+        <div id=tiles></div><div id=end style=height:1px></div><script>
         let count = 0;
         const tile = at => `<div class=tile><h3><a href=/oar/${at}>Oar ${at}</a></h3><p class=price>${at}</p><button>Buy</button></div>`;
         const add = () => { for (const last = count + 20; count < last; count++) tiles.insertAdjacentHTML('beforeend', tile(count)) };
@@ -105,7 +105,11 @@ async fn endless_scrolling_is_noticed_and_followed_to_the_limit(t: &mut Test) ->
         let tab = t.page(html).await?;
         let mut model = t.drive(&tab, Mode::Act).await?;
         let result = model.ok("save_data", json!({ "format": "csv", "pages": pages })).await?;
-        assert_eq!(result.contains("More pages or loads follow"), is_partial, "{result}");
+        assert_eq!(
+            [result.contains("More pages or loads follow"), result.contains("PARTIAL")],
+            [is_partial; 2],
+            "{result}"
+        );
         let row = |at| format!("Oar {at},{at},{}", t.site.url(&format!("/oar/{at}")));
         let rows: Vec<_> = std::iter::once("title,price,url".to_owned()).chain((0..due).map(row)).collect();
         assert_eq!(csv_lines(t, "data.csv").await?, rows, "{result}");

@@ -157,7 +157,16 @@ async fn load_more_adds_each_row_once_and_like_rows_stay(t: &mut Test) -> Result
 async fn a_next_that_is_no_pagers_is_not_pressed(t: &mut Test) -> Result<()> {
     let elsewhere = Site::start()?;
     let send = "onclick=\"fetch('/order', { method: 'POST' })\"";
+    let rated = |attributes: &str| -> String {
+        (1..=5)
+            .map(|stars| format!("<button {send} {}>{stars}</button> ", if stars == 1 { attributes } else { "" }))
+            .collect()
+    };
     let cases = [
+        (rated("class=selected"), true),
+        (rated("disabled"), true),
+        (format!("<div class=star-rating>{}</div>", rated("class=active")), false),
+        ("<b>1</b> <a href=/order?stars=2>2</a> <a href=/order?stars=3>3</a>".to_owned(), false),
         ("<form method=post action=/order><button>Next</button></form>".to_owned(), false),
         ("<form action=/order><input name=street><button>Next</button></form>".to_owned(), false),
         (format!("<p>Step 2 of 3 <button {send}>Next</button>"), false),

@@ -41,6 +41,11 @@ async fn cells_hold_their_data_and_no_widgets(t: &mut Test) -> Result<()> {
              <td><label><input type=radio name=b>Month</label> <label><input type=radio name=b checked>Year</label>",
             "Job,Paid,Plan\nOil,checked,Month\nSand,,Year",
         ),
+        (
+            "<tr><th>Job<th>Due<tr><td><label><input type=checkbox checked> Oil</label><td>May
+             <tr><td><label><input type=checkbox> Sand</label><td>June",
+            "Job,Job checked,Due\nOil,checked,May\nSand,,June",
+        ),
     ];
     for (rows, due) in cases {
         let (result, saved) = save(t, &format!("<table>{rows}</table>"), json!({})).await?;
@@ -105,6 +110,13 @@ async fn cards_are_rows_and_columns_can_be_chosen(t: &mut Test) -> Result<()> {
     assert_contains(&result, r#"as "text", "title", "text 2", "price", "url""#);
     let (_, saved) = save(t, &html, json!({ "ref": "Mast", "columns": ["price as EUR", "url"] })).await?;
     assert_eq!(saved, "EUR,url\n9,/Oar\n9,/Mast\n9,/Keel");
+
+    for item in ["<li><label>BOX JOB</label>", "<li><div>BOX<label>JOB</label><button class=destroy></button></div>"] {
+        let to_do = |(job, state)| item.replace("JOB", job).replace("BOX", &format!("<input type=checkbox {state}>"));
+        let to_dos = [("Oil", ""), ("Sand", "checked"), ("Rig", "")].map(to_do).concat();
+        let (_, saved) = save(t, &format!("<ul>{to_dos}</ul>"), json!({})).await?;
+        assert_eq!(saved, "text,text checked\nOil,\nSand,checked\nRig,");
+    }
 
     let field = |name| format!("<div><label>{name} <input></label><div>Optional</div></div>");
     let form = ["From", "Group", "Since", "Until"].map(field).concat();

@@ -50,12 +50,8 @@ pub async fn attach(session: &Session, tab: TabId) -> bool {
             .state(|state| state.tab(tab).map(|tab| (tab.is_intercepted, tab.has_emulated_focus) = (intercepts, true)));
         Ok(json!({}))
     };
-    let enable = futures::future::try_join3(
-        intercept,
-        debugger::command(tab, "Page.enable", json!({})),
-        // The page then draws, and takes the focus, as if its tab were in front.
-        debugger::command(tab, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
-    );
+    let enable =
+        futures::future::try_join3(intercept, debugger::command(tab, "Page.enable", json!({})), emulate_focus(tab));
     if let Some(Err(_)) = timeout(ATTACH_TIMEOUT_MS, enable).await {
         set_attached(session, tab, false);
         downloads::forget(tab);
@@ -69,6 +65,28 @@ pub async fn attach(session: &Session, tab: TabId) -> bool {
         let _ = futures::join!(holding::update_rules(session), timeout(RESIZE_TIMEOUT_MS, wait_for_resize(tab)));
     }
     is_attached(session, tab)
+}
+
+/// The page then draws, and takes the focus, as if its tab were in front.
+async fn emulate_focus(tab: TabId) -> Result<Value, webext::Error> {
+    debugger::command(tab, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true })).await
+}
+
+/// Attaches the debugger to a tab that is only looked at. It pauses no requests there.
+pub async fn attach_to_draw(session: &Session, tab: TabId) {
+    if is_attached(session, tab) || session.state(|state| state.debugger_declined) {
+        return;
+    }
+    if debugger::attach(tab).await.is_err() {
+        return;
+    }
+    // The run may have released the tab meanwhile.
+    if session.state(|state| state.tab(tab).is_none_or(|tab| tab.kind.is_none())) {
+        return detach_now(tab).await;
+    }
+    set_attached(session, tab, true);
+    // The caller learns from the page whether this has worked.
+    timeout(ATTACH_TIMEOUT_MS, emulate_focus(tab)).await;
 }
 
 /// The debugger stays for as long as a download that it is copying arrives.

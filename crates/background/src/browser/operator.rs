@@ -38,6 +38,14 @@ impl Operator for Session {
         content_script::inject_editor_hooks(self, tab, frame).await
     }
 
+    async fn ask_to_draw(&self, tab: TabId) {
+        if webext::debugger::exists() {
+            return cdp::attach_to_draw(self, tab).await;
+        }
+        // This fails only if the tab has closed, which the next request to it reports.
+        tabs::warm_up(tab).await.ok();
+    }
+
     async fn input(&self, tab: TabId, inputs: &[Input]) -> Result<bool, PageError> {
         cdp::send_input(self, tab, inputs).await
     }

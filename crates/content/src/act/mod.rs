@@ -6,6 +6,7 @@ pub mod click_guard;
 mod dialogs;
 pub mod downloads;
 mod drag;
+mod drawing;
 mod dropdown;
 mod editing;
 pub mod field;

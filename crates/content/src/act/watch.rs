@@ -1,6 +1,6 @@
 //! Watches what follows from an action, to tell when the page has settled.
 
-use super::{changes, dialogs, downloads, hover, mouse, page_hooks, upload};
+use super::{changes, dialogs, downloads, drawing, hover, mouse, page_hooks, upload};
 use crate::js::{self, Listener, Phase};
 use crate::{document, page_hide, tree};
 use protocol::act::{PageActivity, PollActivity, TabSource, WantedTab, WatchAction};
@@ -164,6 +164,7 @@ pub fn poll(_: PollActivity) -> Result<PageActivity, ContentError> {
         messages: crate::capture::messages::take(),
         changed: changes::take_has_changed(),
         hidden: document.hidden(),
+        undrawn: document.hidden() && !drawing::take_was_drawn(),
         has_unread_styles: hover::has_unread_sheet(),
         ..seen
     })

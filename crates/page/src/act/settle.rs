@@ -211,6 +211,7 @@ impl Action<'_> {
             self.page.note_messages(&page_activity.messages);
             self.page_requests.changed |= page_activity.changed;
             self.page_requests.hidden = page_activity.hidden;
+            self.page_requests.undrawn = page_activity.undrawn;
             self.page_requests.wanted_file |= page_activity.wanted_file;
             self.page_requests.wanted_print |= page_activity.wanted_print;
             self.page_requests.missed_opener |= page_activity.missed_opener;

@@ -178,7 +178,7 @@ impl Content {
     }
 }
 
-fn is_checked(toggle: Node) -> bool {
+pub(super) fn is_checked(toggle: Node) -> bool {
     toggle.has(Flags::CHECKED) || toggle.is(Attribute::AriaChecked, "true")
 }
 

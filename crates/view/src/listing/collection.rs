@@ -2,7 +2,7 @@
 //!
 //! A row is known by its number or its position, never by its text alone, as two rows may well say the same.
 
-use super::{Cell, Column, Heading, Listing, Row, columns, hash_rows};
+use super::{Heading, Listing, Row, columns, hash_rows};
 use protocol::documents::Table;
 use protocol::tables::Gap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -214,7 +214,6 @@ impl Collection {
         // A footer that differs from page to page sums up its own page only.
         let footers: BTreeSet<_> = sheets.iter().map(|sheet| hash_rows(&sheet.footer)).collect();
         let mut gaps = Vec::from_iter(has_moved_rows(&sheets).then_some(Gap::Reordered));
-        put_states_for_labels(&mut sheets);
         if sheets.iter().flat_map(|sheet| &sheet.rows).any(|row| row.is_loading) {
             gaps.push(Gap::NotDrawn);
         }
@@ -254,23 +253,6 @@ fn has_moved_rows(sheets: &[Sheet]) -> bool {
         earlier.extend(own);
     }
     has_moved
-}
-
-/// Where a column's checkboxes all have one label, such as "Paid", their states are the data. Labels that differ stay.
-fn put_states_for_labels(sheets: &mut [Sheet]) {
-    let mut columns: BTreeMap<u32, Vec<&mut Cell>> = BTreeMap::new();
-    for cell in sheets.iter_mut().flat_map(|sheet| &mut sheet.rows).flat_map(|row| &mut row.cells) {
-        if let (Column::At(column), Some(_)) = (&cell.column, cell.checked) {
-            columns.entry(*column).or_default().push(cell);
-        }
-    }
-    for cells in columns.into_values() {
-        let has_one_label = cells.len() > 1 && cells.windows(2).all(|pair| matches!(pair, [a, b] if a.text == b.text));
-        for cell in cells.into_iter().filter(|_| has_one_label) {
-            cell.text = if cell.checked == Some(true) { "checked" } else { "" }.to_owned();
-            cell.is_checkbox = true;
-        }
-    }
 }
 
 /// Drops the rows with which a page begins if the page before ends or begins with them: a row was added meanwhile, or is

@@ -99,6 +99,27 @@ impl Columns {
 }
 
 impl Known {
+    /// Takes in the states of the checkboxes that stand beside its texts. Where those all have one label, such as "Paid",
+    /// the states replace it. Where the labels differ, as to-dos do, the states are the column that is returned.
+    fn part_from_states(&mut self) -> Option<Self> {
+        let with_box = || self.cells.iter().filter(|(_, cell)| cell.checked.is_some());
+        let (_, first) = with_box().next()?;
+        let has_one_label = with_box().count() > 1 && with_box().all(|(_, cell)| cell.text == first.text);
+        let state = |cell: &Cell| {
+            let text = if cell.checked? { "checked" } else { "" }.to_owned();
+            Some(Cell { text, is_checkbox: true, ..Cell::default() })
+        };
+        if has_one_label {
+            self.cells.iter_mut().for_each(|(_, cell)| state(cell).into_iter().for_each(|state| *cell = state));
+            return None;
+        }
+        let name = if self.heading.name.is_empty() { String::new() } else { format!("{} checked", self.heading.name) };
+        let cells: Vec<_> = self.cells.iter().filter_map(|(row, cell)| Some((*row, state(cell)?))).collect();
+        // Boxes of which none is ticked may only select rows.
+        let is_any_ticked = cells.iter().any(|(_, cell)| !cell.text.is_empty());
+        is_any_ticked.then(|| Self { heading: Heading { name, ..Heading::default() }, cells, ..Self::default() })
+    }
+
     /// Whether it holds only the boxes that select rows, icons or nothing.
     fn is_noise(&self, has_header: bool) -> bool {
         let mut texts = self.cells.iter().map(|(_, cell)| if cell.is_checkbox { "" } else { cell.text.as_str() });
@@ -141,7 +162,11 @@ pub(super) fn line_up(sheets: Vec<Sheet>) -> LinedUp {
         }
     }
     let has_header = columns.all.iter().any(|column| !column.heading.name.is_empty());
-    let mut kept: Vec<_> = columns.order.iter().map(|index| std::mem::take(&mut columns.all[*index])).collect();
+    let mut kept = Vec::new();
+    for mut column in columns.order.iter().map(|index| std::mem::take(&mut columns.all[*index])) {
+        let states = column.part_from_states();
+        kept.extend(std::iter::once(column).chain(states));
+    }
     kept.retain(|column| !column.is_noise(has_header));
     let header = if has_header { names(&kept, is_cards) } else { Vec::new() };
     let (width, shortened) = (kept.len(), kept.iter().map(Known::shortened_cells).sum());

@@ -28,6 +28,8 @@ const LOAD_MORE: &str = "load more|charger plus|mehr laden|weitere laden|cargar 
 const ARROWS: [&str; 8] = ["›", ">", "→", "❯", "⟩", "▶", "»", ">>"];
 /// How many of those come before `»`.
 const SINGLE_ARROWS: usize = 6;
+/// In a class, a label or an address, these mark numbers to choose among.
+const CHOICES: &str = "rate|rating|ratings|star|stars|vote|score|nps|likert|quantity";
 
 #[derive(Clone, Debug, Default)]
 pub struct Pager {
@@ -56,6 +58,8 @@ pub struct PagerControl {
     pub is_for_pages: bool,
     /// The markup around it says that it is a wizard's or a carousel's.
     pub is_for_steps: bool,
+    /// It is a number that nothing but its marked neighbour shows to be a page's. A rating or a size looks the same.
+    pub may_be_a_choice: bool,
 }
 
 fn is_control(node: Node) -> bool {
@@ -100,6 +104,18 @@ fn begins_with_one_of(names: &str, words: &str) -> bool {
     names.split('|').any(|name| words.starts_with(name))
 }
 
+/// Whether its markup says that a numbered control gives a rating or the like.
+fn is_a_choice(control: Node) -> bool {
+    let names_one = |text: &str| words_of(text).split(' ').any(|word| is_among(CHOICES, word));
+    // A pager's link may repeat the list's own filter, such as `sort=rating`, but not with its number as the value.
+    let (address, number) = (control.attribute(Attribute::Address).unwrap_or_default(), name::visible_text(control));
+    let before_number = address.strip_suffix(&number).unwrap_or_default().trim_end_matches(['=', '/']);
+    let is_marked = |it: Node| scan::classes(it).chain(it.attribute(Attribute::AriaLabel)).any(names_one);
+    !is_in_pager(control)
+        && (scan::self_and_ancestors(control).take(3).any(is_marked)
+            || before_number.rsplit(['?', '&', '/']).next().is_some_and(names_one))
+}
+
 impl PagerControl {
     fn of(node: Node, is_for_pages: bool) -> Self {
         let for_steps = ["wizard", "stepper", "carousel", "swiper", "slick", "datepicker", "calendar"];
@@ -110,6 +126,7 @@ impl PagerControl {
             address: node.attribute(Attribute::Address).unwrap_or_default().to_owned(),
             is_for_pages: is_for_pages || is_in_pager(node),
             is_for_steps: scan::self_and_ancestors(node).take(6).any(|it| has_class_with(it, &for_steps)),
+            may_be_a_choice: false,
         }
     }
 }
@@ -210,7 +227,8 @@ impl Pager {
                     .filter(|it| control.is_some() || it.text_bytes() == token.node.text_bytes());
                 let is_marked =
                     holder.is_some_and(|it| is_marked_as_current(it) || (control.is_some() && is_disabled(it)));
-                token.number().filter(|_| is_bare).map(|number| (number, control.filter(|_| !is_marked), is_marked))
+                let number = token.number().filter(|_| is_bare && !control.is_some_and(is_a_choice));
+                number.map(|number| (number, control.filter(|_| !is_marked), is_marked))
             })
             .collect();
         let control_for = |at: Option<usize>, wanted: Option<usize>| match numbers.get(at?)? {
@@ -227,11 +245,21 @@ impl Pager {
         });
         match present.min_by_key(|(is_marked, ..)| !is_marked) {
             Some((_, number, before, after)) => {
+                let is_named_pager = !onward.is_empty() || self.back.is_some();
+                let following = after.map(|it| {
+                    let control = PagerControl::of(it, true);
+                    let is_link = control.address.starts_with("http") && !control.address.ends_with('#');
+                    let says_page = control.name.to_lowercase().contains("pag");
+                    PagerControl {
+                        may_be_a_choice: !(is_named_pager || is_link || says_page || is_in_pager(it)),
+                        ..control
+                    }
+                });
                 self.page = Some(number);
                 self.back = before.map(|it| PagerControl::of(it, true));
                 self.is_at_end = after.is_none();
                 onward.retain(|(by, control)| after.is_some() || leads_past(number, *by, control));
-                onward.extend(after.map(|it| (Onward::Number, PagerControl::of(it, true))));
+                onward.extend(following.map(|it| (Onward::Number, it)));
             }
             None => {
                 let numbered = numbers.iter().flatten().filter_map(|(number, control, _)| Some((*number, (*control)?)));

@@ -74,17 +74,21 @@ impl Collector<'_, '_> {
         !self.now.listing.stated.is_a_step && self.now.listing.stated.has_earlier().unwrap_or_else(by_pager)
     }
 
+    /// Whether the page counts rows that follow those gathered.
+    fn lacks_rows(&self) -> bool {
+        let stated = &self.now.listing.stated;
+        stated.has_more().unwrap_or(stated.total > Some(self.collection.row_count()))
+    }
+
     /// What may lead to the following rows, likeliest first.
     fn candidates(&self) -> Vec<PagerControl> {
         let pager = &self.now.listing.pager;
         // Where no number is marked, the first page that was read is taken for page 1.
         let next = self.page_number().unwrap_or(self.pages) + 1;
-        let stated = &self.now.listing.stated;
-        let lacks_rows = stated.has_more().unwrap_or(stated.total > Some(self.collection.row_count()));
         let is_among_pages = |control: &PagerControl| {
             let has_neighbour = pager.numbers.iter().any(|(number, _)| number.abs_diff(next) == 1);
             // Numbered buttons may as well be a rating's.
-            let may_turn = if control.address.is_empty() { lacks_rows } else { !control.address.contains('#') };
+            let may_turn = if control.address.is_empty() { self.lacks_rows() } else { !control.address.contains('#') };
             has_neighbour && (control.is_for_pages || may_turn)
         };
         let numbered = pager.numbers.iter().filter(|(number, control)| *number == next && is_among_pages(control));
@@ -114,6 +118,11 @@ impl Collector<'_, '_> {
         let objection = match () {
             () if (control.is_for_steps || now.listing.stated.is_a_step) && !control.is_for_pages => {
                 return Ok(Onward::Unrelated(format!("{name} leads to another step, so it was not pressed.")));
+            }
+            () if control.may_be_a_choice && !self.lacks_rows() => {
+                format!(
+                    "{name} may be a rating or a size, so it was not pressed. If it is a page, click it and save with more."
+                )
             }
             () if leaves => format!("{name} leads to another site, so it was not followed."),
             () if Impact::of_step(&step) != Impact::Harmless || (!is_for_pages && submits_a_form(&step)) => {
@@ -284,7 +293,9 @@ impl Collector<'_, '_> {
         let (pane, end) = (self.now.listing.pane.clone(), self.now.listing.drawn().end);
         let below = pane.max_y.saturating_add(pane.height).saturating_sub(end);
         let has_all = self.now.listing.stated.total == Some(self.collection.row_count());
-        if !self.limits.tries_the_end || has_all || pane.max_y == 0 || below / MAX_SCREENS_BELOW > pane.height {
+        // A listing that does not fill its pane has its end in view, which a hidden page has yet to learn.
+        let is_short = pane.max_y == 0 && !self.now.listing.pager.has_loader && !self.now.listing.identity.is_cards;
+        if !self.limits.tries_the_end || has_all || is_short || below / MAX_SCREENS_BELOW > pane.height {
             return Ok(false);
         }
         self.check_limits()?;
@@ -297,9 +308,11 @@ impl Collector<'_, '_> {
         // A page acts when its end comes into view. If no frame was drawn since the last load, it thinks that it still is.
         let away = pane.max_y.saturating_sub(pane.height.saturating_mul(2)).max(0);
         stops.extend([away, i32::MAX].into_iter().filter(|_| is_due));
+        let mut is_drawn = true;
         for (stop, stops_left) in stops.iter().copied().zip((0..stops.len()).rev()) {
             let y = self.scroll_until_noticed(pane.node, ScrollMotion::DownTo(stop)).await?.at.1;
-            let patience_ms = if is_due && stops_left <= usize::from(self.is_hidden) { PATIENCE_MS } else { 0 };
+            is_drawn = is_drawn && self.draw().await?;
+            let patience_ms = if is_due && stops_left == 0 { PATIENCE_MS } else { 0 };
             let deadline = self.pause(0).await?.now_ms + patience_ms;
             // The longer waits are needed only to be sure that no more rows come.
             for wait_limits in std::iter::once(FOR_ROWS).chain(std::iter::repeat(UNHURRIED)) {
@@ -315,16 +328,15 @@ impl Collector<'_, '_> {
         if is_due && let Some(reason) = self.take_failure().await? {
             return Err(self.next_not_read(reason));
         }
-        // A page that watches for its end to come into view may never be told so in a tab that is not drawn.
-        let may_have_more =
-            is_due || (self.limits.pages > 1 && self.now.listing.identity.is_cards && !self.has_pressed);
-        self.gaps.extend((self.is_hidden && may_have_more).then_some(Gap::InBackground));
+        // A page that watches for its end to come into view is never told so in a tab that is not drawn.
+        self.gaps.extend((!is_drawn && (is_due || !self.has_pressed)).then_some(Gap::InBackground));
         Ok(false)
     }
 
     /// Whether the listing has grown since its pane was as `before`, and then scrolled to `y`.
     async fn has_loaded_more(&mut self, before: &Pane, y: i32) -> Result<bool, Halt> {
-        if self.scroll(before.node, ScrollMotion::DownTo(y)).await?.furthest.1 == before.max_y || !self.look().await? {
+        let furthest = self.scroll(before.node, ScrollMotion::DownTo(y)).await?.furthest.1;
+        if (furthest == before.max_y && furthest > 0) || !self.look().await? {
             return Ok(false);
         }
         let listing = &self.now.listing;

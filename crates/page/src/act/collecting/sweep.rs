@@ -3,7 +3,7 @@
 use super::{Collector, Halt};
 use crate::act::WaitLimits;
 use crate::act::settle::SettleOutcome;
-use crate::error::ActionError;
+use crate::error::{ActionError, operator};
 use protocol::act::{Scroll, ScrollMotion, ScrollOutcome};
 use protocol::ids::NodeId;
 use protocol::page::NodeAddress;
@@ -28,6 +28,8 @@ pub(super) struct Pulse {
     pub awaits_an_answer: bool,
     /// Its DOM has changed, or the browser has told it of a scroll, since it was last asked.
     pub has_changed: bool,
+    /// It is in front, or has been drawn all the same since it was last asked.
+    pub was_drawn: bool,
 }
 
 impl Collector<'_, '_> {
@@ -56,9 +58,26 @@ impl Collector<'_, '_> {
                 ended_requests: activity.ended,
                 awaits_an_answer: !activity.requests.is_empty(),
                 has_changed: action.page_requests.changed,
+                was_drawn: !action.page_requests.undrawn,
             })
         })
         .await
+    }
+
+    /// Waits for a frame to be drawn, and asks for one in a hidden tab. Returns whether it came.
+    pub(super) async fn draw(&mut self) -> Result<bool, ActionError> {
+        let deadline = self.pause(0).await?.now_ms + PATIENCE_MS;
+        if !self.is_hidden {
+            return Ok(true);
+        }
+        let (tab, browser) = (self.page.tab(), self.page.browser());
+        operator(&*browser)?.ask_to_draw(tab).await;
+        loop {
+            let pulse = self.pause(QUICK_LOOK_MS).await?;
+            if pulse.was_drawn || pulse.now_ms >= deadline {
+                return Ok(pulse.was_drawn);
+            }
+        }
     }
 
     async fn settle_and_look(&mut self) -> Result<(), Halt> {
