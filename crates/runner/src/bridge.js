@@ -9,19 +9,12 @@ globalThis.outriggerRelay = async (url) => {
   const outbox = [];
   let sending = false;
 
-  /**
-   * One dropped connection must not end the relay, as the runner would then wait for good.
-   * @param {string} address
-   * @param {RequestInit} options
-   */
-  const request = (address, options) => fetch(address, options).catch(() => fetch(address, options));
-
   /** One request at a time keeps the messages in order. @param {object} message */
   async function send(message) {
     outbox.push(message);
     if (sending || url === null) return;
     sending = true;
-    while (outbox.length) await request(url, { method: "POST", body: JSON.stringify(outbox.splice(0)) });
+    while (outbox.length) await fetch(url, { method: "POST", body: JSON.stringify(outbox.splice(0)) });
     sending = false;
   }
 
@@ -84,5 +77,5 @@ globalThis.outriggerRelay = async (url) => {
     return JSON.stringify(outbox.splice(0));
   };
   if (url === null) return;
-  for (;;) (await (await request(url, { cache: "no-store" })).json()).forEach(execute);
+  for (;;) (await (await fetch(url, { cache: "no-store" })).json()).forEach(execute);
 };

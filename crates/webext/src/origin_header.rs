@@ -4,6 +4,7 @@
 //! protection.
 
 use crate::api::{Error, Listener, namespace, property, to_js};
+use crate::outgoing::NO_TAB;
 use js_sys::{Array, Object, Reflect};
 use serde_json::json;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -49,7 +50,9 @@ fn listen(prefix: String, own_url: String) -> Result<Listener, Error> {
     // Firefox's patterns cannot name a port, so the callback checks it.
     let server = prefix.trim_end_matches('/');
     let host = server.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(server, |(host, _)| host);
-    let filter = to_js(&json!({ "urls": [format!("{host}/*")], "types": ["xmlhttprequest"] }))?;
+    // No tab's requests may come here: they would wait with any that is held for the user at that moment.
+    let filter = json!({ "urls": [format!("{host}/*")], "types": ["xmlhttprequest"], "tabId": NO_TAB });
+    let filter = to_js(&filter)?;
     let options = to_js(&["blocking", "requestHeaders"])?;
     Listener::on(property(&namespace(), "webRequest.onBeforeSendHeaders"), &[filter, options], move |details, _, _| {
         let starts =

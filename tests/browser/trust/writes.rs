@@ -54,6 +54,23 @@ async fn a_held_request_arrives_as_it_was_made_and_the_users_tabs_never_wait(t: 
     Ok(())
 }
 
+/// Firefox hands an extension its requests in batches, and a whole batch waits for one that is held.
+async fn a_request_that_begins_with_a_held_one_does_not_wait_for_it(t: &mut Test) -> Result<()> {
+    t.site.serve("/poll", Response::text("yes"));
+    let polling = "<script>var polls = Array(60).fill(0);
+        polls.forEach(async (_, at) => { for (;;) { await fetch(`/poll?${at}`, { cache: 'no-store' }); polls[at]++ } })</script>";
+    t.site.page("/polling", polling);
+    // On the model's host, whose requests the extension listens for.
+    let own = t.open(&t.site.ip_url("/polling")).await?;
+    let (mut chat, held) = until_held(t, &t.page(page(DELETES)).await?).await?;
+    own.eval("polls.fill(0)").await?;
+    own.wait_for("polls.every(count => count > 1)").await?;
+    chat.answer(held.seq, CardAnswer::Approval(Decision::Deny)).await?;
+    RunLog::finish(&mut chat, Decision::Deny).await?;
+    assert_eq!(writes(&t.site), [""; 0]);
+    Ok(())
+}
+
 async fn a_denied_form_leaves_its_page_as_it_was(t: &mut Test) -> Result<()> {
     let html = "<form id=f method=post action=/files/delete><input aria-label=Note></form><button onclick=f.submit()>Go</button>";
     let tab = t.page(page(html)).await?;
@@ -190,6 +207,7 @@ in_both!(
     a_service_workers_request_is_held,
     a_message_that_leaves_by_no_request_is_asked_about_before_the_click,
 );
+in_firefox!(a_request_that_begins_with_a_held_one_does_not_wait_for_it);
 in_both!(fresh(with_popups()): a_form_that_posts_into_a_new_tab_needs_a_yes);
 in_chrome!(losing_the_debugger_sends_no_held_request);
 in_chrome!(fresh(with_other_extension()): with_no_debugger_a_write_is_blocked_and_then_asked_about_first);
