@@ -30,6 +30,8 @@ pub struct FieldText {
     pub elements: Vec<TextElement>,
     /// It is or holds a password or a card's number.
     pub is_secret: bool,
+    /// It is one block of a block editor.
+    pub is_block: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -95,6 +95,22 @@ async fn rich(t: &Test, editor: &str) -> Result<()> {
         e.call("edit_text", json!({ "find": "say now.", "replace": section, "markdown": true })).await?;
         e.holds(&edited.replace("say now.", &section.replace("\n\n", "\n"))).await?;
 
+        // A line that is added to a list is an item of it, as is a list that is written there.
+        e.replace("Boats pay", "Boats pay\nDogs <swim>\nCats stay").await?;
+        let item = "Cats stay\n- Owls **fly**";
+        e.call("edit_text", json!({ "find": "Cats stay", "replace": item, "markdown": true })).await?;
+        e.replace("Boats pay", "Ships wait\nBoats pay").await?;
+        let items = "\n- Ships wait\n- Boats pay\n- Dogs \\<swim>\n- Cats stay\n- Owls **fly**\n- **Guests** pay less";
+        has(&e.call("get_accessibility_tree", json!({})).await?.replace("\n\n", "\n"), items);
+
+        let rules = "pay less\n\n## Rules\n\nBe **kind**.";
+        e.call("edit_text", json!({ "find": "pay less", "replace": rules, "markdown": true })).await?;
+        e.call("edit_text", json!({ "find": "Rules", "replace": "Rules\n\n- Slow down", "markdown": true })).await?;
+        e.call("edit_text", json!({ "find": "Rules", "replace": "So **far**.\n\nRules", "markdown": true })).await?;
+        e.replace("Rules", "Rules\nFor all:").await?;
+        let end = "- **Guests** pay less\n\nSo **far**.\n\n## Rules\n\nFor all:\n\n- Slow down\n\nBe **kind**.";
+        has(&e.call("get_accessibility_tree", json!({})).await?, end);
+
         let notice = "Read **this** first.\n\nThe fee";
         e.call("edit_text", json!({ "find": "The fee", "replace": notice, "markdown": true })).await?;
         // The passage is quoted as it was read.
@@ -106,7 +122,7 @@ async fn rich(t: &Test, editor: &str) -> Result<()> {
 
         let list = "## Bring\n\n- A **dry** coat\n- The [chart](https://example.org/chart)";
         let result = e.call("set_field", json!({ "value": list, "markdown": true })).await?;
-        has(&result, "their formatting: 2 headings, 2 list items, 2 links, 3 bold passages");
+        has(&result, "their formatting: 3 headings, 7 list items, 2 links, 6 bold passages");
         e.holds(&list.replace("\n\n", "\n")).await?;
 
         e.call("set_field", json!({ "value": "Hello 世界 👋\n<b>two</b>" })).await?;

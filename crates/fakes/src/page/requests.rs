@@ -52,7 +52,7 @@ impl Page {
             Request::AssignField(it) => reply(it, |it| self.assign(it)),
             Request::ReadText(it) => reply(it, |it| {
                 let field = fields::inspect(document, document.connected(it.0)?);
-                Ok(FieldText { text: field.value, elements: Vec::new(), is_secret: field.is_secret })
+                Ok(FieldText { text: field.value, is_secret: field.is_secret, ..FieldText::default() })
             }),
             // There is no caret, so only all of a text can be selected.
             Request::EditText(it) => reply(it, |it| {

@@ -2,10 +2,12 @@
 //!
 //! The acting tools are thin: each is one call of [`perform`] with a few of the steps that [`Action`] offers.
 
+mod blocks;
 pub mod collecting;
 mod field;
 mod happenings;
 pub mod keys;
+mod lines;
 mod new_tabs;
 mod passages;
 mod pointer;

@@ -5,7 +5,6 @@ use super::target::Control;
 use super::writing::{self, Editor, Markup, with_plain_line_breaks};
 use crate::error::ActionError;
 use crate::text::{Change, Formatted, HeldText, Miss, Passage, apply, count_formats, missing_formats};
-use host::PageError;
 use protocol::act::{AssignField, Field, PointerPurpose};
 use protocol::text::{EditText, TextKind};
 use std::ops::Range;
@@ -162,15 +161,10 @@ impl Action<'_> {
     async fn type_over(&mut self, editor: &Editor<'_>, old: &HeldText, change: &Change) -> Result<(), ActionError> {
         let Range { start, end } = change.bytes;
         let middle = old.text.ceil_char_boundary(start + 1);
-        if editor.field.text_kind == Some(TextKind::Rich) && change.text.bytes().all(|byte| byte == b'\n') {
-            // Not every editor takes a paste of mere line breaks in the place of a selection.
-            if start < end {
-                self.write(editor, "").await?;
-                self.settle().await;
-            }
-            return if change.text.is_empty() { Ok(()) } else { self.write_lines(editor, &change.text).await };
+        if editor.field.text_kind == Some(TextKind::Rich) && change.text.contains('\n') {
+            return self.put_lines(editor, change).await;
         }
-        if middle >= end || change.text.contains('\n') || !old.is_at_end_of_link(&change.bytes) {
+        if middle >= end || change.text.is_empty() || !old.is_at_end_of_link(&change.bytes) {
             return self.write(editor, &change.text).await;
         }
         let added = change.text.len();
@@ -209,55 +203,6 @@ impl Action<'_> {
             self.paste(editor, &text, Some(&formatted.html)).await?;
         }
         Ok((Change { bytes, text }, formatted))
-    }
-
-    /// Puts them on lines of their own, in the place of the selection, which is these bytes.
-    async fn paste_blocks(
-        &mut self,
-        editor: &Editor<'_>,
-        old: &HeldText,
-        bytes: &Range<usize>,
-        blocks: &Formatted,
-    ) -> Result<(), ActionError> {
-        let html = if blocks.has_blocks { blocks.html.clone() } else { format!("<p>{}</p>", blocks.html) };
-        let (before, after) = (&old.text[..bytes.start], &old.text[bytes.end..]);
-        let [follows_words, precedes_words] =
-            [before.rsplit('\n').next(), after.lines().next()].map(|line| !line.unwrap_or_default().trim().is_empty());
-        // An editor joins the first and the last pasted block to the words around them, so it is given empty ones.
-        let [first, last] = [follows_words, precedes_words].map(|joins| if joins { "<p></p>" } else { "" });
-        self.paste(editor, &blocks.text, Some(&format!("{first}{html}{last}"))).await?;
-        self.settle().await;
-
-        // Draft.js drops those. The lines are then parted first, and the blocks are pasted again between them.
-        let pasted = match self.text_in(editor).await {
-            // A block editor has replaced the field.
-            Err(ActionError::Page(PageError::Stale)) => return Ok(()),
-            pasted => pasted?,
-        };
-        if (follows_words || precedes_words)
-            && !blocks.text.is_empty()
-            && pasted.text == [before, &blocks.text, after].concat()
-        {
-            self.select(editor, &pasted, &(bytes.start..bytes.start + blocks.text.len())).await?;
-            self.write(editor, &"\n".repeat(usize::from(follows_words) + usize::from(precedes_words))).await?;
-            self.settle().await;
-            if precedes_words {
-                self.press_named(&editor.keyboard, "ArrowLeft").await?;
-                self.settle().await;
-            }
-            return self.paste(editor, &blocks.text, Some(&html)).await.map(drop);
-        }
-
-        // Others join nothing, and keep the empty blocks. Delete at the end of the line before removes one.
-        let kept_last =
-            pasted.text.strip_suffix(after).and_then(|rest| rest.strip_suffix("\n\n")).filter(|_| precedes_words);
-        let kept_first = follows_words && pasted.text.strip_prefix(before).is_some_and(|rest| rest.starts_with("\n\n"));
-        for line_end in [kept_last.map(str::len), kept_first.then_some(before.len())].into_iter().flatten() {
-            self.select(editor, &pasted, &(line_end..line_end)).await?;
-            self.press_named(&editor.keyboard, "Delete").await?;
-            self.settle().await;
-        }
-        Ok(())
     }
 }
 

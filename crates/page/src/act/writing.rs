@@ -36,7 +36,7 @@ pub(super) struct Editor<'a> {
 }
 
 impl Editor<'_> {
-    fn kind(&self) -> TextKind {
+    pub fn kind(&self) -> TextKind {
         self.field.text_kind.unwrap_or(TextKind::SingleLine)
     }
 }
@@ -168,26 +168,6 @@ impl Action<'_> {
             "" => self.press_named(&editor.keyboard, "Backspace").await,
             _ => self.insert(&editor.keyboard, text).await,
         }
-    }
-
-    /// As [`Self::write`], for typing that goes on afterwards: line breaks at the end leave the caret on a new line.
-    pub(super) async fn write_lines(&mut self, editor: &Editor<'_>, text: &str) -> Result<(), ActionError> {
-        let (lines, breaks) = text.split_at(text.trim_end_matches('\n').len());
-        if editor.kind() != TextKind::Rich || breaks.is_empty() {
-            return self.write(editor, text).await;
-        }
-        if !lines.is_empty() {
-            self.write(editor, lines).await?;
-            self.settle().await;
-        }
-        let before = self.text_in(editor).await?.text;
-        self.write(editor, breaks).await?;
-        self.settle().await;
-        // Some editors drop a paste that has no words, unless it has paragraphs.
-        if self.text_in(editor).await?.text == before {
-            self.paste(editor, breaks, Some(&"<p></p>".repeat(breaks.len() + 1))).await?;
-        }
-        Ok(())
     }
 
     /// Replaces all of a rich or a code editor's text.

@@ -87,13 +87,15 @@ struct Element {
 pub struct HeldText {
     pub text: String,
     pub is_secret: bool,
+    /// It is one block of a block editor.
+    pub is_block: bool,
     elements: Vec<Element>,
     /// The text with its secrets blanked, if it has any.
     blanked: Option<String>,
 }
 
 impl From<FieldText> for HeldText {
-    fn from(FieldText { text, elements, is_secret }: FieldText) -> Self {
+    fn from(FieldText { text, elements, is_secret, is_block }: FieldText) -> Self {
         let mut starts = Vec::new();
         if !elements.is_empty() {
             starts.extend(text.char_indices().flat_map(|(at, it)| std::iter::repeat_n(at, it.len_utf16())));
@@ -103,7 +105,7 @@ impl From<FieldText> for HeldText {
             let bytes = byte(element.start)..byte(element.end.max(element.start));
             Element { tag: element.tag, bytes, address: element.address }
         });
-        Self { elements: elements.collect(), text, is_secret, blanked: None }
+        Self { elements: elements.collect(), text, is_secret, is_block, blanked: None }
     }
 }
 
@@ -142,6 +144,38 @@ impl HeldText {
         self.elements.iter().filter(|element| element.tag == "a").any(|Element { bytes: link, .. }| {
             link.start <= bytes.start && bytes.end <= link.end && (link.start == bytes.start || link.end == bytes.end)
         })
+    }
+
+    /// Whether their line has words before these bytes, and after them.
+    pub fn words_around(&self, bytes: &Range<usize>) -> [bool; 2] {
+        let (before, after) = (&self.text[..bytes.start], &self.text[bytes.end..]);
+        [before.rsplit('\n').next(), after.lines().next()].map(|line| !line.unwrap_or_default().trim().is_empty())
+    }
+
+    /// What has taken the place of these bytes of `old`, if the rest is unchanged.
+    pub fn between(&self, old: &Self, bytes: &Range<usize>) -> Option<Range<usize>> {
+        let new = self.text.strip_prefix(&old.text[..bytes.start])?.strip_suffix(&old.text[bytes.end..])?;
+        Some(bytes.start..bytes.start + new.len())
+    }
+
+    /// The tags of the elements of these kinds that hold an offset, the outermost first.
+    fn tags_at(&self, offset: usize, kinds: &[Format]) -> impl Iterator<Item = &str> {
+        // A block's bytes end with its last line break, or just before it.
+        let holds = move |Element { bytes, .. }: &Element| {
+            bytes.contains(&offset) || (offset == bytes.end && !self.text[bytes.clone()].ends_with('\n'))
+        };
+        let is_wanted = |element: &Element| Format::of(&element.tag).is_some_and(|format| kinds.contains(&format));
+        self.elements.iter().filter(move |it| is_wanted(it) && holds(it)).map(|it| &*it.tag)
+    }
+
+    /// `ul` or `ol` for each list that holds an offset, the outermost first.
+    pub fn lists_at(&self, offset: usize) -> impl Iterator<Item = &str> {
+        self.tags_at(offset, &[Format::Item])
+    }
+
+    /// The tag of the heading or the list that an offset is in.
+    pub fn block_at(&self, offset: usize) -> Option<&str> {
+        self.tags_at(offset, &[Format::Item, Format::Heading]).last()
     }
 
     /// The formatted elements. Editors nest two of a kind, and keep empty ones to hold the caret.

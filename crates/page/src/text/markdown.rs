@@ -42,6 +42,16 @@ impl Formatted {
         Ok(formatted)
     }
 
+    /// Lines whose text stands as it is, for beside an element with this tag: items for `ul` and `ol`, else paragraphs.
+    pub fn lines_beside(tag: &str, lines: &str) -> Self {
+        let (lines, is_list) = (lines.lines().filter(|line| !line.trim().is_empty()), matches!(tag, "ul" | "ol"));
+        let own = if is_list { "li" } else { "p" };
+        let block = |line: &str| format!("<{own}>{}</{own}>", line.replace('&', "&amp;").replace('<', "&lt;"));
+        let blocks: String = lines.clone().map(block).collect();
+        let html = if is_list { format!("<{tag}>{blocks}</{tag}>") } else { blocks };
+        Self { html, text: lines.collect::<Vec<_>>().join("\n"), has_blocks: true, ..Self::default() }
+    }
+
     /// Whether the two differ only in their words.
     pub fn has_markup_of(&self, other: &Self) -> bool {
         // Each tag, and whether words follow it.

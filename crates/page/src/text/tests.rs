@@ -20,7 +20,7 @@ fn held(text: &str, elements: &[(&str, u32, u32, &str)]) -> HeldText {
         end,
         address: address.into(),
     };
-    FieldText { text: text.into(), elements: elements.iter().map(element).collect(), is_secret: false }.into()
+    FieldText { text: text.into(), elements: elements.iter().map(element).collect(), ..FieldText::default() }.into()
 }
 
 #[test]

@@ -32,6 +32,7 @@ pub fn read(ReadText(node): ReadText) -> Result<FieldText, ContentError> {
         Some(TextKind::Code) => FieldText { text: code::read(&field)?, ..FieldText::default() },
         _ => FieldText { text: js::string(&field, "value"), ..FieldText::default() },
     };
+    held.is_block = tree::matches(&field, BLOCKS) && kind_of(&field) == Some(TextKind::Rich);
     held.is_secret = secrets::is_secret(&field) || secrets::mask(&held.text) != held.text;
     Ok(held)
 }
@@ -73,6 +74,7 @@ pub fn edit(request: EditText) -> Result<bool, ContentError> {
         (EditText::Correct(_, text), _) => rich::correct(&field, &text),
         (EditText::Paste { text, .. }, Some(TextKind::Code)) => code::insert(&field, &text),
         (EditText::Paste { text, html, .. }, _) => {
+            rich::remove_empty_text();
             if html.is_none() && tree::matches(&field, BLOCKS) && paste_as_blocks(&field, &text) {
                 return Ok(true);
             }

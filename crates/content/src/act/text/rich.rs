@@ -175,6 +175,18 @@ fn collapses_spaces(text_node: &JsValue) -> bool {
     tree::style(js::get(text_node, "parentElement").unchecked_ref(), "whiteSpaceCollapse") == "collapse"
 }
 
+/// Removes what a deletion has left of the text after the caret. TinyMCE would take the caret to be in the middle of its
+/// list item, and part an empty item from it. Editors that keep white space own their nodes, and leave none.
+pub fn remove_empty_text() {
+    let node = js::get(&editing::selection(), "focusNode");
+    let is_empty_text = |node: &JsValue| js::number(node, "nodeType") == TEXT_NODE && js::number(node, "length") == 0.0;
+    while let Some(next) =
+        js::non_null(js::get(&node, "nextSibling")).filter(|it| is_empty_text(it) && collapses_spaces(it))
+    {
+        js::call(&next, "remove", &[]);
+    }
+}
+
 /// Where white space collapses, typing would disturb what is around it: browsers drop the spaces beside an element, or
 /// make them non-breaking. So the text node itself is changed, which the browser's own undo does not know of.
 ///
