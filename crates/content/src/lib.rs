@@ -64,6 +64,8 @@ fn dispatch(text: &str) -> Result<String, ContentError> {
         Request::ListMedia(request) => answer(request, act::media::list),
         Request::ReadBlob(request) => answer(request, act::media::read_blob),
         Request::ReadCached(request) => answer(request, act::downloads::read_cached),
+        Request::StepAside(request) => answer(request, act::aside::step_aside),
+        Request::RestoreFields(request) => answer(request, act::aside::restore_fields),
         Request::HasOffered(request) => answer(request, act::downloads::has_offered),
         Request::ReleaseWindows(request) => answer(request, act::downloads::release_windows),
         Request::FindFileInput(request) => answer(request, act::upload::find_input),

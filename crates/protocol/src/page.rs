@@ -74,6 +74,8 @@ requests! {
     ReadBlob(resources::ReadBlob) -> Option<String>;
     ReadCached(resources::ReadCached) -> Option<String>;
     HasOffered(resources::HasOffered) -> bool;
+    StepAside(resources::StepAside) -> Option<Vec<resources::FieldState>>;
+    RestoreFields(resources::RestoreFields) -> bool;
     ReleaseWindows(resources::ReleaseWindows) -> ();
     FindFileInput(resources::FindFileInput) -> bool;
     SetInputFile(resources::SetInputFile) -> resources::UploadOutcome;

@@ -58,6 +58,24 @@ pub const MAX_BLOB_BYTES: u32 = 40 << 20;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HasOffered(pub String);
 
+/// Asks whether the page may be left and come back to: a button has just sent one of its forms, so it must expect to be
+/// replaced, and it has no other long text that was typed. If so, the reply is what its fields hold.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct StepAside;
+
+/// Gives a page that was loaded anew what its fields held. The reply is `false` while it is loading.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RestoreFields(pub Vec<FieldState>);
+
+/// What a field or an option holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FieldState {
+    /// Its type and name, and the value that it stands for if it is one to choose.
+    pub key: String,
+    /// For one to choose, this is empty unless it is chosen.
+    pub value: String,
+}
+
 /// In Firefox, a link with `download` is loaded in a hidden frame. Its address gets this, and then the file name.
 pub const DOWNLOAD_FRAGMENT: &str = "#outrigger-download=";
 

@@ -12,6 +12,8 @@ use wasm_bindgen::JsValue;
 pub struct Request {
     pub request_id: String,
     pub tab_id: TabId,
+    /// -1 for a worker's.
+    pub frame_id: i64,
     pub method: String,
     pub url: String,
     #[serde(rename = "type")]

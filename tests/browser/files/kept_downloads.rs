@@ -58,11 +58,7 @@ async fn what_a_server_sends_is_asked_for_once(t: &mut Test) -> Result<()> {
         let read = click_and_read(&mut model, name).await?;
         let is_fetched_again = t.browser == Browser::Firefox && ["elsewhere", "unstored", "typed"].contains(&name);
         assert_eq!(read.contains("fetched again"), is_fetched_again, "{read}");
-        if t.browser == Browser::Firefox && name == "posted" {
-            assert_contains(&read, "no copy of it. Ask the user to attach it.");
-        } else {
-            assert_contains_all(&read, &[name, "Zürich"]);
-        }
+        assert_contains_all(&read, &[name, "Zürich"]);
         assert_eq!(t.take_download(&format!("{name}.csv")).await?, content(name));
         let count = request_count(&t.site, name) + request_count(&t.site, &format!("{name}.csv"));
         assert_eq!(count + request_count(&store, name), 1 + usize::from(is_fetched_again), "{name}");
@@ -81,6 +77,46 @@ async fn what_a_server_sends_is_asked_for_once(t: &mut Test) -> Result<()> {
     if t.browser == Browser::Chrome {
         assert_eq!((referrer("/tabbed").await?, referrer("/secretive").await?), (Some(t.site.url("/home")), None));
     }
+    Ok(())
+}
+
+async fn a_forms_file_is_read_and_its_page_stays(t: &mut Test) -> Result<()> {
+    for name in ["export", "framed", "made", "noted"] {
+        t.site.serve(&format!("/{name}"), attachment(name).header("cache-control", "no-store"));
+    }
+    t.site.serve("/make", Response::redirect("/made"));
+    let html = "<form method=post action=/export><input name=year aria-label=Year><button>export</button>
+        <select name=as aria-label=As><option>xml<option>csv</select> <input type=checkbox name=all checked aria-label=All>
+        <button formaction=/make>made</button> <button formaction=/form>same</button> <button formaction=/framed formtarget=sink>framed</button></form>
+        <iframe name=sink hidden></iframe>
+        <form method=post action=/noted><button>noted</button></form><textarea aria-label=Note></textarea>";
+    // A page that is never stored is loaded anew when it is gone back to.
+    for caching in ["no-cache", "no-store"] {
+        let url = t.site.handle("/form", move |request| match &*request.method {
+            "GET" => Response::html(html).header("cache-control", caching),
+            _ => attachment("same"),
+        });
+        let (tab, before) = (t.open(&url).await?, t.site.posts().len());
+        let mut model = t.drive(&tab, Mode::Act).await?;
+        for (field, value) in [("Year", "2030"), ("As", "csv"), ("All", "false")] {
+            model.ok("set_field", json!({ "ref": field, "value": value })).await?;
+        }
+        for name in ["export", "same", "export", "made", "framed"] {
+            assert_contains_all(&click_and_read(&mut model, name).await?, &[name, "Zürich"]);
+            assert_eq!(t.take_download(&format!("{name}.csv")).await?, content(name));
+            assert_eq!(tab.eval("return location.pathname").await?, "/form");
+        }
+        let bodies: Vec<_> = t.site.posts().into_iter().skip(before).map(|post| post.body).collect();
+        assert_eq!(bodies, ["year=2030&as=csv"; 5], "{caching}");
+        // No copy is worth a text that was typed.
+        model.ok("set_field", json!({ "ref": "Note", "value": "A long story" })).await?;
+        let read = click_and_read(&mut model, "noted").await?;
+        assert_contains(&read, if t.browser == Browser::Firefox { "no copy of it" } else { "Zürich" });
+        assert_eq!(t.take_download("noted.csv").await?, content("noted"));
+        assert_eq!(tab.eval("return document.querySelector('textarea').value").await?, "A long story");
+        model.finish().await?;
+    }
+    assert_eq!(request_count(&t.site, "made"), 2);
     Ok(())
 }
 
@@ -213,6 +249,7 @@ async fn a_copy_is_whole_or_refused(t: &mut Test) -> Result<()> {
     if tests::slow() {
         model.ok("click_ax", json!({ "ref": "endless" })).await?;
         assert_eq!(t.take_download("endless.txt").await?.len(), huge.len() + 1);
+        assert!(t.browser == Browser::Chrome || request_count(&t.site, "endless") == 1);
         model.ok("wait_for_stable", json!({})).await?;
         let refusal = failed_call(&mut model, "read_downloaded_file", json!({ "file": "endless.txt" })).await?;
         assert_contains(&refusal, "larger than 100 MB");
@@ -273,6 +310,7 @@ async fn a_download_link_is_still_behind_the_gate(t: &mut Test) -> Result<()> {
 in_both!(
     a_download_link_is_still_behind_the_gate,
     what_a_server_sends_is_asked_for_once,
+    a_forms_file_is_read_and_its_page_stays,
     a_plain_links_file_is_saved_and_uploaded_unchanged,
     what_a_page_makes_is_read_though_it_is_revoked,
     a_copy_is_whole_or_refused,

@@ -65,7 +65,7 @@ pub async fn activity(session: &Session, tab: TabId) -> Result<Activity, PageErr
         let pending = tab.requests.values().filter(|(_, from_action)| *from_action);
         let requests = pending.map(|(request, _)| request.clone()).collect();
         Ok(Activity {
-            navigating: tab.navigating.is_some(),
+            navigating: tab.navigating.is_some() || tab.is_aside,
             navigated: tab.navigated,
             documents: tab.document_count,
             ended: tab.ended_request_count,

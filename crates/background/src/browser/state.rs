@@ -73,6 +73,8 @@ pub struct TabState {
     /// The URL that the top frame is loading, and when it began to.
     pub navigating: Option<(String, u64)>,
     pub navigated: bool,
+    /// In Firefox, its page has made way for a file that is being copied, and will come back.
+    pub is_aside: bool,
     /// Where its latest navigation went, if that sent a form.
     pub posted_to: Option<String>,
     /// How many documents the top frame has committed since the latest action began.

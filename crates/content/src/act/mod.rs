@@ -1,5 +1,6 @@
 //! Acts on the page, and watches what follows.
 
+pub mod aside;
 pub mod challenges;
 mod changes;
 pub mod click_guard;

@@ -1,6 +1,6 @@
 //! Watches what follows from an action, to tell when the page has settled.
 
-use super::{changes, dialogs, downloads, drawing, hover, mouse, page_hooks, upload};
+use super::{aside, changes, dialogs, downloads, drawing, hover, mouse, page_hooks, upload};
 use crate::js::{self, Listener, Phase};
 use crate::{document, page_hide, tree};
 use protocol::act::{PageActivity, PollActivity, TabSource, WantedTab, WatchAction};
@@ -23,6 +23,7 @@ pub fn begin(watch: WatchAction) -> Result<bool, ContentError> {
     dialogs::intercept_for_tab(watch.hold_dialogs);
     CATCH_LINKS.set(watch.catch_links);
     upload::reset();
+    aside::SENT_FORM.take();
     SEEN.take();
     changes::take_has_changed();
     ACTING_UNTIL_MS.set(f64::INFINITY);
@@ -102,10 +103,13 @@ fn on_window(event: &Event) {
 /// A form's navigation is queued, and a busy browser may begin it after the page has seemed quiet.
 fn on_submit(event: &Event) {
     let form = js::non_null::<Element>(js::get(event, "target"));
-    let leaves =
-        form.is_some_and(|form| tree::matches(&form, "form:not([method=dialog i]):is(:not([target]),[target=_self])"));
+    let leaves = form
+        .as_ref()
+        .is_some_and(|form| tree::matches(form, "form:not([method=dialog i]):is(:not([target]),[target=_self])"));
     if leaves && event.is_trusted() && !event.default_prevented() {
         SEEN.with_borrow_mut(|seen| seen.leaving = true);
+        let is_loaded = js::string(&document::get(), "readyState") == "complete";
+        aside::SENT_FORM.set(form.filter(|_| is_loaded && js::truthy(event, "submitter")));
     }
 }
 

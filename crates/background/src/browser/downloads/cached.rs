@@ -6,7 +6,7 @@
 use super::super::content_script::ask_if_present;
 use super::super::session::Session;
 use super::super::tab_info::origin_of;
-use super::diverted::{UNSHOWN_TYPES, header};
+use super::diverted::{header, is_saved};
 use crate::time::timeout;
 use base64::prelude::*;
 use gloo_timers::future::TimeoutFuture;
@@ -16,8 +16,6 @@ use transfers::{FetchedFile, stated_name};
 use webext::requests::Request;
 use webext::traffic::Header;
 
-/// Firefox shows some files that are sent as mere bytes, such as a PDF or a video. It saves these.
-const UNSHOWN_EXTENSIONS: [&str; 10] = ["csv", "tsv", "zip", "xls", "xlsx", "docx", "pptx", "ods", "odt", "odp"];
 const PAGE_TIMEOUT_MS: u32 = 30_000;
 
 /// An answer that will stay in the cache.
@@ -40,7 +38,8 @@ fn without_fragment(url: &str) -> &str {
 }
 
 /// The headers with which a file stays in the cache. `None` for any other answer, and where the server forbids that.
-pub fn prepare(session: &Session, request: &Request, mut headers: Vec<Header>) -> Option<Vec<Header>> {
+pub fn prepare(session: &Session, request: &Request, headers: &[Header]) -> Option<Vec<Header>> {
+    let mut headers = headers.to_vec();
     let page = session.state(|state| state.tab(request.tab_id)?.origin.clone())?;
     let (disposition, caching) = (header(&headers, "content-disposition"), header(&headers, "cache-control"));
     let (stated, media_type) = (stated_name(disposition), header(&headers, "content-type"));
@@ -48,17 +47,15 @@ pub fn prepare(session: &Session, request: &Request, mut headers: Vec<Header>) -
     // Without its type, Firefox could not give the name an extension.
     let (media_type, extension) = (file.essence(), file.name.rsplit_once('.')?.1.to_lowercase());
     let is_attachment = disposition.to_ascii_lowercase().starts_with("attachment");
-    let is_unshown = match media_type.as_str() {
-        "application/octet-stream" => UNSHOWN_EXTENSIONS.contains(&extension.as_str()),
-        _ => UNSHOWN_TYPES.iter().any(|start| media_type.starts_with(start)),
-    };
     // Firefox decides by an archive's type whether to unpack it.
     let is_packed_archive = extension.ends_with("gz") && !header(&headers, "content-encoding").is_empty();
     let is_too_large = header(&headers, "content-length").parse().is_ok_and(|size: u64| size > MAX_BLOB_BYTES.into());
-    let is_readable = origin_of(&request.url) == Some(page) && !caching.to_ascii_lowercase().contains("no-store");
+    let is_readable = request.method == "GET"
+        && origin_of(&request.url) == Some(page)
+        && !caching.to_ascii_lowercase().contains("no-store");
     // Firefox obeys this header even if it is taken away.
     let may_guess = !header(&headers, "x-content-type-options").to_ascii_lowercase().contains("nosniff");
-    if !(is_attachment || is_unshown) || !is_readable || !may_guess || is_packed_archive || is_too_large {
+    if !is_saved(&file, &headers) || !is_readable || !may_guess || is_packed_archive || is_too_large {
         return None;
     }
     // As an attachment it is never shown, whatever type is guessed.

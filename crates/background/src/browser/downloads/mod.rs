@@ -3,6 +3,8 @@
 //! No extension can read a saved file, so the bytes are taken on their way: from the page that made them, or from the
 //! network, by Chrome's debugger (`recorded`, `link`) or by Firefox's `webRequest` (`diverted`, `cached`).
 
+mod arrived;
+mod aside;
 mod cached;
 mod diverted;
 mod link;

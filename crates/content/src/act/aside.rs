@@ -1,0 +1,69 @@
+//! A form's page makes way for the form's file in Firefox, and is then gone back to. If its server forbids
+//! storing it, it is loaded anew, and its fields are filled in again.
+
+use crate::{document, js, tree};
+use protocol::page::ContentError;
+use protocol::resources::{FieldState, RestoreFields, StepAside};
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use wasm_bindgen::JsValue;
+use web_sys::Element;
+
+const FIELDS: &str = "option,textarea,input:not([type=hidden],[type=password],[type=file],[type=submit],[type=button])";
+
+thread_local! {
+    /// The form that a button sent in the latest action, once the page had loaded. That adds an entry to the history.
+    pub static SENT_FORM: Cell<Option<Element>> = const { Cell::new(None) };
+}
+
+/// Each field with its key, and the property that says whether it is chosen if it is one to choose.
+fn fields() -> impl Iterator<Item = (Element, String, Option<&'static str>)> {
+    tree::query_all(&document::get(), FIELDS).map(|field| {
+        let list = tree::closest(&field, "select");
+        let is_box = tree::matches(&field, "[type=checkbox],[type=radio]");
+        let chosen = list.is_some().then_some("selected").or(is_box.then_some("checked"));
+        let named = list.as_ref().unwrap_or(&field);
+        let choice = chosen.map(|_| js::string(&field, "value")).unwrap_or_default();
+        let key = [js::string(named, "type"), js::string(named, "name"), choice].join("\n");
+        (field, key, chosen)
+    })
+}
+
+pub fn step_aside(_: StepAside) -> Result<Option<Vec<FieldState>>, ContentError> {
+    let Some(form) = SENT_FORM.take() else { return Ok(None) };
+    let is_unsent = |field: Element| match js::string(&field, "localName").as_str() {
+        "textarea" => {
+            js::get(&field, "form") != JsValue::from(&form)
+                && js::get(&field, "value") != js::get(&field, "defaultValue")
+        }
+        _ => !js::string(&field, "textContent").trim().is_empty(),
+    };
+    if tree::query_all(&document::get(), "textarea,[contenteditable]:read-write").any(is_unsent) {
+        return Ok(None);
+    }
+    let state = |(field, key, chosen): (Element, String, Option<&str>)| {
+        let value = match chosen {
+            Some(chosen) => if js::truthy(&field, chosen) { chosen } else { "" }.to_owned(),
+            None => js::string(&field, "value"),
+        };
+        FieldState { key, value }
+    };
+    Ok(Some(fields().map(state).collect()))
+}
+
+/// As when the browser restores a form, the page gets no events.
+pub fn restore_fields(RestoreFields(states): RestoreFields) -> Result<bool, ContentError> {
+    if js::string(&document::get(), "readyState") != "complete" {
+        return Ok(false);
+    }
+    let mut by_key: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    states.into_iter().rev().for_each(|state| by_key.entry(state.key).or_default().push(state.value));
+    for (field, key, chosen) in fields() {
+        match (by_key.get_mut(&key).and_then(Vec::pop), chosen) {
+            (Some(value), Some(chosen)) => js::set(&field, chosen, &(!value.is_empty()).into()),
+            (Some(value), None) => js::set(&field, "value", &value.into()),
+            (None, _) => {}
+        }
+    }
+    Ok(true)
+}
