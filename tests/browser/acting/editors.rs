@@ -96,7 +96,7 @@ async fn rich(t: &Test, editor: &str) -> Result<()> {
         e.holds(&edited.replace("say now.", &section.replace("\n\n", "\n"))).await?;
 
         // A line that is added to a list is an item of it, as is a list that is written there.
-        e.replace("Boats pay", "Boats pay\nDogs <swim>\nCats stay").await?;
+        e.replace("Boats pay", "Boats pay\n Dogs <swim>\nCats stay").await?;
         let item = "Cats stay\n- Owls **fly**";
         e.call("edit_text", json!({ "find": "Cats stay", "replace": item, "markdown": true })).await?;
         e.replace("Boats pay", "Ships wait\nBoats pay").await?;

@@ -48,7 +48,7 @@ async fn save(t: &Test, url: &str, pages: usize) -> Result<(String, Vec<String>,
 }
 
 async fn every_kind_of_pager_is_noticed_and_followed(t: &mut Test) -> Result<()> {
-    let pagers: [fn(usize) -> String; 16] = [
+    let pagers: [fn(usize) -> String; 17] = [
         |page| link_to_next(page, ">Next"),
         |page| link_to_next(page, ">Suivant »"),
         |page| link_to_next(page, ">下一页"),
@@ -56,6 +56,7 @@ async fn every_kind_of_pager_is_noticed_and_followed(t: &mut Test) -> Result<()>
         |page| format!("<p>{} <a href=?page=3>»</a>", link_to_next(page, ">›")),
         |page| format!("<p>{} 120 orders <a href=?all>Show all</a>", numbers(page, "<span class=this-page>N</span> ")),
         |page| numbers(page, "N "),
+        |page| format!("<div class=ng-star-inserted>{}</div>", numbers(page, "N ")),
         |page| numbers(page, "<a href=?page=N>N</a> "),
         |page| {
             format!(
@@ -165,8 +166,8 @@ async fn a_next_that_is_no_pagers_is_not_pressed(t: &mut Test) -> Result<()> {
     let cases = [
         (rated("class=selected"), true),
         (rated("disabled"), true),
-        (format!("<div class=star-rating>{}</div>", rated("class=active")), false),
-        ("<b>1</b> <a href=/order?stars=2>2</a> <a href=/order?stars=3>3</a>".to_owned(), false),
+        (format!("<div class=star-rating>{}</div>", rated("class=active")), true),
+        ("<b>1</b> <a href=/order?stars=2>2</a> <a href=/order?stars=3>3</a>".to_owned(), true),
         ("<form method=post action=/order><button>Next</button></form>".to_owned(), false),
         ("<form action=/order><input name=street><button>Next</button></form>".to_owned(), false),
         (format!("<p>Step 2 of 3 <button {send}>Next</button>"), false),

@@ -111,11 +111,18 @@ async fn cards_are_rows_and_columns_can_be_chosen(t: &mut Test) -> Result<()> {
     let (_, saved) = save(t, &html, json!({ "ref": "Mast", "columns": ["price as EUR", "url"] })).await?;
     assert_eq!(saved, "EUR,url\n9,/Oar\n9,/Mast\n9,/Keel");
 
-    for item in ["<li><label>BOX JOB</label>", "<li><div>BOX<label>JOB</label><button class=destroy></button></div>"] {
+    for (item, due) in [
+        ("<li><label>BOX JOB</label>", "text,text checked\nOil,\nSand,checked\nRig,"),
+        (
+            "<li><div>BOX<label>JOB</label><button class=destroy></button></div>",
+            "text,checked\nOil,\nSand,checked\nRig,",
+        ),
+        ("<li><p>Open</p><h3>JOB</h3>BOX", "text,title,checked\nOpen,Oil,\nOpen,Sand,checked\nOpen,Rig,"),
+    ] {
         let to_do = |(job, state)| item.replace("JOB", job).replace("BOX", &format!("<input type=checkbox {state}>"));
         let to_dos = [("Oil", ""), ("Sand", "checked"), ("Rig", "")].map(to_do).concat();
         let (_, saved) = save(t, &format!("<ul>{to_dos}</ul>"), json!({})).await?;
-        assert_eq!(saved, "text,text checked\nOil,\nSand,checked\nRig,");
+        assert_eq!(saved, due);
     }
 
     let field = |name| format!("<div><label>{name} <input></label><div>Optional</div></div>");

@@ -143,6 +143,12 @@ pub async fn ask_if_present<R: ContentRequest>(tab: TabId, frame: FrameId, reque
     Ok(R::Reply::decode(decode_result(reply)?)?)
 }
 
+/// Asks the top frame, and gives it the script if it lacks that. It shows no banner, so it may outlast the run.
+pub async fn ask_injecting<R: ContentRequest>(tab: TabId, request: R) -> Result<R::Reply, PageError> {
+    let envelope: Envelope = (None, request.into());
+    Ok(R::Reply::decode(decode_result(inject_and_send(tab, FrameId::TOP, &envelope.encode()?).await?)?)?)
+}
+
 pub fn banner() -> RunIndicator {
     RunIndicator::Banner { text: t!("banner"), stop: t!("banner-stop") }
 }

@@ -87,6 +87,11 @@ impl Operator for Session {
     }
 
     async fn go(&self, tab: TabId, to: &Destination) -> Result<(), PageError> {
+        if self.state(|state| state.tab(tab).is_some_and(|tab| tab.is_aside)) {
+            return Err(PageError::Failed(
+                "A file is still arriving in this tab, and would be lost. Wait for it.".into(),
+            ));
+        }
         match to {
             Destination::Url(url) => {
                 inspector::register_hooks(self, url.as_str()).await;

@@ -75,6 +75,8 @@ pub struct TabState {
     pub navigated: bool,
     /// In Firefox, its page has made way for a file that is being copied, and will come back.
     pub is_aside: bool,
+    /// In Firefox, its page was posted for and is not stored, so there is no going back to it.
+    pub is_unrepeatable: bool,
     /// Where its latest navigation went, if that sent a form.
     pub posted_to: Option<String>,
     /// How many documents the top frame has committed since the latest action began.

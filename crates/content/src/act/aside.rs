@@ -1,15 +1,17 @@
 //! A form's page makes way for the form's file in Firefox, and is then gone back to. If its server forbids
 //! storing it, it is loaded anew, and its fields are filled in again.
 
+use crate::capture::secrets;
 use crate::{document, js, tree};
 use protocol::page::ContentError;
 use protocol::resources::{FieldState, RestoreFields, StepAside};
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use wasm_bindgen::JsValue;
-use web_sys::Element;
+use web_sys::{Document, Element};
 
-const FIELDS: &str = "option,textarea,input:not([type=hidden],[type=password],[type=file],[type=submit],[type=button])";
+const FIELDS: &str =
+    "select[name] option,textarea[name],input[name]:not([type=hidden],[type=file],[type=submit],[type=button])";
 
 thread_local! {
     /// The form that a button sent in the latest action, once the page had loaded. That adds an entry to the history.
@@ -18,7 +20,7 @@ thread_local! {
 
 /// Each field with its key, and the property that says whether it is chosen if it is one to choose.
 fn fields() -> impl Iterator<Item = (Element, String, Option<&'static str>)> {
-    tree::query_all(&document::get(), FIELDS).map(|field| {
+    tree::query_all(&document::get(), FIELDS).filter(|field| !secrets::is_secret(field)).map(|field| {
         let list = tree::closest(&field, "select");
         let is_box = tree::matches(&field, "[type=checkbox],[type=radio]");
         let chosen = list.is_some().then_some("selected").or(is_box.then_some("checked"));
@@ -29,16 +31,19 @@ fn fields() -> impl Iterator<Item = (Element, String, Option<&'static str>)> {
     })
 }
 
-pub fn step_aside(_: StepAside) -> Result<Option<Vec<FieldState>>, ContentError> {
-    let Some(form) = SENT_FORM.take() else { return Ok(None) };
+/// Whether a document or one of its own site's frames has a long text that was typed, other than in this form.
+fn has_unsent_text(document: &Document, form: &JsValue) -> bool {
     let is_unsent = |field: Element| match js::string(&field, "localName").as_str() {
-        "textarea" => {
-            js::get(&field, "form") != JsValue::from(&form)
-                && js::get(&field, "value") != js::get(&field, "defaultValue")
-        }
+        "iframe" => js::non_null(js::get(&field, "contentDocument")).is_some_and(|inner| has_unsent_text(&inner, form)),
+        "textarea" => js::get(&field, "form") != *form && js::get(&field, "value") != js::get(&field, "defaultValue"),
         _ => !js::string(&field, "textContent").trim().is_empty(),
     };
-    if tree::query_all(&document::get(), "textarea,[contenteditable]:read-write").any(is_unsent) {
+    tree::query_all_deep(document, "iframe,textarea,:is(body,[contenteditable]):read-write").into_iter().any(is_unsent)
+}
+
+pub fn step_aside(_: StepAside) -> Result<Option<Vec<FieldState>>, ContentError> {
+    let Some(form) = SENT_FORM.take() else { return Ok(None) };
+    if has_unsent_text(&document::get(), &form) {
         return Ok(None);
     }
     let state = |(field, key, chosen): (Element, String, Option<&str>)| {

@@ -111,7 +111,7 @@ impl Action<'_> {
         let pasted = self.text_in(editor).await?;
         // Any other text is an error when it is read back.
         let Some(new) = pasted.between(old, bytes) else { return Ok(()) };
-        let first_line = text.lines().next().and_then(|line| pasted.text[new.clone()].find(line));
+        let first_line = text.split_whitespace().next().and_then(|word| pasted.text[new.clone()].find(word));
         let Some(first_line) = first_line.map(|at| new.start + at) else { return Ok(()) };
         if !follows_words && !is_in_list && html.starts_with("<p>") && pasted.block_at(first_line).is_some() {
             // ProseMirror makes a heading of the first paragraph, unless it is marked as whole.

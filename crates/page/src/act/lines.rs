@@ -5,7 +5,7 @@ use super::blocks::FILLER;
 use super::writing::Editor;
 use crate::error::ActionError;
 use crate::text::{Change, Formatted, HeldText};
-use protocol::text::{EditText, TextKind};
+use protocol::text::{EditText, ReadAllRichText, TextKind};
 
 impl Action<'_> {
     /// As [`Self::write`], for typing that goes on afterwards: line breaks at the end leave the caret on a new line.
@@ -18,7 +18,7 @@ impl Action<'_> {
                 self.write(editor, first).await?;
                 self.settle().await;
             }
-            return self.add_blocks(editor, rest).await;
+            return self.add_blocks(editor, rest).await.map(drop);
         }
         let (lines, breaks) = text.split_at(text.trim_end_matches('\n').len());
         if editor.kind() != TextKind::Rich || breaks.is_empty() {
@@ -99,23 +99,26 @@ impl Action<'_> {
             let (joined, caret) = (self.text_in(editor).await?, change.bytes.start + first.len());
             self.select(editor, &joined, &(caret..caret)).await?;
         }
-        self.add_blocks(editor, middle).await?;
-        if precedes_words && middle.split('\n').next_back() == Some("") {
+        if self.add_blocks(editor, middle).await? && precedes_words {
             self.settle().await;
             self.press_named(&editor.keyboard, "Backspace").await?;
         }
         Ok(())
     }
 
-    /// Parts a block at the caret, and puts a block for each line in between. If the last line is empty, so is the block
-    /// that has the caret.
-    async fn add_blocks(&mut self, editor: &Editor<'_>, lines: &str) -> Result<(), ActionError> {
-        let ends_empty = lines.split('\n').next_back() == Some("");
-        self.write(editor, &["\n", lines, if ends_empty { FILLER } else { "" }].concat()).await?;
-        if ends_empty {
-            self.settle().await;
-            self.press_named(&editor.keyboard, "Backspace").await?;
+    /// Parts a block at the caret, and puts a block for each line in between. Returns whether the last of them, which has
+    /// the caret, is empty.
+    async fn add_blocks(&mut self, editor: &Editor<'_>, lines: &str) -> Result<bool, ActionError> {
+        if lines.split('\n').next_back() != Some("") {
+            return self.write(editor, &format!("\n{lines}")).await.map(|()| false);
         }
-        Ok(())
+        let fillers = |all: String| all.lines().filter(|line| *line == FILLER).count();
+        let before = fillers(self.browser.ask_at(&editor.address, ReadAllRichText).await?);
+        self.write(editor, &format!("\n{lines}{FILLER}")).await?;
+        self.settle().await;
+        if fillers(self.browser.ask_at(&editor.address, ReadAllRichText).await?) <= before {
+            return Err(ActionError::Failed("The editor took no line break. Read it before you write again.".into()));
+        }
+        self.press_named(&editor.keyboard, "Backspace").await.map(|()| true)
     }
 }

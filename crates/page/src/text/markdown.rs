@@ -44,7 +44,8 @@ impl Formatted {
 
     /// Lines whose text stands as it is, for beside an element with this tag: items for `ul` and `ol`, else paragraphs.
     pub fn lines_beside(tag: &str, lines: &str) -> Self {
-        let (lines, is_list) = (lines.lines().filter(|line| !line.trim().is_empty()), matches!(tag, "ul" | "ol"));
+        let (lines, is_list) =
+            (lines.lines().map(str::trim).filter(|line| !line.is_empty()), matches!(tag, "ul" | "ol"));
         let own = if is_list { "li" } else { "p" };
         let block = |line: &str| format!("<{own}>{}</{own}>", line.replace('&', "&amp;").replace('<', "&lt;"));
         let blocks: String = lines.clone().map(block).collect();

@@ -7,7 +7,7 @@ use super::words_around::WordsAround;
 use super::{Cell, Column, Identity, Listing, Pager, Place, Row, Stated, tables};
 use crate::text::Fnv1a;
 use crate::tree::Node;
-use crate::{name, role, text};
+use crate::{role, text};
 use protocol::capture::{Attribute, Flags};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -243,18 +243,21 @@ fn cells_of(card: Node, names: &[String]) -> Vec<Cell> {
     let mut cells: Vec<_> = fields.iter().enumerate().map(cell).collect();
     // What only parts two texts, such as a dot, is none itself.
     cells.retain(|cell| cell.text.chars().nth(1).is_some() || cell.text.contains(char::is_alphanumeric));
-    // A to-do's box may stand apart from its text.
-    let mut boxes = card.descendants().filter(|it| it.text().is_none() && role::is_toggle(role::of(*it)));
-    if let (Some(only), None, false) = (boxes.next(), boxes.next(), cells.iter().any(|cell| cell.checked.is_some())) {
-        let label = name::of(only, false);
-        let at = cells.iter().position(|cell| cell.text == label).unwrap_or(0);
-        cells.get_mut(at).into_iter().for_each(|cell| cell.checked = Some(cell::is_checked(only)));
-    }
     // A card's only link may be its picture.
     let has_link = cells.iter().any(|cell| !cell.address.is_empty());
     if let Some(first) = cells.first_mut().filter(|_| !has_link) {
         let link = card.subtree().find(|it| it.tag() == "a" && it.non_blank(Attribute::Address).is_some());
         first.address = link.map(|link| Content::of(link, Purpose::Value).address).unwrap_or_default();
+    }
+    // A to-do's box may stand apart from its text.
+    let mut boxes = card.descendants().filter(|it| it.text().is_none() && role::is_toggle(role::of(*it)));
+    if let (Some(only), None) = (boxes.next(), boxes.next())
+        && cell::is_checked(only)
+        && cells.iter().all(|cell| cell.checked.is_none())
+        && !cells.is_empty()
+    {
+        let column = Column::Field { path: 0, classes: 0, name: "checked".into() };
+        cells.push(Cell { column, text: "checked".into(), is_checkbox: true, ..Cell::default() });
     }
     cells
 }

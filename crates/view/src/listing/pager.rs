@@ -58,7 +58,7 @@ pub struct PagerControl {
     pub is_for_pages: bool,
     /// The markup around it says that it is a wizard's or a carousel's.
     pub is_for_steps: bool,
-    /// It is a number that nothing but its marked neighbour shows to be a page's. A rating or a size looks the same.
+    /// It is a number that may as well be a rating or a size: its markup says so, or nothing says that it is a page's.
     pub may_be_a_choice: bool,
 }
 
@@ -110,7 +110,13 @@ fn is_a_choice(control: Node) -> bool {
     // A pager's link may repeat the list's own filter, such as `sort=rating`, but not with its number as the value.
     let (address, number) = (control.attribute(Attribute::Address).unwrap_or_default(), name::visible_text(control));
     let before_number = address.strip_suffix(&number).unwrap_or_default().trim_end_matches(['=', '/']);
-    let is_marked = |it: Node| scan::classes(it).chain(it.attribute(Attribute::AriaLabel)).any(names_one);
+    let is_marked = |it: Node| {
+        // Angular marks what it repeats with `ng-star-inserted`.
+        scan::classes(it)
+            .filter(|class| !class.starts_with("ng-"))
+            .chain(it.attribute(Attribute::AriaLabel))
+            .any(names_one)
+    };
     !is_in_pager(control)
         && (scan::self_and_ancestors(control).take(3).any(is_marked)
             || before_number.rsplit(['?', '&', '/']).next().is_some_and(names_one))
@@ -227,7 +233,7 @@ impl Pager {
                     .filter(|it| control.is_some() || it.text_bytes() == token.node.text_bytes());
                 let is_marked =
                     holder.is_some_and(|it| is_marked_as_current(it) || (control.is_some() && is_disabled(it)));
-                let number = token.number().filter(|_| is_bare && !control.is_some_and(is_a_choice));
+                let number = token.number().filter(|_| is_bare);
                 number.map(|number| (number, control.filter(|_| !is_marked), is_marked))
             })
             .collect();
@@ -251,7 +257,8 @@ impl Pager {
                     let is_link = control.address.starts_with("http") && !control.address.ends_with('#');
                     let says_page = control.name.to_lowercase().contains("pag");
                     PagerControl {
-                        may_be_a_choice: !(is_named_pager || is_link || says_page || is_in_pager(it)),
+                        may_be_a_choice: is_a_choice(it)
+                            || !(is_named_pager || is_link || says_page || is_in_pager(it)),
                         ..control
                     }
                 });
@@ -263,7 +270,8 @@ impl Pager {
             }
             None => {
                 let numbered = numbers.iter().flatten().filter_map(|(number, control, _)| Some((*number, (*control)?)));
-                self.numbers = numbered.map(|(number, control)| (number, PagerControl::of(control, false))).collect();
+                let control_of = |it| PagerControl { may_be_a_choice: is_a_choice(it), ..PagerControl::of(it, false) };
+                self.numbers = numbered.map(|(number, control)| (number, control_of(control))).collect();
             }
         }
     }

@@ -1,5 +1,7 @@
 //! The body of an answer that was taken from Firefox. The user gets all of it, even if it is too large to copy.
 
+use super::{ARRIVAL_TIMEOUT_MS, TOO_SLOW};
+use crate::time::timeout;
 use crate::transfers::WebTransfers;
 use gloo_timers::callback::Timeout;
 use host::{NotKept, Transfers};
@@ -24,9 +26,9 @@ impl Arrived {
     pub async fn from(mut body: TakenBody) -> Result<Self, NotKept> {
         let (mut bytes, blobs, mut excess) = (Vec::new(), Array::new(), None);
         let spill = |bytes: &[u8]| blob_of(&Array::of1(&Uint8Array::from(bytes))).map(|blob| blobs.push(&blob));
-        while let Some(piece) =
-            body.next_piece().await.map_err(|error| format!("It did not arrive whole ({error})."))?
-        {
+        loop {
+            let piece = timeout(ARRIVAL_TIMEOUT_MS, body.next_piece()).await.ok_or(TOO_SLOW)?;
+            let Some(piece) = piece.map_err(|error| format!("It did not arrive whole ({error})."))? else { break };
             if let Err(reason) = host::check_download_size((bytes.len() + piece.len()) as u64) {
                 spill(&bytes)?;
                 bytes.clear();

@@ -1,9 +1,10 @@
 //! Has a form's page make way for the form's file in Firefox, and brings it back.
 
-use super::super::content_script::ask_if_present;
+use super::super::content_script::{ask_if_present, ask_injecting};
 use super::super::session::Session;
 use crate::time::timeout;
 use gloo_timers::future::TimeoutFuture;
+use host::PageError;
 use protocol::ids::{FrameId, TabId};
 use protocol::resources::{FieldState, GetDocumentType, RestoreFields, StepAside};
 use webext::tabs;
@@ -21,14 +22,17 @@ pub struct Aside {
 }
 
 impl Aside {
-    pub async fn ask(tab: TabId) -> Option<Self> {
+    pub async fn ask(session: &Session, tab: TabId) -> Option<Self> {
+        if session.state(|state| state.tab(tab).is_none_or(|tab| tab.is_unrepeatable)) {
+            return None;
+        }
         let fields = timeout(ASK_TIMEOUT_MS, ask_if_present(tab, FrameId::TOP, StepAside)).await?.ok()??;
         Some(Self { tab, url: tabs::get(tab).await.ok()?.url, fields })
     }
 
     /// Goes back from the file at this address, unless the tab has been sent elsewhere meanwhile.
     pub async fn come_back(self, session: &Session, file_url: &str) {
-        let (tab, is_acted_on) = (self.tab, || session.state(|state| state.tab(self.tab)?.kind).is_some());
+        let tab = self.tab;
         // `None` once the tab has closed.
         let loaded_url = async || loop {
             match tabs::get(tab).await.ok()? {
@@ -37,23 +41,19 @@ impl Aside {
             }
         };
         let go_back = async {
-            let left = loaded_url().await.filter(|url| url.split('#').next() == Some(file_url))?;
-            // The answer may have failed before it replaced a page that has the same address.
-            let shown = ask_if_present(tab, FrameId::TOP, GetDocumentType).await;
-            if shown.is_ok_and(|media_type| media_type != "text/plain") {
-                return None;
+            let is_at_file = async || {
+                let is_there = loaded_url().await?.split('#').next() == Some(file_url);
+                // A form may post to its own page's address.
+                Some(is_there && ask_injecting(tab, GetDocumentType).await.is_ok_and(|it| it == "text/plain"))
+            };
+            if is_at_file().await? {
+                tabs::go_back(tab).await.ok()?;
             }
-            let documents = || session.state(|state| Some(state.tab(tab)?.document_count));
-            let before = documents();
-            tabs::go_back(tab).await.ok()?;
-            // A form may post to its own page's address.
-            while loaded_url().await? == left && documents() == before && is_acted_on() {
+            while is_at_file().await? {
                 TimeoutFuture::new(POLL_MS).await;
             }
-            while is_acted_on()
-                && loaded_url().await? == self.url
-                && ask_if_present(tab, FrameId::TOP, RestoreFields(self.fields.clone())).await != Ok(true)
-            {
+            let restore = async || ask_injecting(tab, RestoreFields(self.fields.clone())).await;
+            while loaded_url().await? == self.url && matches!(restore().await, Ok(false) | Err(PageError::Stale)) {
                 TimeoutFuture::new(POLL_MS).await;
             }
             Some(())

@@ -76,7 +76,13 @@ fn on_answer(session: &Session, request: Request, mut headers: Vec<Header>) -> O
     let place = match () {
         () if link_name.is_some() => Place::LinkFrame,
         () if is_top && is_empty_tab && (is_saved(&file, &headers) || file.essence() == MERE_BYTES) => Place::NewTab,
-        () if !is_saved(&file, &headers) => return None,
+        () if !is_saved(&file, &headers) => {
+            let is_unrepeatable = request.method != "GET" && header(&headers, "cache-control").contains("no-store");
+            session.state(|state| {
+                state.tab(request.tab_id).filter(|_| is_top).map(|tab| tab.is_unrepeatable = is_unrepeatable)
+            });
+            return None;
+        }
         () => match cached::prepare(session, &request, &headers) {
             Some(headers) => return Some(Box::pin(ready(headers))),
             None if is_top => Place::FormPage,
@@ -88,10 +94,10 @@ fn on_answer(session: &Session, request: Request, mut headers: Vec<Header>) -> O
     let session = session.clone();
     Some(Box::pin(async move {
         let name = String::from(js_sys::encode_uri_component(&file.name));
-        let aside = if place == Place::FormPage { Aside::ask(request.tab_id).await } else { None };
+        let aside = if place == Place::FormPage { Aside::ask(&session, request.tab_id).await } else { None };
         let is_free = match place {
             Place::LinkFrame | Place::NewTab => true,
-            Place::FormFrame => is_frame_empty(&request).await,
+            Place::FormFrame => is_frame_empty(&session, &request).await,
             Place::FormPage => aside.is_some(),
         };
         // What is saved from here would be listed among the downloads of the usual windows.
@@ -108,11 +114,18 @@ fn on_answer(session: &Session, request: Request, mut headers: Vec<Header>) -> O
     }))
 }
 
-async fn is_frame_empty(request: &Request) -> bool {
+async fn is_frame_empty(session: &Session, request: &Request) -> bool {
     let is_it = |frame: &frames::Frame| i64::try_from(frame.frame_id.0) == Ok(request.frame_id);
-    let frame = frames::all(request.tab_id).await.unwrap_or_default().into_iter().find(is_it);
-    // After one file, the frame has that file's address.
-    frame.is_some_and(|frame| frame.url == "about:blank" || frame.url == request.url)
+    let Some(frame) = frames::all(request.tab_id).await.unwrap_or_default().into_iter().find(is_it) else {
+        return false;
+    };
+    let key = |url: &str| (request.tab_id, request.frame_id, url.to_owned());
+    session.state(|state| {
+        let emptied = &mut state.downloads.emptied_frames;
+        let is_empty = emptied.remove(&key(&frame.url)) || frame.url == "about:blank";
+        emptied.extend(is_empty.then(|| key(&request.url)));
+        is_empty
+    })
 }
 
 fn divert(
@@ -137,7 +150,7 @@ fn divert(
             let error = timeout(EVENT_TIMEOUT_MS, ends.next()).await.flatten().and_then(|ended| ended.error);
             error.map_or(Ok(arrived), |error| Err(format!("It did not arrive whole ({error}).")))
         };
-        // A form's answer is waited for as long as it takes, as there will be no other.
+        // A form's answer is waited for as long as it keeps coming, as there will be no other.
         let read = if again.is_some() {
             timeout(ARRIVAL_TIMEOUT_MS, read).await.unwrap_or(Err(TOO_SLOW.into()))
         } else {

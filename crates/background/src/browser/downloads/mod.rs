@@ -25,6 +25,7 @@ use futures::lock::Mutex;
 use gloo_timers::future::TimeoutFuture;
 use host::{Blob, Download, DownloadCopy, MAX_FILE_MEGABYTES, NO_COPY, NotKept};
 use protocol::ids::{Origin, TabId};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 use webext::{Error, Listener, debugger, downloads, tabs};
@@ -44,6 +45,8 @@ pub struct DownloadState {
     unreported: Vec<(Option<u64>, Download)>,
     waiting_bytes: usize,
     cache: cached::CacheState,
+    /// The frames that a file was shown in, each with the address that this has left it with.
+    emptied_frames: BTreeSet<(TabId, i64, String)>,
     /// Held while a file is brought into memory, so that only one is on its way at a time.
     turn: Rc<Mutex<()>>,
 }

@@ -32,7 +32,7 @@ pub fn read(ReadText(node): ReadText) -> Result<FieldText, ContentError> {
         Some(TextKind::Code) => FieldText { text: code::read(&field)?, ..FieldText::default() },
         _ => FieldText { text: js::string(&field, "value"), ..FieldText::default() },
     };
-    held.is_block = tree::matches(&field, BLOCKS) && kind_of(&field) == Some(TextKind::Rich);
+    held.is_block = tree::closest(&field, "[data-block]").is_some() && kind_of(&field) == Some(TextKind::Rich);
     held.is_secret = secrets::is_secret(&field) || secrets::mask(&held.text) != held.text;
     Ok(held)
 }
