@@ -207,6 +207,8 @@ impl ControlNumbers {
             (then.name == now.name && !then.has_duplicates && now.has_duplicates && now.is_labelled_field)
                 .then_some(MatchState::Same)
         });
+        // Some editors have a hidden twin for pastes, which comes and goes while their own text changes.
+        matcher.pair(by_element, |then, now| (then.name == now.name && now.is_bare_field).then_some(MatchState::Same));
         matcher.pair_renamed();
         matcher.binding
     }

@@ -111,6 +111,14 @@ async fn rich(t: &Test, editor: &str) -> Result<()> {
         let end = "- **Guests** pay less\n\nSo **far**.\n\n## Rules\n\nFor all:\n\n- Slow down\n\nBe **kind**.";
         has(&e.call("get_accessibility_tree", json!({})).await?, end);
 
+        e.replace("Who pays", "First:\nWho pays").await?;
+        // The first and the last paragraph join the words around the passage.
+        let parted = json!({ "find": "the list", "replace": "this.\n\n- One\n\nOr the list", "markdown": true });
+        e.call("edit_text", parted).await?;
+        let middle =
+            "First:\n\n## Who pays\n\nSee this.\n\n- One\n\nOr the [list](https://example.org/list).\n\n- Ships";
+        has(&e.call("get_accessibility_tree", json!({})).await?, middle);
+
         let notice = "Read **this** first.\n\nThe fee";
         e.call("edit_text", json!({ "find": "The fee", "replace": notice, "markdown": true })).await?;
         // The passage is quoted as it was read.
@@ -122,7 +130,7 @@ async fn rich(t: &Test, editor: &str) -> Result<()> {
 
         let list = "## Bring\n\n- A **dry** coat\n- The [chart](https://example.org/chart)";
         let result = e.call("set_field", json!({ "value": list, "markdown": true })).await?;
-        has(&result, "their formatting: 3 headings, 7 list items, 2 links, 6 bold passages");
+        has(&result, "their formatting: 3 headings, 8 list items, 2 links, 6 bold passages");
         e.holds(&list.replace("\n\n", "\n")).await?;
 
         e.call("set_field", json!({ "value": "Hello 世界 👋\n<b>two</b>" })).await?;

@@ -101,7 +101,11 @@ async fn endless_scrolling_is_noticed_and_followed_to_the_limit(t: &mut Test) ->
         const add = () => { for (const last = count + 20; count < last; count++) tiles.insertAdjacentHTML('beforeend', tile(count)) };
         add();
         new IntersectionObserver(([seen]) => seen.isIntersecting && count < 100 && fetch('/more').then(add)).observe(end)</script>";
-    for (pages, due, is_partial) in [(1, 20, true), (3, 60, true), (9, 100, false)] {
+    // This one makes no request, and says only meanwhile that it is loading.
+    let wait =
+        "(end.append('Loading...'), new Promise(done => setTimeout(done, 1500))).then(() => end.replaceChildren())";
+    let timed = &*html.replace("fetch('/more')", wait);
+    for (html, pages, due, is_partial) in [(html, 1, 20, true), (timed, 2, 40, true), (html, 9, 100, false)] {
         let tab = t.page(html).await?;
         let mut model = t.drive(&tab, Mode::Act).await?;
         let result = model.ok("save_data", json!({ "format": "csv", "pages": pages })).await?;

@@ -3,8 +3,7 @@
 use super::Action;
 use super::writing::Editor;
 use crate::error::ActionError;
-use crate::text::{Formatted, HeldText};
-use host::PageError;
+use crate::text::{Format, Formatted, HeldText, count_formats, missing_formats};
 use std::ops::Range;
 
 /// Stands where an editor would drop an empty line, and is deleted again.
@@ -35,50 +34,53 @@ impl Action<'_> {
         blocks: &Formatted,
     ) -> Result<(), ActionError> {
         let html = if blocks.has_blocks { blocks.html.clone() } else { format!("<p>{}</p>", blocks.html) };
-        let (before, after) = (&old.text[..bytes.start], &old.text[bytes.end..]);
-        let [follows_words, precedes_words] = old.words_around(bytes);
-        if let Some(tag) = old.block_at(bytes.start).filter(|_| (follows_words || precedes_words) && !old.is_block) {
-            return self.paste_between_fillers(editor, old, bytes, (&blocks.text, &html), tag).await;
-        }
-        // An editor joins the first and the last pasted block to the words around them, so it is given empty ones.
-        let [first, last] = [follows_words, precedes_words].map(|joins| if joins { "<p></p>" } else { "" });
-        self.paste(editor, &blocks.text, Some(&format!("{first}{html}{last}"))).await?;
-        self.settle().await;
-
-        // Draft.js drops those. The lines are then parted first, and the blocks are pasted again between them.
-        let pasted = match self.text_in(editor).await {
-            // A block editor has replaced the field.
-            Err(ActionError::Page(PageError::Stale)) => return Ok(()),
-            pasted => pasted?,
-        };
-        if (follows_words || precedes_words)
-            && !blocks.text.is_empty()
-            && pasted.text == [before, &blocks.text, after].concat()
-        {
-            self.select(editor, &pasted, &(bytes.start..bytes.start + blocks.text.len())).await?;
-            self.write(editor, &"\n".repeat(usize::from(follows_words) + usize::from(precedes_words))).await?;
-            self.settle().await;
-            if precedes_words {
-                self.press_named(&editor.keyboard, "ArrowLeft").await?;
-                self.settle().await;
-            }
+        if old.is_block {
             return self.paste(editor, &blocks.text, Some(&html)).await.map(drop);
         }
-
-        // Others join nothing, and keep the empty blocks. Delete at the end of the line before removes one.
-        let kept_last =
-            pasted.text.strip_suffix(after).and_then(|rest| rest.strip_suffix("\n\n")).filter(|_| precedes_words);
-        let kept_first = follows_words && pasted.text.strip_prefix(before).is_some_and(|rest| rest.starts_with("\n\n"));
-        for line_end in [kept_last.map(str::len), kept_first.then_some(before.len())].into_iter().flatten() {
-            self.select(editor, &pasted, &(line_end..line_end)).await?;
-            self.press_named(&editor.keyboard, "Delete").await?;
+        if old.words_around(bytes) == [false; 2] {
+            self.paste(editor, &blocks.text, Some(&html)).await?;
             self.settle().await;
+        } else {
+            let tag = old.block_at(bytes.start).unwrap_or("p");
+            self.paste_between_fillers(editor, old, bytes, (&blocks.text, &html), tag).await?;
         }
-        Ok(())
+        self.clear_spread_formatting(editor, old, bytes, blocks).await
     }
 
-    /// In a heading or a list item, an empty paragraph would change what that is. So the blocks come between fillers of
-    /// its own kind, which is `tag`. Editors either join those to its words or give them a line.
+    /// VisualEditor gives pasted lines the link or the bold that the caret was in.
+    pub(super) async fn clear_spread_formatting(
+        &mut self,
+        editor: &Editor<'_>,
+        old: &HeldText,
+        bytes: &Range<usize>,
+        written: &Formatted,
+    ) -> Result<(), ActionError> {
+        let spread = |held: &HeldText| {
+            let new = held.lines_between(old, bytes)?;
+            let mut extra = missing_formats(held.formats_in(&new), &written.formats);
+            // An editor may also link an address by itself.
+            let beside = old.formats_in(bytes);
+            extra.retain(|format, _| {
+                matches!(format, Format::Link | Format::Bold | Format::Italic) && beside.contains_key(format)
+            });
+            Some((new, extra)).filter(|(_, extra)| !extra.is_empty())
+        };
+        let pasted = self.text_in(editor).await?;
+        let Some((new, _)) = spread(&pasted) else { return Ok(()) };
+        self.select(editor, &pasted, &new).await?;
+        self.press_named(&editor.keyboard, "Control+\\").await?;
+        self.settle().await;
+        match spread(&self.text_in(editor).await?) {
+            Some((_, extra)) => Err(ActionError::Failed(format!(
+                "The editor has the text, but gave it the formatting beside it: {}. Select it with edit_text, and use its toolbar.",
+                count_formats(&extra)
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The blocks come between fillers of the line's own kind, which is `tag`, so that its words stay what they are.
+    /// Editors either join a filler to those words or give it a line.
     pub(super) async fn paste_between_fillers(
         &mut self,
         editor: &Editor<'_>,
@@ -113,7 +115,7 @@ impl Action<'_> {
         let Some(new) = pasted.between(old, bytes) else { return Ok(()) };
         let first_line = text.split_whitespace().next().and_then(|word| pasted.text[new.clone()].find(word));
         let Some(first_line) = first_line.map(|at| new.start + at) else { return Ok(()) };
-        if !follows_words && !is_in_list && html.starts_with("<p>") && pasted.block_at(first_line).is_some() {
+        if !follows_words && tag.starts_with('h') && html.starts_with("<p>") && pasted.block_at(first_line).is_some() {
             // ProseMirror makes a heading of the first paragraph, unless it is marked as whole.
             self.delete(editor, &pasted, &new).await?;
             let html = html.replacen("<p>", "<p data-pm-slice='0 1 []'>", 1);
@@ -194,14 +196,33 @@ impl Action<'_> {
         bytes: &Range<usize>,
     ) -> Result<(), ActionError> {
         let pasted = self.text_in(editor).await?;
-        let Some(new) = pasted.between(old, bytes) else { return Ok(()) };
-        let start = new.end - pasted.text[new.clone()].trim_start_matches('\n').len();
-        let end = start + pasted.text[start..new.end].trim_end_matches('\n').len();
-        if pasted.lists_at(start).count() > old.lists_at(bytes.start).count() {
-            self.select(editor, &pasted, &(start..end)).await?;
+        let Some(new) = pasted.lines_between(old, bytes) else { return Ok(()) };
+        if pasted.lists_at(new.start).count() > old.lists_at(bytes.start).count() {
+            self.select(editor, &pasted, &new).await?;
             self.press_named(&editor.keyboard, "Shift+Tab").await?;
             self.settle().await;
         }
         Ok(())
+    }
+
+    /// Makes the items that were added at these bytes a list within the item before them.
+    pub(super) async fn nest_items(
+        &mut self,
+        editor: &Editor<'_>,
+        old: &HeldText,
+        bytes: &Range<usize>,
+    ) -> Result<(), ActionError> {
+        let pasted = self.text_in(editor).await?;
+        let Some(new) = pasted.lines_between(old, bytes) else { return Ok(()) };
+        self.select(editor, &pasted, &new).await?;
+        self.press_named(&editor.keyboard, "Tab").await?;
+        self.settle().await;
+        if self.text_in(editor).await?.lists_at(new.start).count() > old.lists_at(bytes.start).count() {
+            return Ok(());
+        }
+        Err(ActionError::Failed(
+            "The editor has the items, but they may not be nested. Select them with edit_text, and use its toolbar."
+                .into(),
+        ))
     }
 }

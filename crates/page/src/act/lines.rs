@@ -72,8 +72,10 @@ impl Action<'_> {
         match pasted.between(&old, &change.bytes).filter(|new| are_whole_lines && pasted.text[new.clone()] == *lines) {
             Some(joined) => {
                 self.delete(editor, &pasted, &joined).await?;
-                let Formatted { text, html, .. } = Formatted::lines_beside("p", lines);
-                self.paste_between_fillers(editor, &old, &change.bytes, (&text, &html), "p").await
+                self.paste_blocks(editor, &old, &change.bytes, &Formatted::lines_beside("p", lines)).await
+            }
+            None if are_whole_lines => {
+                self.clear_spread_formatting(editor, &old, &change.bytes, &Formatted::default()).await
             }
             None => Ok(()),
         }
@@ -87,8 +89,12 @@ impl Action<'_> {
         old: &HeldText,
         change: &Change,
     ) -> Result<(), ActionError> {
-        let [_, precedes_words] = old.words_around(&change.bytes);
-        let (first, rest) = change.text.split_once('\n').unwrap_or_default();
+        let [follows_words, precedes_words] = old.words_around(&change.bytes);
+        // The block keeps its kind for the words that it has.
+        let (first, rest) = match change.text.split_once('\n') {
+            Some(parts) if follows_words || !precedes_words => parts,
+            _ => ("", change.text.as_str()),
+        };
         let (middle, last) = if precedes_words { rest.rsplit_once('\n').unwrap_or(("", rest)) } else { (rest, "") };
         let joining = [first, last].concat();
         if !joining.is_empty() || !change.bytes.is_empty() {

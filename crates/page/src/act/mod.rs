@@ -8,6 +8,7 @@ mod field;
 mod happenings;
 pub mod keys;
 mod lines;
+mod markdown;
 mod new_tabs;
 mod passages;
 mod pointer;

@@ -46,18 +46,10 @@ impl Action<'_> {
             find = quoted.text;
         }
         let passage = self.passage(control, &old, &find)?;
-        // A first line that only repeats the passage with its formatting is kept, and not written anew.
-        if let Some((line, rest)) = replace.split_once('\n').filter(|_| markup == Markup::Markdown)
-            && let Ok(Some(line)) = writing::formatted(&field, line, markup)
-            && line.text == find
-            && missing_formats(line.formats, &old.formats_in(&passage.bytes)).is_empty()
-        {
-            replace = format!("{find}\n{rest}");
-        }
 
         let mut written = None;
         let changes = if writing::formatted(&field, &replace, markup)?.is_some() {
-            let (change, formatted) = self.paste_formatted(&editor, &old, &passage, &replace).await?;
+            let (change, formatted) = self.write_markdown(&editor, &old, (&passage, &find), &replace).await?;
             written = Some(formatted);
             vec![change]
         } else {
@@ -177,32 +169,6 @@ impl Action<'_> {
             self.settle().await;
         }
         Ok(())
-    }
-
-    /// Returns the change to the text, and what was pasted.
-    async fn paste_formatted(
-        &mut self,
-        editor: &Editor<'_>,
-        old: &HeldText,
-        passage: &Passage<'_>,
-        markdown: &str,
-    ) -> Result<(Change, Formatted), ActionError> {
-        let (bytes, markdown) = passage.without_kept_lines(markdown);
-        let formatted = writing::formatted(editor.field, markdown, Markup::Markdown)?.unwrap_or_default();
-        self.select(editor, old, &bytes).await?;
-        let mut text = formatted.text.clone();
-        if formatted.html.is_empty() {
-            // At a mere caret, that would delete the character before it.
-            if !bytes.is_empty() {
-                self.write(editor, "").await?;
-            }
-        } else if formatted.has_blocks || bytes.is_empty() {
-            self.paste_blocks(editor, old, &bytes, &formatted).await?;
-            text = format!("\n{text}\n");
-        } else {
-            self.paste(editor, &text, Some(&formatted.html)).await?;
-        }
-        Ok((Change { bytes, text }, formatted))
     }
 }
 

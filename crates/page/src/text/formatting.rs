@@ -152,10 +152,21 @@ impl HeldText {
         [before.rsplit('\n').next(), after.lines().next()].map(|line| !line.unwrap_or_default().trim().is_empty())
     }
 
-    /// What has taken the place of these bytes of `old`, if the rest is unchanged.
+    /// What has taken the place of these bytes of `old`, if the rest is unchanged. Editors drop or harden the spaces at
+    /// the ends of a line, so those on either side do not count.
     pub fn between(&self, old: &Self, bytes: &Range<usize>) -> Option<Range<usize>> {
-        let new = self.text.strip_prefix(&old.text[..bytes.start])?.strip_suffix(&old.text[bytes.end..])?;
-        Some(bytes.start..bytes.start + new.len())
+        const SPACES: [char; 2] = [' ', '\u{a0}'];
+        let rest = self.text.strip_prefix(old.text[..bytes.start].trim_end_matches(SPACES))?.trim_start_matches(SPACES);
+        let new = rest.strip_suffix(old.text[bytes.end..].trim_start_matches(SPACES))?.trim_end_matches(SPACES);
+        let start = self.text.len() - rest.len();
+        Some(start..start + new.len())
+    }
+
+    /// As [`Self::between`], without the line breaks at its ends. `None` if nothing else is there.
+    pub fn lines_between(&self, old: &Self, bytes: &Range<usize>) -> Option<Range<usize>> {
+        let new = self.between(old, bytes)?;
+        let start = new.end - self.text[new.clone()].trim_start().len();
+        Some(start..start + self.text[start..new.end].trim_end().len()).filter(|lines| !lines.is_empty())
     }
 
     /// The tags of the elements of these kinds that hold an offset, the outermost first.

@@ -6,6 +6,7 @@ use super::Format;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use std::collections::BTreeMap;
 
+const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH);
 const LINK_SCHEMES: [&str; 4] = ["http", "https", "mailto", "tel"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,7 +24,7 @@ impl Formatted {
     pub fn parse(markdown: &str) -> Result<Self, &'static str> {
         let mut formatted = Self::default();
         let mut events = Vec::new();
-        for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+        for event in Parser::new_ext(markdown, OPTIONS) {
             formatted.note(&event)?;
             events.push(if event == Event::SoftBreak { Event::HardBreak } else { event });
         }
@@ -51,6 +52,11 @@ impl Formatted {
         let blocks: String = lines.clone().map(block).collect();
         let html = if is_list { format!("<{tag}>{blocks}</{tag}>") } else { blocks };
         Self { html, text: lines.collect::<Vec<_>>().join("\n"), has_blocks: true, ..Self::default() }
+    }
+
+    /// Whether it begins with a list.
+    pub fn is_list(&self) -> bool {
+        self.html.starts_with("<ul") || self.html.starts_with("<ol")
     }
 
     /// Whether the two differ only in their words.
@@ -103,6 +109,20 @@ impl Formatted {
         }
         Ok(())
     }
+}
+
+/// Parts Markdown of several blocks into its first paragraph, the blocks in between and its last paragraph. An end that is
+/// not wanted, or is no paragraph, stays with those in between.
+pub fn part_from_ends(markdown: &str, [wants_first, wants_last]: [bool; 2]) -> [&str; 3] {
+    let (mut blocks, mut depth) = (Vec::new(), 0);
+    for (event, bytes) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
+        blocks.extend((depth == 0).then(|| (event == Event::Start(Tag::Paragraph), bytes)));
+        depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
+    }
+    let [(is_first_one, first), .., (is_last_one, last)] = blocks.as_slice() else { return ["", markdown, ""] };
+    let start = if wants_first && *is_first_one { first.end } else { 0 };
+    let end = if wants_last && *is_last_one { last.start } else { markdown.len() };
+    [&markdown[..start], &markdown[start..end], &markdown[end..]].map(str::trim)
 }
 
 fn is_plain_address(address: &str) -> bool {

@@ -7,5 +7,5 @@ mod passage;
 mod tests;
 
 pub use formatting::{Format, HeldText, count_formats, missing_formats};
-pub use markdown::{Formatted, looks_formatted};
+pub use markdown::{Formatted, looks_formatted, part_from_ends};
 pub use passage::{Change, Miss, Passage, apply, fold};

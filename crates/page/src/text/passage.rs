@@ -163,16 +163,16 @@ impl<'a> Passage<'a> {
     /// `edges` are the offsets at which formatting changes, in order.
     pub fn changes(&self, replace: &str, edges: &[usize]) -> Vec<Change> {
         let mut changes: Vec<Change> = Vec::new();
-        let Range { start, end } = self.bytes;
-        let is_plain = self.text[start..end] == *self.find && !edges.iter().any(|edge| start < *edge && *edge < end);
-        let ends_line = self.text[end..].lines().next().is_none_or(str::is_empty);
-        for (old, new) in differences_by_line(self.find, replace, is_plain && ends_line) {
+        for (old, new) in differences_by_line(self.find, replace) {
             let (bytes, text) = (self.locate(old), &replace[new]);
             let next_edge = |from: usize| edges.get(edges.partition_point(|edge| *edge <= from));
             match changes.last_mut() {
                 _ if bytes.is_empty() && text.is_empty() => {}
                 // New lines go in by themselves, as a block editor begins a block wherever they are pasted.
                 _ if bytes.is_empty() && text.starts_with('\n') => {
+                    changes.push(Change { bytes, text: text.to_owned() })
+                }
+                Some(last) if last.bytes.is_empty() && last.text.ends_with('\n') => {
                     changes.push(Change { bytes, text: text.to_owned() })
                 }
                 // One edit is quicker than two, and is undone at once.
@@ -204,18 +204,20 @@ fn words(text: &str) -> Vec<&str> {
     words
 }
 
-/// As [`differences`], but lines that are added to a line come after all of it, unless that would keep less of it
-/// and it may not be written anew.
-fn differences_by_line(old: &str, new: &str, may_rewrite: bool) -> Vec<(Range<usize>, Range<usize>)> {
+/// As [`differences`], but lines that are added to a line come before or after all of it, unless that would keep less of
+/// it. It then stays what it is, such as a heading.
+fn differences_by_line(old: &str, new: &str) -> Vec<(Range<usize>, Range<usize>)> {
     let whole = differences(old, new);
-    let Some(line_end) = new.find('\n').filter(|_| !old.contains('\n')) else { return whole };
-    let mut by_line = differences(old, &new[..line_end]);
     let lost = |all: &[(Range<usize>, Range<usize>)]| all.iter().map(|(old, _)| old.len()).sum::<usize>();
-    if !may_rewrite && lost(&by_line) > lost(&whole) {
-        return whole;
-    }
-    by_line.push((old.len()..old.len(), line_end..new.len()));
-    by_line
+    let (Some(first_end), Some(last_break)) = (new.find('\n'), new.rfind('\n')) else { return whole };
+    let mut as_first = differences(old, &new[..first_end]);
+    as_first.push((old.len()..old.len(), first_end..new.len()));
+    let last_start = last_break + 1;
+    let shifted = |(old, new): (_, Range<usize>)| (old, new.start + last_start..new.end + last_start);
+    let as_last =
+        std::iter::once((0..0, 0..last_start)).chain(differences(old, &new[last_start..]).into_iter().map(shifted));
+    let by_line = std::cmp::min_by_key(as_first, as_last.collect(), |all| lost(all));
+    if old.contains('\n') || lost(&by_line) > lost(&whole) { whole } else { by_line }
 }
 
 /// The bytes of `old` that differ, each with those of `new` that take their place.

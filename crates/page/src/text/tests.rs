@@ -36,7 +36,8 @@ fn only_the_words_that_differ_change() {
         changes(text, "35 euros a year.", "40 euros a year.\nPay once a year.", &[]),
         ["35>40", ">\nPay once a year."]
     );
-    assert_eq!(changes(text, "a year.", "a day\nor a year.", &[]), ["year.>day", ">\nor a year."]);
+    assert_eq!(changes(text, "a year.", "a day\nor a year.", &[]), [">a day\n", ">or "]);
+    assert_eq!(changes("Pier B", "Pier B", "Intro\nPier C", &[]), [">Intro\n", "B>C"]);
     assert_eq!(changes(text, "a year", "a year", &[]), [""; 0]);
 }
 

@@ -45,6 +45,8 @@ pub struct Pager {
     pub is_at_end: bool,
     /// Something below the rows looks as if it loads more once it is in view.
     pub has_loader: bool,
+    /// That says "Loading" or the like.
+    pub says_loading: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -204,10 +206,10 @@ impl Pager {
         let leads_on = onward.iter().any(|(_, it)| it.is_for_pages);
         pager.is_at_end = disabled.iter().any(|it| it.is_for_pages || !(it.is_for_steps || leads_on));
         onward.retain(|_| !pager.is_at_end);
-        pager.has_loader = words.after().iter().take(20).any(|node| {
-            node.text().is_some_and(cell::says_loading)
-                || has_class_with(*node, &["sentinel", "loader", "loading", "spinner", "infinite"])
-        });
+        let below = || words.after().iter().take(20);
+        pager.says_loading = below().any(|node| node.text().is_some_and(cell::says_loading));
+        pager.has_loader = pager.says_loading
+            || below().any(|node| has_class_with(*node, &["sentinel", "loader", "loading", "spinner", "infinite"]));
         pager.read_numbers(words, &mut onward);
         onward.sort_by_key(|(by, _)| *by);
         let is_numbered = pager.page.is_some();

@@ -32,7 +32,8 @@ pub fn read(ReadText(node): ReadText) -> Result<FieldText, ContentError> {
         Some(TextKind::Code) => FieldText { text: code::read(&field)?, ..FieldText::default() },
         _ => FieldText { text: js::string(&field, "value"), ..FieldText::default() },
     };
-    held.is_block = tree::closest(&field, "[data-block]").is_some() && kind_of(&field) == Some(TextKind::Rich);
+    held.is_block = tree::matches(&field, ":is([data-block],[data-block] *):not(:has(p,li,h1,h2,h3,h4))")
+        && kind_of(&field) == Some(TextKind::Rich);
     held.is_secret = secrets::is_secret(&field) || secrets::mask(&held.text) != held.text;
     Ok(held)
 }

@@ -15,12 +15,20 @@ use protocol::submission::Trigger;
 use protocol::tables::Gap;
 use protocol::target::TargetRecord;
 use url::Url;
-use view::listing::{PagerControl, Pane};
+use view::listing::{Pager, PagerControl, Pane};
 
 /// A page may take a frame or two to notice that its end is in view, or to enable its pager again.
 const UNHURRIED: WaitLimits = WaitLimits { quiet_ms: 200, ..FOR_ROWS };
 /// A listing with more of the page below it than this many screenfuls is not one that grows at its end.
 const MAX_SCREENS_BELOW: i32 = 2;
+
+/// How long a page may show a loader with no request under way.
+const LOADER_PATIENCE_MS: u64 = 10_000;
+const STILL_LOADING: &str = "The page says that it is loading, and no rows came.";
+
+fn signs_of_loading(pager: &Pager) -> u8 {
+    u8::from(pager.has_loader) + u8::from(pager.says_loading)
+}
 
 /// What pressing a control that seems to lead on would do.
 enum Onward {
@@ -308,25 +316,36 @@ impl Collector<'_, '_> {
         // A page acts when its end comes into view. If no frame was drawn since the last load, it thinks that it still is.
         let away = pane.max_y.saturating_sub(pane.height.saturating_mul(2)).max(0);
         stops.extend([away, i32::MAX].into_iter().filter(|_| is_due));
-        let mut is_drawn = true;
+        let (mut is_drawn, signs_before) = (true, signs_of_loading(&self.now.listing.pager));
         for (stop, stops_left) in stops.iter().copied().zip((0..stops.len()).rev()) {
             let y = self.scroll_until_noticed(pane.node, ScrollMotion::DownTo(stop)).await?.at.1;
             is_drawn = is_drawn && self.draw().await?;
             let patience_ms = if is_due && stops_left == 0 { PATIENCE_MS } else { 0 };
-            let deadline = self.pause(0).await?.now_ms + patience_ms;
+            let start = self.pause(0).await?.now_ms;
             // The longer waits are needed only to be sure that no more rows come.
             for wait_limits in std::iter::once(FOR_ROWS).chain(std::iter::repeat(UNHURRIED)) {
                 self.settle(wait_limits).await?;
                 if self.has_loaded_more(&pane, y).await? {
                     return if self.pages < self.limits.pages { Ok(true) } else { Err(Halt::Gap(Gap::MorePages)) };
                 }
-                if wait_limits == UNHURRIED && self.pause(0).await?.now_ms >= deadline {
+                if wait_limits != UNHURRIED {
+                    continue;
+                }
+                // A loader that the scrolling has brought up says that rows are on their way.
+                let is_loading = self.look().await? && signs_of_loading(&self.now.listing.pager) > signs_before;
+                let waited_ms = self.pause(0).await?.now_ms.saturating_sub(start);
+                if is_loading && waited_ms >= LOADER_PATIENCE_MS {
+                    return Err(self.next_not_read(STILL_LOADING.into()));
+                } else if !is_loading && waited_ms >= patience_ms && !self.has_loaded_more(&pane, y).await? {
                     break;
                 }
             }
         }
         if is_due && let Some(reason) = self.take_failure().await? {
             return Err(self.next_not_read(reason));
+        }
+        if self.now.listing.pager.says_loading {
+            return Err(self.next_not_read(STILL_LOADING.into()));
         }
         // A page that watches for its end to come into view is never told so in a tab that is not drawn.
         self.gaps.extend((!is_drawn && (is_due || !self.has_pressed)).then_some(Gap::InBackground));
