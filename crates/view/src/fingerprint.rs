@@ -39,9 +39,9 @@ pub(crate) struct Fingerprint {
     pub is_title: bool,
     #[serde(skip)]
     pub is_labelled_field: bool,
-    /// It is a field that nothing names, outside any item, as a document's editor often is.
+    /// It has the focus, and is a field that nothing names, outside any item, as a document's editor often is.
     #[serde(skip)]
-    pub is_bare_field: bool,
+    pub is_bare_field_in_use: bool,
     #[serde(skip)]
     pub place: Place,
 }

@@ -172,6 +172,10 @@ impl ControlNumbers {
             let was_or_is_alone = !then.has_duplicates || (!now.has_duplicates && then.in_item);
             (says_the_same && was_or_is_alone).then_some(MatchState::Same)
         });
+        // Some editors have a hidden twin for pastes, which comes and goes while their own text changes.
+        matcher.pair(by_element, |then, now| {
+            (then.name == now.name && now.is_bare_field_in_use).then_some(MatchState::Same)
+        });
         matcher.pair(by_element, |then, now| {
             (then.row == now.row || (then.name == now.name && then.is_standalone() && now.is_standalone()))
                 .then_some(MatchState::Same)
@@ -207,8 +211,6 @@ impl ControlNumbers {
             (then.name == now.name && !then.has_duplicates && now.has_duplicates && now.is_labelled_field)
                 .then_some(MatchState::Same)
         });
-        // Some editors have a hidden twin for pastes, which comes and goes while their own text changes.
-        matcher.pair(by_element, |then, now| (then.name == now.name && now.is_bare_field).then_some(MatchState::Same));
         matcher.pair_renamed();
         matcher.binding
     }

@@ -193,7 +193,10 @@ impl<'a> RowHashes<'a> {
             name_without_digits: role.letters(name).0,
             in_item,
             is_labelled_field: role::is_field(control.role) && !control.name_is_guessed,
-            is_bare_field: role::is_field(control.role) && control.name.is_empty() && !in_item,
+            is_bare_field_in_use: control.has_focus
+                && role::is_field(control.role)
+                && control.name.is_empty()
+                && !in_item,
             item_start: self.item_start(control).filter(|_| in_item),
             ..Fingerprint::default()
         }

@@ -35,16 +35,23 @@ impl Action<'_> {
     ) -> Result<(), ActionError> {
         let html = if blocks.has_blocks { blocks.html.clone() } else { format!("<p>{}</p>", blocks.html) };
         if old.is_block {
-            return self.paste(editor, &blocks.text, Some(&html)).await.map(drop);
+            // WordPress joins a single line to the block, whatever its markup.
+            return self.paste(editor, &format!("{}\n ", blocks.text), Some(&html)).await.map(drop);
         }
         if old.words_around(bytes) == [false; 2] {
-            self.paste(editor, &blocks.text, Some(&html)).await?;
-            self.settle().await;
-        } else {
-            let tag = old.block_at(bytes.start).unwrap_or("p");
-            self.paste_between_fillers(editor, old, bytes, (&blocks.text, &html), tag).await?;
+            return self.paste(editor, &blocks.text, Some(&html)).await.map(drop);
         }
-        self.clear_spread_formatting(editor, old, bytes, blocks).await
+        let (tag, mut bytes) = (old.block_at(bytes.start).unwrap_or("p"), bytes.clone());
+        // Items go in more surely after the item before, if there is one.
+        if let Some(line_end) = old.text[..bytes.start].strip_suffix('\n').map(str::len)
+            && bytes.is_empty()
+            && blocks.is_list()
+            && old.is_in_one_list(line_end, bytes.start)
+        {
+            bytes = line_end..line_end;
+            self.select(editor, old, &bytes).await?;
+        }
+        self.paste_between_fillers(editor, old, &bytes, &Formatted { html, ..blocks.clone() }, tag).await
     }
 
     /// VisualEditor gives pasted lines the link or the bold that the caret was in.
@@ -57,7 +64,9 @@ impl Action<'_> {
     ) -> Result<(), ActionError> {
         let spread = |held: &HeldText| {
             let new = held.lines_between(old, bytes)?;
-            let mut extra = missing_formats(held.formats_in(&new), &written.formats);
+            // A filler may be joined to the words beside it, so the first pasted word tells.
+            let word = new.start + held.text[new.clone()].find(written.text.split_whitespace().next()?)?;
+            let mut extra = missing_formats(held.formats_in(&(word..word)), &written.formats);
             // An editor may also link an address by itself.
             let beside = old.formats_in(bytes);
             extra.retain(|format, _| {
@@ -81,19 +90,20 @@ impl Action<'_> {
 
     /// The blocks come between fillers of the line's own kind, which is `tag`, so that its words stay what they are.
     /// Editors either join a filler to those words or give it a line.
-    pub(super) async fn paste_between_fillers(
+    async fn paste_between_fillers(
         &mut self,
         editor: &Editor<'_>,
         old: &HeldText,
         bytes: &Range<usize>,
-        (text, html): (&str, &str),
+        blocks: &Formatted,
         tag: &str,
     ) -> Result<(), ActionError> {
+        let Formatted { text, html, .. } = blocks;
         let [follows_words, precedes_words] = old.words_around(bytes);
-        let (is_in_list, are_items) = (matches!(tag, "ul" | "ol"), html.starts_with("<ul") || html.starts_with("<ol"));
+        let (is_in_list, are_items) = (matches!(tag, "ul" | "ol"), blocks.is_list());
         // Quill gives the last pasted line the kind of the one that it is pasted into.
         let has_last = precedes_words || !(is_in_list && are_items);
-        let around = |inner, filler, between| {
+        let around = |inner: &str, filler: &str, between| {
             let parts = [follows_words.then_some(filler), Some(inner), has_last.then_some(filler)];
             parts.into_iter().flatten().collect::<Vec<&str>>().join(between)
         };
@@ -106,6 +116,10 @@ impl Action<'_> {
         }
         self.paste(editor, &around(text, FILLER, "\n"), Some(&filled)).await?;
         self.settle().await;
+        if is_in_list && are_items && !follows_words {
+            self.undo_if_nested(editor, old, bytes).await?;
+        }
+        self.clear_spread_formatting(editor, old, bytes, blocks).await?;
         if is_in_list && are_items {
             self.lift_items(editor, old, bytes).await?;
         }
@@ -119,13 +133,20 @@ impl Action<'_> {
             // ProseMirror makes a heading of the first paragraph, unless it is marked as whole.
             self.delete(editor, &pasted, &new).await?;
             let html = html.replacen("<p>", "<p data-pm-slice='0 1 []'>", 1);
-            return Box::pin(self.paste_between_fillers(editor, old, bytes, (text, &html), tag)).await;
+            return Box::pin(self.paste_between_fillers(
+                editor,
+                old,
+                bytes,
+                &Formatted { html, ..blocks.clone() },
+                tag,
+            ))
+            .await;
         }
         let is_in_item =
             is_in_list && !are_items && pasted.lists_at(first_line).count() >= old.lists_at(bytes.start).count();
         if is_in_item && follows_words && !precedes_words {
             self.delete(editor, &pasted, &new).await?;
-            return self.paste_below_item(editor, bytes.start, (text, html), tag).await;
+            return self.paste_below_item(editor, bytes.start, blocks, tag).await;
         }
         for extra in extras(&pasted.text[new.clone()], [follows_words, has_last], precedes_words) {
             self.delete(editor, &pasted, &(new.start + extra.start..new.start + extra.end)).await?;
@@ -163,13 +184,13 @@ impl Action<'_> {
         &mut self,
         editor: &Editor<'_>,
         offset: usize,
-        (text, html): (&str, &str),
+        blocks: &Formatted,
         tag: &str,
     ) -> Result<(), ActionError> {
         let old = self.text_in(editor).await?;
         self.select(editor, &old, &(offset..offset)).await?;
         let item = Formatted::lines_beside(tag, FILLER);
-        Box::pin(self.paste_between_fillers(editor, &old, &(offset..offset), (&item.text, &item.html), tag)).await?;
+        Box::pin(self.paste_between_fillers(editor, &old, &(offset..offset), &item, tag)).await?;
         for _ in 0..=old.lists_at(offset).count() {
             let (held, start) = (self.text_in(editor).await?, offset + 1);
             if held.between(&old, &(offset..offset)).is_none_or(|new| held.text[new] != format!("\n{FILLER}")) {
@@ -177,7 +198,7 @@ impl Action<'_> {
             }
             self.select(editor, &held, &(start..start + FILLER.len())).await?;
             if held.lists_at(start).next().is_none() {
-                return self.paste(editor, text, Some(html)).await.map(drop);
+                return self.paste(editor, &blocks.text, Some(&blocks.html)).await.map(drop);
             }
             self.press_named(&editor.keyboard, "Shift+Tab").await?;
             self.settle().await;
@@ -185,6 +206,27 @@ impl Action<'_> {
         Err(ActionError::Failed(format!(
             "The editor keeps that within the list, so only {FILLER:?} was written. Take that out of the list with the \
              toolbar, and replace it."
+        )))
+    }
+
+    /// Items that VisualEditor nests before an item's words cannot be moved out again.
+    async fn undo_if_nested(
+        &mut self,
+        editor: &Editor<'_>,
+        old: &HeldText,
+        bytes: &Range<usize>,
+    ) -> Result<(), ActionError> {
+        let (pasted, depth) = (self.text_in(editor).await?, old.lists_at(bytes.start).count());
+        let Some(new) = pasted.lines_between(old, bytes) else { return Ok(()) };
+        if pasted.lists_at(new.end).count() <= depth {
+            return Ok(());
+        }
+        self.press_named(&editor.keyboard, "Control+z").await?;
+        self.settle().await;
+        let state = if self.text_in(editor).await?.text == old.text { "Nothing was changed" } else { "Read it" };
+        Err(ActionError::Failed(format!(
+            "The editor nests what is pasted before a list's first item. {state}. Select that item, press ArrowLeft, Enter \
+             and ArrowUp, and type."
         )))
     }
 

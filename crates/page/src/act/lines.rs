@@ -75,7 +75,7 @@ impl Action<'_> {
                 self.paste_blocks(editor, &old, &change.bytes, &Formatted::lines_beside("p", lines)).await
             }
             None if are_whole_lines => {
-                self.clear_spread_formatting(editor, &old, &change.bytes, &Formatted::default()).await
+                self.clear_spread_formatting(editor, &old, &change.bytes, &Formatted::lines_beside("p", lines)).await
             }
             None => Ok(()),
         }

@@ -184,6 +184,11 @@ impl HeldText {
         self.tags_at(offset, &[Format::Item])
     }
 
+    /// Whether two offsets are in items of one kind and depth.
+    pub fn is_in_one_list(&self, first: usize, second: usize) -> bool {
+        self.lists_at(first).next().is_some() && self.lists_at(first).eq(self.lists_at(second))
+    }
+
     /// The tag of the heading or the list that an offset is in.
     pub fn block_at(&self, offset: usize) -> Option<&str> {
         self.tags_at(offset, &[Format::Item, Format::Heading]).last()
