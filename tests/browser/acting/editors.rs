@@ -231,20 +231,6 @@ async fn an_edit_that_does_not_take_is_an_error(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-async fn an_editor_keeps_its_number_beside_the_twin_that_catches_its_pastes(t: &mut Test) -> Result<()> {
-    let html = "<h1>Pier</h1><div id=body contenteditable role=textbox>one two</div>
-        <script>
-        body.addEventListener('input', () => body.insertAdjacentHTML('afterend',
-            '<div contenteditable role=textbox style=\"position: fixed; top: 0; opacity: 0; width: 1px; height: 1px\">one</div>'), { once: true });
-        </script>";
-    let (tab, mut p) = start(t, html).await?;
-    for (find, replace) in [("two", "three"), ("one", "four"), ("three", "five")] {
-        p.ok("edit_text", json!({ "ref": "1", "find": find, "replace": replace })).await?;
-    }
-    assert_eq!(tab.eval("return body.textContent").await?, "four five");
-    Ok(())
-}
-
 async fn a_block_editor_may_make_fields_of_the_text(t: &mut Test) -> Result<()> {
     let html = "<p contenteditable aria-label=First>Keep me.</p><p contenteditable aria-label=Second>Old</p>
         <script>
@@ -268,4 +254,3 @@ in_both!(
     a_line_break_sends_nothing,
     an_edit_that_does_not_take_is_an_error
 );
-in_chrome!(an_editor_keeps_its_number_beside_the_twin_that_catches_its_pastes);

@@ -9,7 +9,7 @@ const LINE: i32 = 20;
 pub const SCREEN_LINES: i32 = 30;
 
 /// `<button#7 role=tab>Text</>`: `#7` is the element's id, and `</>` closes the innermost. Each block takes a line.
-/// A `dialog` covers the page, and must come last.
+/// A `dialog` covers the page, and must come last. A `textarea` has the focus.
 pub fn capture(markup: &str, document: &str, scrolled_lines: i32) -> String {
     let mut writer = Writer::default();
     let viewport = Rect { left: 0, top: 0, right: 800, bottom: SCREEN_LINES * LINE };
@@ -32,6 +32,7 @@ pub fn capture(markup: &str, document: &str, scrolled_lines: i32) -> String {
             let rect = Rect { left: 0, top: line * LINE, right: 800, bottom: (line + 1) * LINE };
             let mut flags = if is_inline { Flags::NONE } else { Flags::BLOCK };
             flags.set(Flags::FRONT, tag == "dialog");
+            flags.set(Flags::FOCUSED, tag == "textarea");
             // A dialog stays on screen.
             let rect = if is_in_dialog || tag == "dialog" { Rect { top: 0, bottom: LINE, ..rect } } else { rect };
             is_in_dialog |= tag == "dialog";

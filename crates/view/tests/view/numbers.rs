@@ -70,6 +70,13 @@ fn rows_that_read_the_same_are_not_guessed_between() {
 }
 
 #[test]
+fn an_editor_keeps_its_number_beside_a_twin_that_catches_its_pastes() {
+    let page = |fields: &str| format!("<h1>Pier</><p><button#9>Undo</></>{fields}");
+    let twinned = page("<div><input#2></></><p><button#8>Tides</></><div><textarea#1 value=new></></>");
+    assert_eq!(follow(&page("<div><textarea#1 value=old></></>"), &twinned), [Some(9), Some(1)]);
+}
+
+#[test]
 fn a_number_stays_when_its_row_is_edited_or_its_button_toggles() {
     let cart = |count: u32, action: &str| {
         format!(
