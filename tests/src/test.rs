@@ -5,7 +5,7 @@ use anyhow::Result;
 use protocol::ids::TabId;
 use runner::{Browser, Launch, Panel, Port, Session, Tab, wait};
 use serde_json::json;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub struct Test {
     pub browser: Browser,
@@ -87,13 +87,17 @@ impl Harness for Test {
 
     async fn take_download(&self, ending: &str) -> Result<Vec<u8>> {
         let what = format!("a download named *{ending}");
-        let path = wait::until(&what, async || {
+        let found = wait::until(&what, async || {
             let all = self.session.api("downloads.search", json!([{ "state": "complete" }])).await?;
-            let paths = all.as_array().into_iter().flatten().filter_map(|item| item["filename"].as_str());
-            Ok(paths.filter(|path| path.ends_with(ending)).map(PathBuf::from).find(|path| path.exists()))
+            let items = all.as_array().into_iter().flatten();
+            let mut files = items.filter_map(|item| Some((item["id"].clone(), item["filename"].as_str()?)));
+            let found = files.find(|(_, path)| path.ends_with(ending) && Path::new(path).exists());
+            Ok(found.map(|(id, path)| (id, PathBuf::from(path))))
         });
-        let path = path.await?;
+        let (id, path) = found.await?;
         let bytes = std::fs::read(&path)?;
+        // Firefox begins the next download of this name with an empty file, which this entry would call complete.
+        self.session.api("downloads.erase", json!([{ "id": id }])).await?;
         std::fs::remove_file(path)?;
         Ok(bytes)
     }
