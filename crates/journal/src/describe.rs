@@ -36,6 +36,8 @@ pub fn status_word(status: ItemStatus) -> &'static str {
         ItemStatus::Processed => "processed",
         ItemStatus::Skipped => "skipped",
         ItemStatus::Failed => "failed",
+        ItemStatus::Unknown => "unknown",
+        ItemStatus::PartlyDone => "partly done",
     }
 }
 

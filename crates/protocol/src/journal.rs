@@ -327,6 +327,10 @@ pub enum ItemStatus {
     Processed,
     Skipped,
     Failed,
+    /// A workflow's row whose write left, and may or may not have been stored.
+    Unknown,
+    /// A workflow's row that failed after some of its writes were stored.
+    PartlyDone,
 }
 
 /// A message for the user.

@@ -19,6 +19,7 @@ pub mod passwords;
 pub mod port;
 pub mod recording;
 pub mod resources;
+pub mod rows;
 pub mod schedule;
 pub mod settings;
 pub mod skills;

@@ -2,8 +2,8 @@
 
 use crate::cards::Effect;
 use crate::defaults::is_default;
-use crate::documents::Table;
 use crate::ids::{ConversationId, DocumentId, Origin, Seq};
+use crate::rows::InputRows;
 use crate::target::TargetRecord;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -32,6 +32,22 @@ pub struct Workflow {
 pub struct Parameter {
     pub name: String,
     pub default: String,
+}
+
+/// The one form in which a field takes its value, as `<input type=date>` takes only `2030-12-31`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FieldForm {
+    /// Any text.
+    #[default]
+    Text,
+    Number,
+    Date,
+    Time,
+    DateTime,
+    Month,
+    /// `true` or `false`.
+    Toggle,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -132,18 +148,6 @@ pub struct Replay {
     pub is_standing: bool,
     pub values: ParameterValues,
     pub rows: Option<InputRows>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct InputRows {
-    /// The name of their file.
-    pub file: String,
-    pub table: Table,
-    /// Each row's place among all of the file's, from 1.
-    pub numbers: Vec<u32>,
-    /// The column of each parameter that has one.
-    pub columns: BTreeMap<String, usize>,
 }
 
 /// The state of the page after a view or a call, from which a workflow's step is recorded.

@@ -3,7 +3,8 @@
 use host::command_error;
 use protocol::documents::Table;
 use protocol::port::CommandError;
-use protocol::workflow::{InputRows, Parameter};
+use protocol::rows::InputRows;
+use protocol::workflow::Parameter;
 use std::collections::BTreeMap;
 use words::t;
 
@@ -57,7 +58,7 @@ pub fn matched(
         .filter(|(number, _): &(u32, _)| (number - 1) % runners.max(1) == turn);
     let numbers;
     (numbers, table.rows) = numbered.unzip();
-    Ok(InputRows { file: file.into(), table, numbers, columns })
+    Ok(InputRows { file: file.into(), table, numbers, columns, ..InputRows::default() })
 }
 
 #[cfg(test)]

@@ -10,7 +10,8 @@ use protocol::documents::{Reply, Request, Source, TableOptions};
 use protocol::ids::Origin;
 use protocol::journal::{Attachment, Body, ItemStatus, LedgerItem, Mode, Notice};
 use protocol::port::CommandError;
-use protocol::workflow::{InputRows, ParameterValues, Replay, Workflow, WorkflowSource};
+use protocol::rows::InputRows;
+use protocol::workflow::{ParameterValues, Replay, Workflow, WorkflowSource};
 use transfers::transfers;
 use words::t;
 

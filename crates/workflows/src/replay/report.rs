@@ -6,7 +6,7 @@ use journal::{Ending, Journal};
 use protocol::documents::{Format, NO_LANGUAGE, Reply, Request};
 use protocol::ids::Origin;
 use protocol::journal::{EndStatus, ItemStatus, LedgerItem};
-use protocol::workflow::InputRows;
+use protocol::rows::InputRows;
 use transfers::{Fetcher, TransferError, files, reader};
 use words::t;
 
@@ -25,6 +25,8 @@ pub(super) async fn save_results(journal: &Journal, fetcher: &Fetcher, rows: &In
         let outcome = match item.status {
             ItemStatus::Processed => t!("item-processed"),
             ItemStatus::Failed => t!("item-failed"),
+            ItemStatus::Unknown => t!("item-unknown"),
+            ItemStatus::PartlyDone => t!("item-partly-done"),
             ItemStatus::Pending | ItemStatus::Acted | ItemStatus::Skipped => t!("item-pending"),
         };
         row.resize(width, String::new());

@@ -59,6 +59,8 @@ fn item(item: LedgerItem) -> AnyView {
         ItemStatus::Processed => ("state ok", t!("item-processed")),
         ItemStatus::Skipped => ("state", t!("item-skipped")),
         ItemStatus::Failed => ("state error", t!("item-failed")),
+        ItemStatus::Unknown => ("state unknown", t!("item-unknown")),
+        ItemStatus::PartlyDone => ("state error", t!("item-partly-done")),
     };
     let fields = item.fields.into_iter().map(|(name, value)| format!("{name}: {value}"));
     let details: Vec<_> = fields.chain(Some(item.source_url).filter(|url| !url.is_empty())).collect();
