@@ -171,6 +171,7 @@ impl State {
                 self.apply_output(output);
                 self.card = None;
             }
+            Body::Variables(variables) => self.permissions.record_sources(&variables.sources),
             Body::Skill { id, .. } => drop(self.skills.insert(id.clone())),
             Body::Scratchpad { text } => self.scratchpad.clone_from(text),
             Body::Ledger { items, replace } => {

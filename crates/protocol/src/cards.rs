@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 /// What a call does, for the gate to decide on. A card's wording follows whichever of its effects comes last here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Effect {
     /// Fetches a link that a page showed, unchanged and without cookies.

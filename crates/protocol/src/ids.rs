@@ -44,6 +44,7 @@ ids! {
     #[derive(Copy)]
     ControlNumber(u32);
     /// Scheme, host and port, as the browser writes them: `https://example.org:8443`.
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
     Origin(String);
 }
 

@@ -5,7 +5,7 @@ use crate::defaults::is_default;
 use crate::ids::{BlobId, CallId, ControlNumber, Origin, Seq};
 use crate::model::{ProviderFields, Quirks, Tier, ToolCall, ToolSchema, Usage};
 use crate::target::TargetRecord;
-use crate::workflow::{Replay, StepTrace, Workflow};
+use crate::workflow::{Position, Replay, StepTrace, Variables, Workflow};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -78,11 +78,14 @@ pub enum Body {
     ApiAllowed,
     /// The current task replays a workflow. It calls a model only to repair a step.
     Replay(Box<Replay>),
-    /// The next call is this step of the replay, for this row. Both count from 0.
+    /// The replay takes up this step, for this row. Both count from 0, the step among [`Workflow::all_steps`].
     Step {
         row: u32,
         step: u32,
+        #[serde(flatten)]
+        position: Position,
     },
+    Variables(Variables),
     /// The replay goes on with this repaired workflow.
     #[serde(rename = "mended")]
     Repaired {
@@ -194,6 +197,8 @@ pub enum Role {
     Reader,
     /// The navigator's model, finding the control that a workflow's step has lost.
     Repairer,
+    /// The navigator's model, writing the value that a workflow's step asks for.
+    Writer,
 }
 
 /// The fixed beginning of the navigator's requests. Until the next epoch, each request extends the one before.

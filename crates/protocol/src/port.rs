@@ -5,11 +5,12 @@ use crate::ids::{BlobId, CallId, ConversationId, Origin, Seq, TabId};
 use crate::journal::{Attachment, Event, ItemStatus, LedgerItem, Mode};
 use crate::model::{ModelInfo, ModelSettings, Usage};
 use crate::recording::Recording;
+use crate::rows::RowsPlan;
 use crate::schedule::{Job, JobSpec};
 use crate::settings::Settings;
 use crate::skills::{MemoryNote, SkillInfo};
 use crate::tools::ToolInfo;
-use crate::workflow::{ParameterValues, PastTask, SavedWorkflow, WorkflowChange, WorkflowSource};
+use crate::workflow::{PastTask, SavedWorkflow, WorkflowChange, WorkflowRun};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -157,9 +158,10 @@ commands! {
     /// Stores a workflow's file: as a new one, or in place of `id`.
     PutWorkflow { id: Option<String>, file: FileContents } -> SavedWorkflow;
     ChangeWorkflow { id: String, change: WorkflowChange } -> ();
-    /// Runs a workflow in the tab: once, or for each row of a file from [`PutFile`]. A `share` of `(1, 3)` takes the
-    /// second of every three rows.
-    RunWorkflow { tab: TabId, which: WorkflowSource, values: ParameterValues, rows: Option<Attachment>, share: Option<(u32, u32)> } -> ConversationId;
+    /// What running a workflow for the rows of a file from [`PutFile`] would do. Nothing is sent.
+    PlanRows { tab: TabId, run: WorkflowRun } -> RowsPlan;
+    /// Runs a workflow in the tab. A table is refused while its plan has doubts.
+    RunWorkflow { tab: TabId, run: WorkflowRun } -> ConversationId;
     /// Keeps Chrome's worker awake while a panel is open.
     Heartbeat {} -> ();
 }

@@ -2,6 +2,7 @@
 
 use crate::defaults::is_default;
 use crate::ids::ControlNumber;
+use crate::workflow::FieldForm;
 use serde::{Deserialize, Serialize};
 
 /// Describes a control by role, name and context, which stay valid after its number and its document are gone.
@@ -21,4 +22,28 @@ pub struct TargetRecord {
     /// A field for a password or a card's number or code.
     #[serde(skip_serializing_if = "is_default")]
     pub is_secret: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub details: TargetDetails,
+}
+
+/// What a workflow needs to name a control's parameter, and to tell a control from its twins.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TargetDetails {
+    /// What the user sees a field called, if that is not its name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub label: String,
+    /// The legend, heading or row that a field is under. For a radio button, what its group is called.
+    #[serde(skip_serializing_if = "is_default")]
+    pub section: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub form: FieldForm,
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_checked: bool,
+    /// How many controls with its role and name come before it, and after it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub twins: (u32, u32),
+    /// One of those also has its context.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_exact_twin: bool,
 }

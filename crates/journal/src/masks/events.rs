@@ -5,7 +5,9 @@ use gate::secrets::{TYPED_ARGUMENTS, names_in, typed_text};
 use protocol::cards::{Card, Effect};
 use protocol::journal::Body;
 use protocol::target::TargetRecord;
-use protocol::workflow::Workflow;
+use protocol::workflow::{
+    CopiedValue, ElementLocator, Expectation, Parameter, Signs, Step, StepTrace, ToolStep, Workflow,
+};
 use serde_json::Value;
 
 impl Masks {
@@ -73,28 +75,53 @@ impl Pass<'_> {
     }
 
     fn target(&self, target: &mut Option<TargetRecord>) {
-        for TargetRecord { name, context, frame_path, .. } in target.iter_mut() {
-            [name, context].into_iter().chain(frame_path).for_each(|text| self.data(text));
+        for TargetRecord { name, context, frame_path, details, .. } in target.iter_mut() {
+            let texts = [name, context, &mut details.label, &mut details.section];
+            texts.into_iter().chain(frame_path).for_each(|text| self.data(text));
+        }
+    }
+
+    fn trace(&self, trace: &mut StepTrace) {
+        let Signs { appeared, messages, invalid, .. } = &mut trace.signs;
+        messages.iter_mut().map(|it| &mut it.text).chain([appeared, invalid]).for_each(|text| self.prose(text));
+        let paths = trace.writes.iter_mut().flat_map(|write| write.redirect.iter_mut().chain([&mut write.path]));
+        paths.chain([&mut trace.address]).for_each(|text| self.data(text));
+        self.target(&mut trace.target);
+        for CopiedValue { value, place, .. } in &mut trace.copied {
+            self.typed("", value);
+            let row = place.row.iter_mut().flat_map(|(label, cell)| [label, cell]);
+            let around = row.chain(&mut place.headings).chain([&mut place.label, &mut place.before, &mut place.after]);
+            around.for_each(|text| self.prose(text));
         }
     }
 
     fn workflow(&self, workflow: &mut Workflow) {
-        workflow.parameters.iter_mut().for_each(|parameter| self.typed(&parameter.name, &mut parameter.default));
+        for Parameter { name, default, example, values, .. } in &mut workflow.parameters {
+            default.iter_mut().chain(values).chain([example]).for_each(|text| self.typed(name, text));
+        }
         self.prose(&mut workflow.name);
         self.data(&mut workflow.start);
-        for step in &mut workflow.steps {
-            let field = step.target.as_ref().map_or("", |target| &target.name);
-            step.arguments.iter_mut().for_each(|(name, value)| self.argument(field, name, value));
-            let target = step.target.iter_mut().flat_map(|it| [&mut it.name, &mut it.near, &mut it.context]);
-            target.chain([&mut step.expect.text, &mut step.expect.path]).for_each(|text| self.data(text));
+        let parameters = &workflow.parameters;
+        Step::edit_each(&mut workflow.steps, &mut |step| match step {
+            Step::Tool(step) => self.tool_step(step, parameters),
+            Step::SignIn(step) => self.data(&mut step.lands_on),
+            other => other.templates_mut().into_iter().for_each(|text| self.data(text)),
+        });
+    }
 
-            let arguments = Value::Object(step.arguments.clone());
-            let typed = typed_text(&arguments).unwrap_or_default();
-            let used = workflow.parameters.iter().filter(|it| typed.contains(&format!("{{{{{}}}}}", it.name)));
-            let has_secret = used.map(|it| it.default.as_str()).chain([typed]).flat_map(names_in).next().is_some();
-            if has_secret && !step.effects.contains(&Effect::Secret) {
-                step.effects.push(Effect::Secret);
-            }
+    fn tool_step(&self, step: &mut ToolStep, parameters: &[Parameter]) {
+        let field = step.target.as_ref().map_or("", |target| &target.name);
+        step.arguments.iter_mut().for_each(|(name, value)| self.argument(field, name, value));
+        let Expectation { sends, path, message, text, ignores, .. } = &mut step.expect;
+        let target = step.target.iter_mut().flat_map(ElementLocator::templates_mut);
+        target.chain(sends).chain(ignores).chain([path, message, text]).for_each(|text| self.data(text));
+
+        let arguments = Value::Object(step.arguments.clone());
+        let typed = typed_text(&arguments).unwrap_or_default();
+        let used = parameters.iter().filter(|it| typed.contains(&format!("{{{{{}}}}}", it.name)));
+        let values = used.flat_map(|it| it.default.iter().chain(&it.values)).map(String::as_str);
+        if values.chain([typed]).flat_map(names_in).next().is_some() && !step.effects.contains(&Effect::Secret) {
+            step.effects.push(Effect::Secret);
         }
     }
 
@@ -107,11 +134,7 @@ impl Pass<'_> {
             Body::File(file) => file.address.iter_mut().chain([&mut file.name]).for_each(|text| self.data(text)),
             Body::Observation(output) | Body::ToolResult { output, .. } | Body::Briefing { output, .. } => {
                 self.prose(&mut output.text);
-                if let Some(trace) = &mut output.trace {
-                    self.data(&mut trace.address);
-                    self.prose(&mut trace.appeared);
-                    self.target(&mut trace.target);
-                }
+                output.trace.iter_mut().for_each(|trace| self.trace(trace));
             }
             Body::Reply(reply) => {
                 [&mut reply.text, &mut reply.reasoning].into_iter().for_each(|text| self.prose(text));
@@ -150,10 +173,18 @@ impl Pass<'_> {
             }
             Body::Skill { advice, .. } => self.data(advice),
             Body::Replay(replay) => {
-                let cells = replay.rows.iter_mut().flat_map(|rows| rows.table.rows.iter_mut().flatten());
-                cells.for_each(|text| self.typed("", text));
+                if let Some(rows) = &mut replay.rows {
+                    let left_out = rows.left_out.iter_mut().map(|row| &mut row.cells);
+                    let cells = rows.table.rows.iter_mut().chain(rows.converted.values_mut()).chain(left_out);
+                    cells.flatten().for_each(|text| self.typed("", text));
+                }
                 replay.values.iter_mut().for_each(|(name, text)| self.typed(name, text));
                 self.workflow(&mut replay.workflow);
+            }
+            Body::Step { position, .. } => position.turns.iter_mut().for_each(|turn| self.data(&mut turn.address)),
+            Body::Variables(variables) => {
+                variables.values.iter_mut().for_each(|(name, value)| self.argument("", name, value));
+                self.data(&mut variables.address);
             }
             Body::Repaired { workflow } => self.workflow(workflow),
             // A run compares the system prompt with its own, so only a copy that is kept or exported may differ.
@@ -173,7 +204,6 @@ impl Pass<'_> {
             | Body::ApiAllowed
             | Body::Allowed(_)
             | Body::Revoked
-            | Body::Step { .. }
             | Body::Paused { .. }
             | Body::Resumed => {}
         }
