@@ -74,6 +74,7 @@ fn block(item: &Item) -> Option<String> {
             (_, CardOutcome::Planned(None)) => t!("plan-rejected"),
             (_, CardOutcome::Decided(_) | CardOutcome::Answered(_)) => return None,
         }),
+        Item::Variables(variables) => format!("- {}", escape_markdown(&wording::describe_variables(variables)?)),
         Item::Review(review) => remark(&format!("{}\n\n{}", t!("review"), review.observation)),
         Item::Notice(notice) => remark(&notice.text),
         Item::End(end) => {
@@ -96,9 +97,16 @@ fn calls(events: &[Event]) -> Vec<String> {
         let task = if run.task.is_empty() { t!("run-continued") } else { wording::one_line(&run.task) };
         blocks.extend([format!("## {}", escape_markdown(&task)), run.status_line()]);
         for step in &run.steps {
-            let RunStep::Call(call) = step else {
-                blocks.push(format!("*{} · {}*", step.label(), step.metrics()));
-                continue;
+            let call = match step {
+                RunStep::Call(call) => call,
+                RunStep::Variables(line) => {
+                    blocks.push(format!("- {}", escape_markdown(line)));
+                    continue;
+                }
+                RunStep::Request { .. } => {
+                    blocks.push(format!("*{} · {}*", step.label(), step.metrics()));
+                    continue;
+                }
             };
             blocks.extend([
                 format!("### {} · {}", escape_markdown(&wording::one_line(&call.call.name)), step.metrics()),

@@ -10,6 +10,7 @@ pub mod runs;
 pub mod tools;
 pub mod transcript;
 pub mod wording;
+pub mod workflow;
 
 #[cfg(target_arch = "wasm32")]
 mod ui;

@@ -27,6 +27,8 @@ pub enum RunStep {
         tokens: Option<(u64, u64)>,
     },
     Call(Box<TimedCall>),
+    /// What a replay has read or been told, in a line.
+    Variables(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,6 +92,9 @@ impl RunSummary {
                         (Some((*status, output.text.clone())), now_ms.saturating_sub(call.began_ms));
                 }
             }
+            (Body::Variables(variables), _) => {
+                self.steps.extend(wording::describe_variables(variables).map(RunStep::Variables))
+            }
             (Body::End { status, .. }, _) => self.status = Some(*status),
             _ => {}
         }
@@ -122,6 +127,8 @@ impl RunStep {
             Self::Request { role: Role::Describer, .. } => t!("describer"),
             Self::Request { role: Role::Reader, .. } => t!("reader"),
             Self::Request { role: Role::Repairer, .. } => t!("repairer"),
+            Self::Request { role: Role::Writer, .. } => t!("writer"),
+            Self::Variables(line) => line.clone(),
             Self::Call(it) => wording::describe_call(&it.call.name, &it.call.arguments, it.target.as_ref()),
         }
     }
@@ -129,6 +136,7 @@ impl RunStep {
     /// Its time, and its tokens or what went wrong.
     pub fn metrics(&self) -> String {
         let (duration_ms, more) = match self {
+            Self::Variables(_) => return String::new(),
             Self::Request { duration_ms, tokens, .. } => (
                 duration_ms,
                 tokens.map(|(input, output)| t!("run-tokens", input = count(input), output = count(output))),

@@ -15,7 +15,7 @@ impl ToolCatalogue {
 
     /// Whether any step of the workflow uploads a file.
     pub fn uploads(&self, workflow: &Workflow) -> bool {
-        let mut tools = workflow.steps.iter().filter_map(|step| self.find(&step.tool));
+        let mut tools = workflow.tool_steps().filter_map(|step| self.find(&step.tool));
         tools.any(|tool| tool.effects.contains(&Effect::Upload))
     }
 
@@ -27,14 +27,14 @@ impl ToolCatalogue {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use protocol::workflow::Step;
+    use protocol::workflow::{Step, ToolStep};
 
     #[test]
     fn a_workflow_uploads_if_one_of_its_tools_declares_that() {
         let tool = |name: &str, effects| ToolInfo { name: name.into(), display: ToolDisplay::Step, effects };
         let tools = ToolCatalogue(vec![tool("press", vec![Effect::Act]), tool("attach", vec![Effect::Upload])]);
         let workflow = |names: [&str; 2]| Workflow {
-            steps: names.map(|name| Step { tool: name.into(), ..Step::default() }).into(),
+            steps: names.map(|name| Step::Tool(ToolStep { tool: name.into(), ..ToolStep::default() })).into(),
             ..Workflow::default()
         };
         assert!(tools.uploads(&workflow(["press", "attach"])));

@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use crate::wording::describe_variables;
 use protocol::cards::{Card, Decision, Plan};
 use protocol::ids::{CallId, Seq};
 use protocol::journal::{
@@ -10,6 +11,7 @@ use protocol::journal::{
 };
 use protocol::model::ToolCall;
 use protocol::target::TargetRecord;
+use protocol::workflow::Variables;
 use std::collections::HashMap;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +30,8 @@ pub enum Item {
         card: Card,
         outcome: Option<CardOutcome>,
     },
+    /// What a replay has read or been told.
+    Variables(Variables),
     Review(Review),
     Notice(Notice),
     End(RunEnd),
@@ -155,6 +159,9 @@ impl Transcript {
             Body::Approval { card, decision, .. } => self.answer(*card, CardOutcome::Decided(*decision)),
             Body::Answer { card, text } => self.answer(*card, CardOutcome::Answered(text.clone())),
             Body::Plan { card, approved } => self.answer(*card, CardOutcome::Planned(approved.clone())),
+            Body::Variables(variables) if describe_variables(variables).is_some() => {
+                self.add(seq, Item::Variables(variables.clone()))
+            }
             Body::Review(review) => self.add(seq, Item::Review(review.clone())),
             Body::Notice(notice) => self.add(seq, Item::Notice(notice.clone())),
             Body::Paused { reason } => self.set_run_state(RunState { paused: Some(*reason), ended: None }),

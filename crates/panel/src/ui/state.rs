@@ -62,6 +62,7 @@ pub struct Panel {
     pub command_output: RwSignal<Option<CommandOutput>>,
     pub secret_offer: super::secret_offer::SecretOffer,
     pub schedules: super::library::schedules::SchedulesState,
+    pub workflows: super::library::workflows::WorkflowsState,
     pub recordings: RwSignal<Vec<protocol::recording::Recording>>,
     /// Fires when the user sends a message.
     pub message_sent: Trigger,
@@ -87,6 +88,7 @@ impl Panel {
             command_output: RwSignal::default(),
             secret_offer: Default::default(),
             schedules: Default::default(),
+            workflows: Default::default(),
             recordings: RwSignal::default(),
             message_sent: Trigger::new(),
             expanded_item: RwSignal::default(),

@@ -93,13 +93,16 @@ impl Progress {
         let items = |status| overview.ledger.get(&status).copied().unwrap_or_default();
         let (done, skipped, failed) =
             (items(ItemStatus::Processed), items(ItemStatus::Skipped), items(ItemStatus::Failed));
+        let (unknown, partly_done) = (items(ItemStatus::Unknown), items(ItemStatus::PartlyDone));
         let total = overview.ledger.values().sum();
         let label = [
             Some(t!("progress-done", done = done, total = total)),
             (skipped > 0).then(|| t!("progress-skipped", count = skipped)),
             (failed > 0).then(|| t!("progress-failed", count = failed)),
+            (partly_done > 0).then(|| t!("progress-partly-done", count = partly_done)),
+            (unknown > 0).then(|| t!("progress-unknown", count = unknown)),
         ];
         let label = label.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-        (total > 0).then_some(Self { settled: done + skipped + failed, total, label })
+        (total > 0).then_some(Self { settled: done + skipped + failed + partly_done + unknown, total, label })
     }
 }

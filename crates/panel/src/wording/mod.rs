@@ -4,6 +4,9 @@ pub mod approval;
 pub mod meter;
 #[cfg(test)]
 mod tests;
+mod variables;
+
+pub use variables::describe_variables;
 
 use protocol::ids::Origin;
 use protocol::journal::{EndStatus, ToolStatus};
@@ -67,6 +70,10 @@ pub fn one_line(text: &str) -> String {
     let mut line: String = characters.by_ref().take(MAX_LINE_CHARS).collect();
     line.extend(characters.next().map(|_| '…'));
     line
+}
+
+pub fn site(origin: &Origin) -> String {
+    sites(std::slice::from_ref(origin))
 }
 
 /// A list of origins for display, without `https://`. Any other scheme is shown.

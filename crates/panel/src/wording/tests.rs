@@ -87,4 +87,19 @@ fn progress_tells_done_from_skipped_and_failed() {
     let progress = Progress::of(&Overview { ledger: ledger.into(), ..Overview::default() });
     assert_eq!(progress, Some(Progress { settled: 5, total: 10, label: "3 of 10 done · 2 failed".into() }));
     assert_eq!(Progress::of(&Overview::default()), None);
+    let ledger = [(ItemStatus::Pending, 1), (ItemStatus::Unknown, 2), (ItemStatus::PartlyDone, 1)];
+    let progress = Progress::of(&Overview { ledger: ledger.into(), ..Overview::default() });
+    let label = "0 of 4 done · 1 partly done · 2 unknown".into();
+    assert_eq!(progress, Some(Progress { settled: 3, total: 4, label }));
+}
+
+#[test]
+fn what_a_replay_read_is_one_line_and_its_bookkeeping_is_none() {
+    let line = |values: Value, sources: &[&str]| {
+        describe_variables(&serde_json::from_value(json!({ "values": values, "sources": sources })).unwrap())
+    };
+    let read = line(json!({ "rate": "1.19\n<b>", "boats": [{}, {}], "Outcome": "done" }), &["https://a.test"]);
+    assert_eq!(read.unwrap(), "rate is “1.19 <b>” · boats has 2 items");
+    assert_eq!(line(json!({ "Outcome": "failed", "Problem": "No" }), &["https://a.test"]), None);
+    assert_eq!(line(json!({ "lines": [{}] }), &[]), None);
 }

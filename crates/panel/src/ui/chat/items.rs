@@ -30,6 +30,7 @@ pub fn item(panel: Panel, key: Seq, item: ArcRwSignal<Item>) -> AnyView {
         Item::Card { card, outcome } => {
             outcome.map(|outcome| cards::answered(card, outcome, move || sent_request::line(panel, key)))
         }
+        Item::Variables(read) => wording::describe_variables(&read).map(variables),
         Item::Review(seen) => Some(review(seen, sent_request::line(panel, key))),
         Item::Notice(said) => Some(notice(panel, said)),
         Item::End(end) => Some(ending(panel, key, end)),
@@ -72,6 +73,11 @@ fn answer(panel: Panel, key: Seq, text: String) -> Option<AnyView> {
 
 pub fn reasoning(content: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     disclosure("line reasoning", view! { <span class="label">{t!("reasoning")}</span> }.into_any(), content)
+}
+
+fn variables(line: String) -> AnyView {
+    view! { <div class="line variables"><p class="heading"><span class="mark">{icon(Icon::Braces)}</span><span class="label">{line}</span></p></div> }
+        .into_any()
 }
 
 fn review(review: Review, sent: AnyView) -> AnyView {

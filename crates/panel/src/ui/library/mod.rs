@@ -4,7 +4,6 @@ mod memory;
 pub mod schedules;
 mod skill;
 mod skills;
-mod workflow;
 pub mod workflows;
 
 use super::dom;

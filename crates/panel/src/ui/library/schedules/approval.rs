@@ -2,7 +2,7 @@
 
 use super::fields::{Form, checkbox};
 use super::{Page, Workflows, job, show_page};
-use crate::ui::library::workflow;
+use crate::ui::library::workflows::approval;
 use crate::ui::state::Panel;
 use crate::ui::widgets::{button, guarded_button};
 use crate::wording;
@@ -56,11 +56,12 @@ pub(super) fn offer(panel: Panel, job: Job) -> AnyView {
 
 /// A workflow job has no approval of its own, so its workflow's is offered.
 pub(super) fn offer_for_workflow(panel: Panel, id: String, workflows: Workflows) -> AnyView {
-    let switch = move || job::saved(workflows, &id).map(|saved| workflow::offer(panel, saved, panel.schedules.changed));
+    let saved = Memo::new(move |_| job::saved(workflows, &id).unwrap_or_default());
+    let exists = move || saved.with(|saved| !saved.id.is_empty());
     view! {
         <div class="fields job-form">
             <h2>{t!("job-offer")}</h2>
-            {switch}
+            <Show when=exists>{approval::switch(panel, saved, panel.schedules.changed)}</Show>
             <div class="actions">{button("button primary", t!("job-offer-done"), move || show_page(panel, Page::List))}</div>
         </div>
     }

@@ -6,10 +6,11 @@ use super::{Page, Workflows, show_page};
 use crate::ui::state::{LibraryTab, Panel, Screen};
 use crate::ui::widgets::button;
 use crate::ui::{dom, secret_offer};
+use crate::workflow::parameters;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::journal::Mode;
-use protocol::port::SaveJob;
+use protocol::port::{CommandError, SaveJob};
 use protocol::schedule::{JobSpec, JobTask, Prompt};
 use protocol::workflow::{Parameter, ParameterValues};
 use words::t;
@@ -22,7 +23,7 @@ pub(super) fn editor(panel: Panel, id: Option<String>, order: JobSpec, workflows
     };
     let (text, start, mode) = (RwSignal::new(prompt.text), RwSignal::new(prompt.start), RwSignal::new(prompt.mode));
     let (workflow, values) = (RwSignal::new(workflow), StoredValue::new(values));
-    let parameters = Memo::new(move |_| {
+    let all_parameters = Memo::new(move |_| {
         let saved = workflows.get().into_iter().find(|saved| Some(&saved.id) == workflow.get().as_ref());
         saved.map(|saved| saved.workflow.parameters).unwrap_or_default()
     });
@@ -34,14 +35,19 @@ pub(super) fn editor(panel: Panel, id: Option<String>, order: JobSpec, workflows
         let choices = [vec![(None, t!("job-a-prompt"))], saved].concat();
         (choices.len() > 1).then(|| form.choice("work", t!("job-work"), workflow, choices))
     };
-    let parameter = move |Parameter { name, default }| {
-        let value = RwSignal::new(values.with_value(|values| values.get(&name).cloned()).unwrap_or(default));
-        let field = form.input("text", &format!("value-{name}"), name.clone(), value);
-        Effect::new(move || values.update_value(|values| _ = values.insert(name.clone(), value.get())));
-        field
+    let parameter = move |parameter: Parameter| {
+        let value = RwSignal::new(values.with_value(|values| parameters::shown(&parameter, values)));
+        let label = all_parameters.with(|all| parameters::label(&parameter, all));
+        let field = form.input("text", &format!("value-{}", parameter.name), label, value);
+        let hint = parameters::hint(&parameter).map(|hint| view! { <p class="hint" dir="auto">{hint}</p> });
+        let keep = move |typed: &String| {
+            values.update_value(|values| _ = values.insert(parameter.name.clone(), typed.clone()))
+        };
+        Effect::watch(move || value.get(), move |typed, _, _| keep(typed), false);
+        view! { <div>{field}<div class="notes">{hint}</div></div> }
     };
     let work = move || match workflow.get() {
-        Some(_) => parameters.get().into_iter().map(parameter).collect_view().into_any(),
+        Some(_) => all_parameters.get().into_iter().map(parameter).collect_view().into_any(),
         None => {
             let modes = vec![(Mode::Ask, t!("mode-ask")), (Mode::Act, t!("mode-act")), (Mode::Dev, t!("mode-dev"))];
             let prompt = form.lines("prompt", t!("job-prompt"), text);
@@ -57,8 +63,12 @@ pub(super) fn editor(panel: Panel, id: Option<String>, order: JobSpec, workflows
     let save = move || {
         let mut work = match workflow.get() {
             Some(id) => {
-                let mut values = values.get_value();
-                values.retain(|name, _| parameters.with(|all| all.iter().any(|it| it.name == *name)));
+                let all = all_parameters.get();
+                let values = parameters::changed(&all, &values.get_value());
+                if let Some(missing) = parameters::missing(&all, &values).first() {
+                    let field = Some(format!("value-{}", missing.name));
+                    return form.show_error(CommandError { text: t!("parameter-needed-by-job"), field });
+                }
                 JobTask::Workflow { id, values }
             }
             None => {

@@ -29,7 +29,7 @@ impl Form {
         reply.map_err(|error| self.show_error(error)).ok()
     }
 
-    fn show_error(self, error: CommandError) {
+    pub fn show_error(self, error: CommandError) {
         let control = error.field.as_ref().map(|field| format!("#job-{field}"));
         let control = control.filter(|control| dom::find(control).is_some());
         self.panel.problem.set(control.is_none().then(|| error.text.clone()));
