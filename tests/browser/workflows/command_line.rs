@@ -2,15 +2,23 @@
 
 use super::*;
 use runner::Supervised;
-use std::process::Command;
-use tests::scenarios::sign_up::{serve_sign_up, sign_up, submitted_names};
+use std::process::{Command, Output, Stdio};
+use tests::scenarios::sign_up::{answer_sign_up, serve_sign_up, sign_up, submitted_names};
+
+fn task_command(browser: Browser, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(["xtask", "task", "--browser", &browser.to_string(), "--extension"]).arg(browser.extension_dir());
+    command.args(arguments).current_dir(runner::locate::workspace());
+    command
+}
+
+fn status_and_text(output: Output) -> (Option<i32>, String) {
+    (output.status.code(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+}
 
 /// Runs `cargo xtask task`, and returns its exit status and all that it printed.
 fn run_task(browser: Browser, arguments: &[&str]) -> (Option<i32>, String) {
-    let mut command = Command::new(env!("CARGO"));
-    command.args(["xtask", "task", "--browser", &browser.to_string(), "--extension"]).arg(browser.extension_dir());
-    let output = command.args(arguments).current_dir(runner::locate::workspace()).output().unwrap();
-    (output.status.code(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+    status_and_text(task_command(browser, arguments).output().unwrap())
 }
 
 fn check(browser: Browser) -> Result<()> {
@@ -31,7 +39,7 @@ fn check(browser: Browser) -> Result<()> {
         "all",
         "--save-workflow",
         &file,
-        "Join",
+        "Join as Ada, with a fee of 10",
     ];
     let (code, output) = run_task(browser, &recording);
     assert_eq!(code, Some(0), "{output}");
@@ -58,6 +66,8 @@ fn check(browser: Browser) -> Result<()> {
     let (code, output) = run(&[
         "--rows",
         &rows,
+        "--param",
+        "fee=10",
         "--webdriver",
         &format!("http://127.0.0.1:{port}"),
         "--browsers",
@@ -112,4 +122,141 @@ fn chrome() -> Result<()> {
 #[test]
 fn firefox() -> Result<()> {
     check(Browser::Firefox)
+}
+
+/// A site with a form, and a folder with a workflow that fills it in, presses a button and reads the greeting.
+struct Club {
+    site: Site,
+    dir: tempfile::TempDir,
+    browser: Browser,
+}
+
+impl Club {
+    fn new(browser: Browser, rows: &str) -> Result<Self> {
+        let (site, dir) = (Site::start()?, tempfile::tempdir()?);
+        site.handle("/joined", answer_sign_up);
+        let form = "<h1>Join</h1><form method=post action=/joined><label>Name <input name=name></label>
+            <button>Save</button><button formaction=/deleted>Delete account</button></form>";
+        let (start, origin) = (site.page("/join", form), site.origin());
+        let steps = json!([
+            { "tool": "set_field", "arguments": { "value": "{{name}}" }, "target": { "role": "textbox", "name": "Name" }, "site": origin },
+            { "tool": "click_ax", "target": { "role": "button", "name": "{{button}}" }, "site": origin, "expect": { "sends": ["POST /joined"] } },
+            { "read": "greeted", "from": { "text": "Welcome, {}" }, "site": origin },
+        ]);
+        let parameters = json!([{ "name": "name" }, { "name": "button", "default": "Save" }]);
+        let workflow =
+            json!({ "version": 2, "name": "Join", "start": start, "parameters": parameters, "steps": steps });
+        std::fs::write(dir.path().join("join.json"), workflow.to_string())?;
+        std::fs::write(dir.path().join("crew.csv"), rows)?;
+        Ok(Self { site, dir, browser })
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.dir.path().join(name).to_string_lossy().into_owned()
+    }
+
+    fn command(&self, more: &[&str]) -> Command {
+        let (url, file) = (self.site.url("/join"), self.path("join.json"));
+        task_command(self.browser, &[&["--url", &url, "--workflow", &file, "--approve", "site"], more].concat())
+    }
+
+    fn run(&self, more: &[&str]) -> (Option<i32>, String) {
+        status_and_text(self.command(more).output().unwrap())
+    }
+
+    /// The cells of one column of a results file, below its header.
+    fn column(&self, file: &str, name: &str) -> Result<Vec<String>> {
+        let (bytes, options) = (std::fs::read(self.path(file))?, Default::default());
+        let sheet = documents::read_rows(&bytes, &Default::default(), &options)?;
+        let column = sheet.header.iter().position(|it| it == name).context("the column is missing")?;
+        Ok(sheet.rows.iter().map(|row| row.cells[column].text.clone()).collect())
+    }
+}
+
+/// Runs 30 rows once for each signal, which comes while the server holds the third row of that run.
+#[cfg(unix)]
+fn check_signals(browser: Browser, signals: &[&str]) -> Result<()> {
+    let runtime = tests::runtime()?;
+    let _entered = runtime.enter();
+    let names: Vec<_> = (1..=30).map(|number| format!("Sailor {number}")).collect();
+    let club = Club::new(browser, &format!("Name\n{}", names.join("\n")))?;
+    let (rows, out, mut outcomes) = (club.path("crew.csv"), club.path("out"), Vec::new());
+    for signal in signals {
+        outcomes.extend(["Done", "Done", "Unknown"]);
+        let (latch, held) = (Latch::default(), names[outcomes.len() - 1].clone());
+        let holding = latch.clone();
+        club.site.handle("/joined", move |request| match request.field("name").as_ref() == Some(&held) {
+            true => answer_sign_up(request).held(&holding),
+            false => answer_sign_up(request),
+        });
+        let mut command = club.command(&["--rows", &rows, "--param", "button=Save", "--downloads", &out]);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        if runtime.block_on(latch.reached()).is_ok() {
+            // Cargo has replaced itself with the command, so this is the command's own id.
+            assert!(Command::new("sh").args(["-c", &format!("kill -s {signal} {}", child.id())]).status()?.success());
+        } else {
+            child.kill()?;
+        }
+        let (code, output) = status_and_text(child.wait_with_output()?);
+        assert_eq!(code, (*signal != "KILL").then_some(1), "{signal}: {output}");
+        assert_eq!(submitted_names(&club.site), names[..outcomes.len()], "{signal}: {output}");
+        let expected = [outcomes.clone(), vec!["To do"; names.len() - outcomes.len()]].concat();
+        assert_eq!(club.column("out/crew-results.csv", "Outcome")?, expected, "{signal}: {output}");
+        assert_eq!(club.column("out/crew-results.csv", "greeted")?[..2], names[..2]);
+        assert_eq!(std::fs::read_dir(&out)?.count(), 1, "{signal}: {output}");
+        assert_eq!(output.contains("--repeat"), outcomes.len() > 3, "{signal}: {output}");
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+#[test]
+fn no_signal_loses_an_outcome_and_no_row_is_sent_twice() -> Result<()> {
+    check_signals(Browser::Chrome, &["INT", "TERM", "KILL"])
+}
+
+/// Firefox gives its copy of the results another name than Chrome does.
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_one_results_file_in_firefox() -> Result<()> {
+    check_signals(Browser::Firefox, &["INT"])
+}
+
+#[test]
+fn a_refused_step_leaves_results_and_their_correction_sends_only_that_row() -> Result<()> {
+    let runtime = tests::runtime()?;
+    let _entered = runtime.enter();
+    let club = Club::new(Browser::Chrome, "Name,Button\nAda,Save\nGrace,Save\nMary,Delete account")?;
+    let results = club.path("crew-results.csv");
+    let (code, output) = club.run(&["--rows", &club.path("crew.csv")]);
+    assert!(code == Some(1) && output.contains(&results), "{output}");
+    assert_eq!(club.column("crew-results.csv", "Outcome")?, ["Done", "Done", "To do"], "{output}");
+
+    std::fs::write(&results, std::fs::read_to_string(&results)?.replace("Mary,Delete account", "Mary,Save"))?;
+    let (code, output) = club.run(&["--rows", &results]);
+    assert_eq!(code, Some(0), "{output}");
+    assert_eq!(submitted_names(&club.site), ["Ada", "Grace", "Mary"]);
+    assert_eq!(club.column("crew-results.csv", "greeted")?, ["Ada", "Grace", "Mary"]);
+    assert_eq!(club.column("crew-results.csv", "Outcome")?, ["Done"; 3]);
+    Ok(())
+}
+
+#[test]
+fn what_is_ambiguous_or_missing_is_refused_with_its_flag_before_anything_is_sent() -> Result<()> {
+    let runtime = tests::runtime()?;
+    let _entered = runtime.enter();
+    let club = Club::new(Browser::Chrome, "Sailor\nAda\nGrace")?;
+    let (code, output) = club.run(&["--rows", &club.path("crew.csv")]);
+    assert!(code == Some(2) && output.contains("--column name=") && output.contains("--param button="), "{output}");
+    let (code, output) = club.run(&[]);
+    assert!(code == Some(2) && output.contains("--param name="), "{output}");
+    assert_eq!((club.site.requests().len(), club.dir.path().read_dir()?.count()), (0, 2));
+
+    let flags = ["--column", "name=Sailor", "--column", "button=", "--skip-row", "1"];
+    let (code, output) = club.run(&[&["--rows", &club.path("crew.csv")], &flags[..]].concat());
+    assert_eq!((code, submitted_names(&club.site)), (Some(0), vec!["Grace".into()]), "{output}");
+    let (code, output) = club.run(&["--param", "name=Mary", "--output", &club.path("read.json")]);
+    assert_eq!(code, Some(0), "{output}");
+    assert_eq!(serde_json::from_slice::<Value>(&std::fs::read(club.path("read.json"))?)?, json!({ "greeted": "Mary" }));
+    Ok(())
 }

@@ -1,9 +1,15 @@
 //! `cargo xtask task`: runs one task in the built extension, through the same Port as the panel.
 
 mod approve;
+mod atomic;
 mod attach;
+mod earlier;
+mod interrupts;
 mod output;
+mod results;
+mod run;
 mod settings;
+mod table;
 mod workflow;
 
 use crate::build::{self, Profile};
@@ -11,23 +17,21 @@ use crate::setup;
 use crate::usage::BadUsage;
 use anyhow::{Result, bail};
 use approve::Approve;
-use output::Output;
-use protocol::journal::{Body, EndStatus, Event, Mode};
-use protocol::port::PutFile;
-use protocol::settings::Settings;
-use runner::{Browser, Chat, Launch, Session};
+use interrupts::Interrupts;
+use protocol::journal::{EndStatus, Mode};
+use results::Results;
+use run::Task;
+use runner::Browser;
 use serde::de::DeserializeOwned;
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 use url::Url;
-
-/// How long a page that has begun to arrive may go on loading before the task starts anyway.
-const LOAD_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[command(after_help = "The key is read from OUTRIGGER_API_KEY.\n\
-    Exit status: 0 finished; 1 failed, stopped, at the step limit, unsuccessful or in need of a person; 2 bad usage.")]
+    Exit status: 0 finished; 1 failed, stopped, at the step limit, unsuccessful, in need of a person or with a row \
+    that is not done; 2 bad usage or an ambiguous table.")]
 pub struct Options {
     /// The page to start on
     #[arg(long, value_parser = page_url)]
@@ -44,10 +48,10 @@ pub struct Options {
     /// Never open, read or act on this host or its subdomains. May be given again
     #[arg(long, value_name = "HOST")]
     block: Vec<String>,
-    /// Give the model this file with the prompt. May be given again
+    /// Give this file to the model with the prompt, or to the workflow to upload. May be given again
     #[arg(long, value_name = "FILE")]
     attach: Vec<PathBuf>,
-    /// Save downloads in this folder. Without it they are gone after the run
+    /// Save downloads, and the results of --rows, in this folder. Without it downloads are gone after the run
     #[arg(long, value_name = "DIR")]
     downloads: Option<PathBuf>,
     /// Use this built extension instead of building one
@@ -95,121 +99,50 @@ pub async fn task(options: Options) -> Result<ExitCode> {
     if let Some(dir) = &options.downloads {
         std::fs::create_dir_all(dir).map_err(|error| BadUsage(format!("cannot save in {}: {error}", dir.display())))?;
     }
-    let workflow = options.workflow.read(&options.url)?;
+    let (workflow, mut results) = options.workflow.read(&options.url, &files, options.downloads.as_deref())?;
     if workflow.is_some() && !options.model.has_model(&settings) {
         settings.models.clear();
     }
-    if options.webdriver.is_none() {
-        setup::browsers::ensure(options.browser)?;
+    let count = if options.webdriver.is_some() && results.is_some() { options.browsers } else { 1 };
+    let mut shares: Vec<_> = (0..count).map(|index| (index, count)).collect();
+    if let Some((results, input)) = results.as_mut().zip(options.workflow.table.rows.as_ref()) {
+        if let Some(dir) = options.downloads.as_ref().filter(|_| options.webdriver.is_some()) {
+            results.add_summary(dir, input)?;
+        }
+        results
+            .write()
+            .map_err(|error| BadUsage(format!("{error:#}. Name a folder for the results with --downloads")))?;
+        shares.retain(|share| results.has_rows_for(*share));
     }
-    if options.extension.is_none() {
-        build::build(options.profile)?;
+    if shares.is_empty() {
+        eprintln!("No row is left to send.");
+    } else {
+        if options.webdriver.is_none() {
+            setup::browsers::ensure(options.browser)?;
+        }
+        if options.extension.is_none() {
+            build::build(options.profile)?;
+        }
     }
 
-    let shares_rows = options.webdriver.is_some() && options.workflow.rows.is_some();
-    let count = if shares_rows { options.browsers } else { 1 };
-    let task = Task { options: &options, settings, files, workflow };
-    let mut journals = vec![Vec::new(); count as usize];
-    let runs = journals.iter_mut().zip(0..).map(|(journal, index)| task.run_in_new_browser((index, count), journal));
-    let outcomes = futures::future::join_all(runs).await;
-    if shares_rows {
-        report_rows(&options, &journals)?;
+    let (results, interrupts) = (results.map(RefCell::new), Interrupts::listen()?);
+    let task = Task { options: &options, settings, files, workflow, results, interrupts };
+    let outcomes = futures::future::join_all(shares.into_iter().map(|share| task.run_in_new_browser(share))).await;
+    let is_all_done = task.results.map_or(Ok(true), |results| report_rows(&options, &results.into_inner()));
+    let statuses = outcomes.into_iter().collect::<Result<Vec<_>>>();
+    if let (Err(error), Err(_)) = (&is_all_done, &statuses) {
+        eprintln!("error: {error:#}");
     }
-    let statuses = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
-    Ok(if statuses.iter().all(|status| *status == EndStatus::Finished) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let is_finished = statuses?.iter().all(|status| *status == EndStatus::Finished);
+    Ok(if is_all_done? && is_finished { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Joins the rows' outcomes from all journals, as each browser saves its own results on its own machine.
-fn report_rows(options: &Options, journals: &[Vec<Event>]) -> Result<()> {
-    let table = workflow::outcomes(journals);
-    if table.rows.is_empty() {
-        return Ok(());
+/// Saves the outcomes from all the browsers. Returns whether every row that was to be sent is done.
+fn report_rows(options: &Options, results: &Results) -> Result<bool> {
+    let saved = results.finish();
+    // If the file cannot be written, this is all that is left of them.
+    if saved.is_err() || (options.webdriver.is_some() && options.downloads.is_none() && !options.json) {
+        output::print_csv(&results.summary_csv()?)?;
     }
-    let file = documents::write_table(&table, documents::Format::Csv, "results")?;
-    match &options.downloads {
-        Some(dir) => std::fs::write(dir.join(file.name), file.bytes)?,
-        None if options.json => {}
-        None => print!("{}", String::from_utf8_lossy(&file.bytes).trim_start_matches('\u{feff}')),
-    }
-    Ok(())
-}
-
-struct Task<'a> {
-    options: &'a Options,
-    settings: Settings,
-    files: Vec<PutFile>,
-    workflow: Option<workflow::Input>,
-}
-
-impl Task<'_> {
-    /// `share` is this browser's index and the number of browsers. `journal` gets the events even if the run fails.
-    async fn run_in_new_browser(&self, share: (u32, u32), journal: &mut Vec<Event>) -> Result<EndStatus> {
-        let Options { extension, downloads, webdriver, browser, .. } = self.options;
-        let webdriver = webdriver.as_ref().map(Url::to_string);
-        let launch =
-            Launch { extension: extension.clone(), downloads: downloads.clone(), webdriver, ..Launch::default() };
-        let session = Session::start(*browser, &launch).await?;
-        let outcome = self.run(&session, share, journal).await;
-        let closed = if session.is_remote() { session.quit().await } else { Ok(()) };
-        outcome.and_then(|status| closed.map(|()| status))
-    }
-
-    async fn run(&self, session: &Session, share: (u32, u32), journal: &mut Vec<Event>) -> Result<EndStatus> {
-        let (options, mut settings, mut port) = (self.options, self.settings.clone(), session.port().await?);
-        if !settings.models.is_empty() {
-            settings::complete(&mut port, &mut settings).await?;
-        }
-        settings::save(&mut port, settings).await?;
-        let tab = session.visit(options.url.as_str(), LOAD_TIMEOUT).await?;
-        let mut chat = session.chat(tab.id).await?;
-        chat.attach(self.files.clone()).await?;
-        match self.workflow.clone() {
-            Some(workflow) => options.workflow.start(&mut chat, tab.id, workflow, share).await?,
-            None => chat.send(options.prompt.as_deref().unwrap_or_default(), options.mode).await?,
-        }
-        let status = follow(&mut chat, options).await;
-        journal.clone_from(&chat.events);
-        let printed = if options.json { output::print_journal(&mut chat).await } else { Ok(()) };
-        let status = status.and_then(|status| printed.map(|()| status))?;
-        if status == EndStatus::Finished && share.0 == 0 {
-            options.workflow.save(&mut chat).await?;
-        }
-        if options.downloads.is_some() {
-            let unfinished =
-                async || session.api("downloads.search", serde_json::json!([{ "state": "in_progress" }])).await;
-            let all_done = async || Ok(unfinished().await?.as_array().is_none_or(Vec::is_empty).then_some(()));
-            runner::wait::until("the downloads to end", all_done).await?;
-        }
-        Ok(status)
-    }
-}
-
-/// Prints events and answers cards until the run ends.
-async fn follow(chat: &mut Chat, options: &Options) -> Result<EndStatus> {
-    let output = if options.json { Output::Events } else { Output::Answer };
-    let (mut starting_origin, mut interrupted) = (None, false);
-    loop {
-        let event = tokio::select! {
-            event = chat.next_event() => event?,
-            signal = tokio::signal::ctrl_c() => {
-                signal?;
-                if std::mem::replace(&mut interrupted, true) {
-                    bail!("interrupted");
-                }
-                chat.stop().await?;
-                continue;
-            }
-        };
-        output.print(&event)?;
-        match event.body {
-            Body::Start { origin, .. } => starting_origin = starting_origin.or(origin),
-            Body::Card { card } => match options.approve.answer(&card, starting_origin.as_ref()) {
-                Some(answer) => chat.answer(event.seq, answer).await?,
-                None => chat.stop().await?,
-            },
-            Body::Paused { .. } => chat.stop().await?,
-            Body::End { status, .. } => return Ok(status),
-            _ => {}
-        }
-    }
+    saved.map(|()| results.is_all_done())
 }

@@ -40,13 +40,20 @@ pub async fn print_journal(chat: &mut Chat) -> Result<()> {
     }
 }
 
+pub fn print_csv(bytes: &[u8]) -> Result<()> {
+    let (text, mut stdout) = (String::from_utf8_lossy(bytes), std::io::stdout());
+    let text = text.trim_start_matches('\u{feff}');
+    write!(stdout, "{}", if stdout.is_terminal() { printable(text) } else { text.into() })
+        .context("cannot write to stdout")
+}
+
 fn print_line(line: String) -> Result<()> {
     let mut stdout = std::io::stdout();
     writeln!(stdout, "{}", if stdout.is_terminal() { printable(&line) } else { line }).context("cannot write to stdout")
 }
 
 /// Text from pages and models must not send control codes to the terminal.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "")
 }
 
