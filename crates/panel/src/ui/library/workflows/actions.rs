@@ -78,6 +78,8 @@ pub async fn command(panel: Panel, action: WorkflowAction) -> Option<()> {
             let attached = panel.drafts.get(panel.tab_id()).files;
             match table::among(&attached, &saved.workflow, &values, uploads) {
                 Some(rows) => {
+                    // The preview finds them by their parameters' names, which have no capitals.
+                    let values = values.into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect();
                     preview::open(panel, TableRun::new(panel, saved, values, rows.clone())?);
                     Some(())
                 }

@@ -50,9 +50,9 @@ pub fn page(panel: Panel) -> AnyView {
         });
     });
     on_cleanup(move || preview::discard(panel));
-    let has_table = Memo::new(move |_| state.table.with(Option::is_some));
+    let previewed = Memo::new(move |_| state.table.with(|table| table.as_ref()?.run.rows.clone()));
     (move || {
-        let has_table = has_table.get();
+        let has_table = previewed.with(Option::is_some);
         untrack(|| if has_table { preview::page(panel) } else { list(panel) })
     })
     .into_any()

@@ -25,7 +25,7 @@ use words::t;
 #[derive(Clone)]
 pub(super) struct TableRun {
     workflow: Workflow,
-    run: WorkflowRun,
+    pub run: WorkflowRun,
     /// The tab whose message box has the files that the preview did not store itself.
     tab: TabId,
     /// The drafts that it did store, which go when it is cancelled.
