@@ -13,6 +13,35 @@ pub fn placeholder(name: &str) -> String {
     format!("{OPENING}{name}}}}}")
 }
 
+/// Writes a text so that it is typed as it stands, whatever placeholders it seems to hold. Each gains a backslash before
+/// its colon, as does what looks escaped already.
+pub fn escape(text: &str) -> String {
+    edit_openings(text, |rest| format!("\\{rest}"))
+}
+
+pub fn unescape(text: &str) -> String {
+    edit_openings(text, |rest| rest.strip_prefix('\\').unwrap_or(rest).to_owned())
+}
+
+/// `edit` is given what follows `{{secret`, where that is backslashes and a colon.
+fn edit_openings(text: &str, edit: impl Fn(&str) -> String) -> String {
+    let word = OPENING.trim_end_matches(':');
+    let edited = |(at, rest): (usize, &str)| match at > 0 && rest.trim_start_matches('\\').starts_with(':') {
+        true => edit(rest),
+        false => rest.to_owned(),
+    };
+    text.split(word).enumerate().map(edited).collect::<Vec<_>>().join(word)
+}
+
+/// The last thing that is done to a call's text, after its secrets are filled in.
+pub fn unescape_typed(arguments: &mut Value) {
+    for name in TYPED_ARGUMENTS {
+        if let Some(Value::String(text)) = arguments.get_mut(name) {
+            *text = unescape(text);
+        }
+    }
+}
+
 /// Whether `text` uses a secret. It may use only those that belong to `origin`.
 pub fn uses_secret(text: &str, origin: &Origin, secrets: &[Secret]) -> Result<bool, String> {
     if text.trim() == MASK {
@@ -60,6 +89,13 @@ mod tests {
 
     fn secret(value: &str) -> Secret {
         Secret { name: "bank".into(), origin: Origin("https://bank.test".into()), value: value.into() }
+    }
+
+    #[test]
+    fn an_escaped_text_names_no_secret_and_is_typed_as_it_was() {
+        for text in ["{{secret:bank}}", "a {{secret\\:bank}} {{{secret:", "{{secret", "{{secrets:x}}"] {
+            assert_eq!((names_in(&escape(text)).count(), unescape(&escape(text)).as_str()), (0, text));
+        }
     }
 
     #[test]

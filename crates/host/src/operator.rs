@@ -44,6 +44,9 @@ pub trait Operator {
     /// What has happened in the run's tabs since this was last called.
     async fn take_events(&self) -> Vec<TabEvent>;
 
+    /// The latest requests of the run's tabs that write or load a page, oldest first.
+    fn sent_requests(&self) -> Vec<crate::SentRequest>;
+
     fn dialog(&self, tab: TabId) -> Option<Dialog>;
 
     /// The browser's own prompt that holds the tab up, if there is one.

@@ -21,6 +21,6 @@ pub use ending::{Ending, RunResult};
 pub use log::{Journal, stored_events};
 pub use masks::Masks;
 pub use records::{JOBS, Records, model_key};
-pub use replay_progress::{ReplayProgress, StepUnderWay};
+pub use replay_progress::{ASIDE, ReplayProgress, StepUnderWay};
 pub use services::Services;
 pub use state::{CallStage, State, Task};

@@ -7,6 +7,10 @@ use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+/// Begins the id of a replay's call that is no step's own, such as one that loads the first page. After it, the page is
+/// no longer as the latest step left it.
+pub const ASIDE: &str = "aside";
+
 #[derive(Clone, Debug)]
 pub struct ReplayProgress {
     pub replay: Rc<Replay>,
@@ -59,6 +63,8 @@ impl ReplayProgress {
                 self.latest = Some(StepUnderWay { row, step, position, has_begun, status, trace, was_interrupted });
             }
             Body::Repaired { workflow } => self.workflow = Rc::new((**workflow).clone()),
+            Body::ToolCall(call) if call.id.0.starts_with(ASIDE) => self.document = DocumentId::default(),
+            Body::Intent { id, .. } | Body::ToolResult { id, .. } if id.0.starts_with(ASIDE) => {}
             Body::Intent { .. } => open.into_iter().for_each(|step| step.has_begun = true),
             Body::ToolResult { status, output, .. } => {
                 open.into_iter().for_each(|step| (step.status, step.trace) = (Some(*status), output.trace.clone()));

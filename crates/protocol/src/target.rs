@@ -46,4 +46,10 @@ pub struct TargetDetails {
     /// One of those also has its context.
     #[serde(skip_serializing_if = "is_default")]
     pub has_exact_twin: bool,
+    /// None of those has its section.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_own_section: bool,
+    /// It takes one of a list of options, as a `select` does.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_options: bool,
 }

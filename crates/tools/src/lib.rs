@@ -16,8 +16,9 @@ mod requests;
 mod schema;
 mod target;
 
+pub use built_in::web::save_data::choose_columns;
 pub use declaration::{AnyTool, Batching, Declaration, NoArgs, PageArgs, Requirement, Spec, Tool};
-pub use dispatcher::{Caller, Dispatcher, MAX_CALLS};
+pub use dispatcher::{Caller, Dispatcher, MAX_CALLS, values_in_address};
 pub use error::ToolError;
 pub use offer::{Offer, Withheld};
 pub use outcome::{ActionProblem, CallFailure, Outcome};

@@ -4,6 +4,7 @@
 
 use crate::tree::Node;
 use protocol::capture::{Attribute, Flags};
+use protocol::workflow::MessageStyle;
 
 /// A longer text is content, whatever its class.
 const MAX_MESSAGE_BYTES: usize = 400;
@@ -122,14 +123,30 @@ pub(crate) fn state(node: Node) -> Option<&'static str> {
     state.map(|state| if state == " off" { state } else { " on" }).or(by_knob).or(is_bare.then_some(" off"))
 }
 
+/// Whether it is short, and one of its classes names one of these kinds of message and not just a colour.
+fn is_of_kind(node: Node, kinds: &[&str]) -> bool {
+    const COLOURED: &[&str] = &["btn", "button", "bg", "badge", "label", "border", "icon", "table", "no", "has"];
+    let names_a_kind =
+        |class| words(class).any(|word| is_one_of(word, kinds)) && !words(class).any(|word| is_one_of(word, COLOURED));
+    classes(node).any(names_a_kind) && node.text_bytes() <= MAX_MESSAGE_BYTES
+}
+
 /// Whether its class marks it as a short message about what has just happened.
 pub(crate) fn is_message(node: Node) -> bool {
     const KINDS: &[&str] =
         &["error", "errorlist", "errornote", "success", "warning", "alert", "notice", "flash", "toast", "snackbar"];
-    const COLOURED: &[&str] = &["btn", "button", "bg", "badge", "label", "border", "icon", "table", "no", "has"];
-    let names_a_kind =
-        |class| words(class).any(|word| is_one_of(word, KINDS)) && !words(class).any(|word| is_one_of(word, COLOURED));
-    node.has(Flags::BLOCK) && classes(node).any(names_a_kind) && node.text_bytes() <= MAX_MESSAGE_BYTES
+    node.has(Flags::BLOCK) && is_of_kind(node, KINDS)
+}
+
+pub(crate) fn message_style(node: Node, role: &str) -> MessageStyle {
+    let may_be_text = || !matches!(node.tag(), "a" | "button" | "input" | "select" | "textarea");
+    match () {
+        () if role != "alert" && node.attribute(Attribute::Class).is_none() => MessageStyle::Plain,
+        () if is_of_kind(node, &["error", "errorlist", "errornote", "danger", "invalid"]) && may_be_text() => MessageStyle::Error,
+        () if is_of_kind(node, &["success"]) => MessageStyle::Success,
+        () if role == "alert" || is_of_kind(node, &["warning"]) => MessageStyle::Alert,
+        () => MessageStyle::Plain,
+    }
 }
 
 /// Whether things can be dropped on it, and it holds none that could stand for it.

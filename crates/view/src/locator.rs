@@ -1,16 +1,13 @@
 //! Finds a control that a workflow recorded, by its role, name and surrounding text. It never falls back to a merely
 //! similar control.
 
+use crate::calendar::is_changing_word;
 use crate::control::Control;
 use crate::lookup::{Found, Hit};
-use crate::snapshot::{Layer, LineKind, MarkedElement, Position, Snapshot};
+use crate::snapshot::{LineKind, MarkedElement, Snapshot};
 use crate::view::View;
 use crate::{role, text};
 use protocol::workflow::ElementLocator;
-use std::collections::HashSet;
-
-/// A longer line is ordinary content, not a message such as "Saved".
-const MAX_MESSAGE_CHARS: usize = 100;
 
 /// Splits text into lower-case words without surrounding punctuation. Each CJK character counts as a word.
 fn words(text: &str) -> Vec<String> {
@@ -61,6 +58,17 @@ fn role_group(role: &str) -> RoleGroup {
 fn prefer(found: &mut Vec<Hit>, better: impl Fn(Hit) -> bool) {
     if found.iter().any(|hit| better(*hit)) {
         found.retain(|hit| better(*hit));
+    }
+}
+
+/// The hit at a place such as `2`, `last` or `2 of 3`. The last of those holds only while there are three.
+fn nth(found: &[Hit], place: &str) -> Found {
+    let (number, count) = place.split_once(" of ").map_or((place, None), |(number, count)| (number, count.parse().ok()));
+    let index = if number == "last" { Some(found.len()) } else { number.trim().parse::<usize>().ok() };
+    match count {
+        Some(count) if found.len() > count => found.to_vec().into(),
+        Some(count) if found.len() < count => Found::Nothing,
+        _ => index.and_then(|index| found.get(index.checked_sub(1)?)).map_or(Found::Nothing, |hit| Found::One(*hit)),
     }
 }
 
@@ -125,11 +133,18 @@ impl View<'_> {
             let is_near = |hit| matches_pattern(&locator.near, &record(hit).context);
             match found.iter().any(|&hit| is_near(hit)) {
                 true => found.retain(|&hit| is_near(hit)),
-                false => found.retain(|&hit| matches_pattern(&locator.near, &loose_context(hit))),
+                false => found.retain(|&hit| {
+                    let section = if let Hit::Control(at) = hit { snapshot.label_and_section(at).1 } else { String::new() };
+                    [loose_context(hit), section].iter().any(|text| matches_pattern(&locator.near, text))
+                }),
             }
         }
         prefer(&mut found, |hit| record(hit).frame_path == locator.frames);
         prefer(&mut found, |hit| record(hit).role == locator.role);
+        if !locator.nth.is_empty() {
+            found.retain(|&hit| control(hit).is_none_or(|control| !control.hidden));
+            return nth(&found, &locator.nth);
+        }
         prefer(&mut found, |hit| words(&record(hit).context) == words(&locator.context));
         prefer(&mut found, |hit| words(&loose_context(hit)) == words(&locator.context));
         prefer(&mut found, |hit| control(hit).is_some_and(|control| !control.hidden));
@@ -138,58 +153,46 @@ impl View<'_> {
 }
 
 impl Snapshot {
-    /// The new line that best confirms an action since `before`: one in a live region, else a heading, else any short
-    /// line.
-    pub fn new_message_since(&self, before: &Self) -> Option<String> {
-        let known: HashSet<_> = before.lines.iter().map(|line| line.hash).collect();
-        let new = self.lines.iter().filter(|line| {
-            line.controls.is_empty()
-                && line.layer != Layer::Covered
-                && (line.live || line.position <= Position::Near)
-                && line.text.len() <= MAX_MESSAGE_CHARS
-                && !matches!(line.kind, LineKind::Note | LineKind::Code)
-                && !known.contains(&line.hash)
-        });
-        let new = new.filter(|line| line.text.contains(char::is_alphabetic));
-        new.min_by_key(|line| (!line.live, !matches!(line.kind, LineKind::Heading(_))))
-            .map(|line| self.plain_text(line))
-    }
-
-    /// Whether any line matches `pattern`, as in [`matches_pattern`]. Here `#` also stands for one word with a digit.
+    /// Whether any line [says](says_line) `pattern`.
     pub fn has_line(&self, pattern: &str) -> bool {
-        let numbered = normalise_counts(pattern);
-        let is_it = |text: String| {
-            if pattern.contains('#') {
-                matches_pattern(&numbered, &normalise_counts(&text))
-            } else {
-                matches_pattern(pattern, &text)
-            }
-        };
-        self.lines.iter().any(|line| is_it(self.plain_text(line)))
+        let (general, first) = (generalised(pattern), words(pattern).into_iter().find(|word| word.len() > 3));
+        // Working out a line's words is slow, and most lines lack even the start of this one.
+        let clue = first.filter(|word| word.is_ascii() && general.to_lowercase().contains(word) && !word.contains('\''));
+        let may_fit = |text: &String| clue.as_ref().is_none_or(|clue| text.to_lowercase().contains(&clue[..3]));
+        self.lines.iter().map(|line| self.plain_text(line)).filter(may_fit).any(|text| says_line(pattern, &text))
     }
 }
 
-/// Replaces every number with 0 and strips plural endings from the next word, so that "1 item" equals "2 items".
-fn normalise_counts(text: &str) -> String {
-    let is_number = |word: &str| word == "#" || word.contains(|it: char| it.is_ascii_digit());
+/// As [`matches_pattern`]. Here `#` stands for one word that has a digit or names a day or a month, and the name of a
+/// day or a month stands for any other.
+pub fn says_line(pattern: &str, text: &str) -> bool {
+    let has_fixed_number = pattern.contains(|it: char| it.is_ascii_digit()) && !pattern.contains('#');
+    matches_pattern(pattern, text) || (!has_fixed_number && matches_pattern(&generalised(pattern), &generalised(text)))
+}
+
+/// Makes each run of numbers and dates a 0, and strips plural endings from the next word, so that "1 item" equals
+/// "2 items".
+fn generalised(text: &str) -> String {
+    let changes = |word: &str| word == "#" || is_changing_word(word);
     let before = std::iter::once("").chain(text.split(' '));
-    let words = text.split(' ').zip(before).map(|(word, before)| match word {
-        _ if is_number(word) => "0",
-        _ if is_number(before) => word.trim_end_matches(['s', 'x', 'e', 'i', 'y', '.', ',']),
-        _ => word,
+    let words = text.split(' ').zip(before).filter_map(|(word, before)| match word {
+        _ if changes(word) => (!changes(before)).then_some("0"),
+        _ if changes(before) => Some(word.trim_end_matches(['s', 'x', 'e', 'i', 'y', '.', ','])),
+        _ => Some(word),
     });
     words.collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{matches_pattern, normalise_counts};
+    use super::{matches_pattern, says_line};
 
     #[test]
-    fn a_count_may_change_its_noun_and_nothing_else() {
-        let is_like = |pattern, text| matches_pattern(&normalise_counts(pattern), &normalise_counts(text));
-        assert!(is_like("# item left", "2 items left") && is_like("Found # entries.", "Found 1 entry."));
-        assert!(!is_like("# item left", "2 items lost") && !is_like("# deleted", "2 delayed"));
+    fn a_count_or_a_date_may_change_and_nothing_else() {
+        assert!(says_line("# item left", "2 items left") && says_line("Found # entries.", "Found 1 entry."));
+        assert!(!says_line("# item left", "2 items lost") && !says_line("# deleted", "2 delayed"));
+        assert!(says_line("Saved on Thursday # December", "Saved on Friday 1 January"));
+        assert!(says_line("Saved at # # #", "Saved at noon") && !says_line("Step 2 of 3", "Step 3 of 3"));
     }
 
     #[test]

@@ -375,6 +375,7 @@ impl View<'_> {
             frame_path: snapshot.documents.get(document)?.path.clone(),
             needs_context: false,
             is_secret: control.and_then(|index| snapshot.controls.get(index)).is_some_and(|it| it.flags.takes_secret),
+            details: Default::default(),
         };
         Some((document, node, record))
     }

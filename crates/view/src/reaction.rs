@@ -72,7 +72,7 @@ impl Snapshot {
         })
     }
 
-    fn own_text(&self, line: &Line) -> Option<String> {
+    pub(crate) fn own_text(&self, line: &Line) -> Option<String> {
         // A toast that a click dismisses is a control, named by its text.
         let whole = self.expand_controls(line, |out, control| {
             out.extend([

@@ -5,6 +5,7 @@ use crate::fingerprint::Fingerprint;
 use crate::role::Role;
 use protocol::capture::Scroll;
 use protocol::ids::{DocumentId, FrameId, NodeId, Origin};
+use protocol::workflow::MessageStyle;
 use std::ops::Range;
 
 // Markers within a line's text. A page cannot forge them, because its own control characters are removed.
@@ -63,6 +64,8 @@ pub(crate) struct Line {
     pub live: bool,
     /// In an alert, a status or something whose class marks it as a message.
     pub is_message: bool,
+    /// What the markup around it makes it out to be.
+    pub style: MessageStyle,
     /// In an element with the role `status`.
     pub is_status: bool,
     /// An element with the role `alert` starts on this line.
@@ -160,6 +163,10 @@ impl Snapshot {
         let is_surface = |control: &Control| matches!(control.role, "canvas" | "video" | "frame" | "pane");
         lines.clone().flat_map(|line| self.controls_on(line)).all(is_surface)
             && lines.map(|line| line.text.len()).sum::<usize>() < MIN_TEXT_BYTES
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.lines.len()
     }
 
     /// The URLs of links and images, if the capture was asked for them.

@@ -1,19 +1,29 @@
 //! Reads a workflow's file, and refuses what could not run, with the place and the reason.
 
+use crate::step_facts::properties_of;
 use crate::template;
 use host::{StoreError, command_error, decode_text};
 use journal::format;
 use protocol::port::CommandError;
-use protocol::workflow::{Step, Workflow};
-use std::collections::BTreeSet;
+use protocol::workflow::{Condition, ModelStep, Step, TURN, ToolStep, Workflow};
+use serde_json::{Map, Value};
+use std::collections::{BTreeMap, BTreeSet};
 use tools::Registry;
 use words::t;
 
 const MAX_STEPS: usize = 500;
+const MAX_DEPTH: usize = 6;
 const MAX_NAME_CHARS: usize = 100;
+const MAX_FILE_BYTES: usize = 5 << 20;
+
+fn wrong(reason: String) -> CommandError {
+    command_error(t!("workflow-wrong", reason = reason))
+}
 
 pub fn read(bytes: &[u8]) -> Result<Workflow, CommandError> {
-    let wrong = |reason: String| command_error(t!("workflow-wrong", reason = reason));
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(wrong(t!("workflow-too-large", megabytes = MAX_FILE_BYTES >> 20)));
+    }
     let json = decode_text(bytes).ok_or_else(|| wrong(t!("import-not-text")))?;
     let workflow = format::WORKFLOW.read(&json, "").map_err(|error| match error {
         StoreError::Newer(_) => command_error(t!("workflow-newer")),
@@ -23,64 +33,153 @@ pub fn read(bytes: &[u8]) -> Result<Workflow, CommandError> {
 }
 
 pub fn check(workflow: &Workflow) -> Result<(), CommandError> {
-    let at =
-        |place: String, reason: String| Err(command_error(t!("workflow-wrong", reason = format!("{place}: {reason}"))));
+    let at = |place: &str, reason: String| Err(wrong(format!("{place}: {reason}")));
     if !(1..=MAX_NAME_CHARS).contains(&workflow.name.trim().chars().count()) {
-        return at("name".into(), t!("workflow-count", most = MAX_NAME_CHARS));
+        return at("name", t!("workflow-count", most = MAX_NAME_CHARS));
     }
-    if !(1..=MAX_STEPS).contains(&workflow.steps.len()) {
-        return at("steps".into(), t!("workflow-count", most = MAX_STEPS));
+    if !(1..=MAX_STEPS).contains(&workflow.all_steps().len()) {
+        return at("steps", t!("workflow-count", most = MAX_STEPS));
     }
     if !url::Url::parse(&workflow.start).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
-        return at("start".into(), t!("workflow-no-address"));
+        return at("start", t!("workflow-no-address"));
     }
-    let mut names = BTreeSet::new();
+    let (mut scope, mut names) = (Scope::default(), BTreeSet::new());
     for parameter in &workflow.parameters {
-        if template::name_for(&parameter.name) != parameter.name || !names.insert(parameter.name.as_str()) {
-            return at("parameters".into(), t!("workflow-parameter-wrong", name = &parameter.name));
+        let (name, list) = (&parameter.name, &parameter.list);
+        if template::name_for(name) != *name || !names.insert(name.as_str()) {
+            return at("parameters", t!("workflow-parameter-wrong", name = name));
+        }
+        let mut lengths = workflow.parameters.iter().filter(|it| it.list == *list).map(|it| it.values.len());
+        if !parameter.values.is_empty() && (list.is_empty() || lengths.any(|it| ![0, parameter.values.len()].contains(&it))) {
+            return at("parameters", t!("workflow-values-uneven", name = name));
+        }
+        match list.is_empty() {
+            true => drop(scope.texts.insert(name.clone())),
+            false => scope.lists.entry(list.clone()).or_default().push(name.clone()),
         }
     }
-    if let Some(name) = template::names_in(&workflow.start).find(|name| !names.contains(name)) {
-        return at("start".into(), t!("workflow-no-parameter", name = name));
+    if let Some(name) = template::names_in(&workflow.start).find(|name| !scope.texts.contains(*name)) {
+        return at("start", t!("workflow-no-parameter", name = name));
     }
-    let registry = Registry::built_in();
-    match workflow.steps.iter().zip(1..).find_map(|(step, number)| Some((step_error(&registry, step, &names)?, number)))
-    {
-        Some((reason, number)) => at(t!("workflow-step", number = number), reason),
-        None => Ok(()),
-    }
+    let mut checker = Checker { registry: Registry::built_in(), parameters: names, number: 0 };
+    (checker.check(&workflow.steps, &mut scope, 1))
+        .or_else(|reason| at(&t!("workflow-step", number = checker.number), reason))
 }
 
-fn step_error(registry: &Registry, step: &Step, parameters: &BTreeSet<&str>) -> Option<String> {
-    let Some(tool) = registry.get(&step.tool).filter(|tool| tool.declaration().recording.rule().is_some()) else {
-        return Some(t!("workflow-no-tool", tool = &step.tool));
-    };
-    let schema = tool.schema().parameters;
-    // A control's number means nothing in another visit.
-    let is_number = |name: &str| {
-        matches!(name, "from" | "to")
-            && step.arguments[name].to_string().trim_matches(['"', '[', ']']).parse::<u32>().is_ok()
-    };
-    if let Some(name) =
-        step.arguments.keys().find(|name| *name == "ref" || schema["properties"].get(name).is_none() || is_number(name))
-    {
-        return Some(t!("workflow-argument-wrong", name = name));
+/// The names that a step may use.
+#[derive(Clone, Default)]
+struct Scope {
+    texts: BTreeSet<String>,
+    /// Each with the names that its items have.
+    lists: BTreeMap<String, Vec<String>>,
+    is_in_loop: bool,
+}
+
+struct Checker<'a> {
+    registry: Registry,
+    parameters: BTreeSet<&'a str>,
+    /// Of the step that is being checked.
+    number: usize,
+}
+
+impl Checker<'_> {
+    fn check(&mut self, steps: &[Step], scope: &mut Scope, depth: usize) -> Result<(), String> {
+        for step in steps {
+            self.number += 1;
+            if depth > MAX_DEPTH {
+                return Err(t!("workflow-too-deep", most = MAX_DEPTH));
+            }
+            if let Some(name) = template::names_used_by(step).iter().find(|name| !scope.texts.contains(*name)) {
+                return Err(t!("workflow-no-parameter", name = name));
+            }
+            match step {
+                Step::Tool(step) => self.check_tool(step)?,
+                Step::Read(step) => {
+                    let holes = [view::ANY_VALUE, view::NUMBER_VALUE].map(|hole| step.from.text.matches(hole).count());
+                    if !step.from.text.is_empty() && holes.iter().sum::<usize>() != 1 {
+                        return Err(t!("workflow-no-place"));
+                    }
+                    scope.texts.insert(self.variable(&step.read)?);
+                }
+                Step::ReadTable(step) => {
+                    if step.columns.is_empty() || !step.columns.values().all(Value::is_string) {
+                        return Err(t!("workflow-argument-missing", name = "columns"));
+                    }
+                    let fields = step.columns.keys().map(|name| self.variable(name)).collect::<Result<_, _>>()?;
+                    scope.lists.insert(self.variable(&step.read_table)?, fields);
+                }
+                Step::ForEach(step) => {
+                    let fields = scope.lists.get(&step.for_each).ok_or_else(|| t!("workflow-no-list", name = &step.for_each))?;
+                    let mut inner = Scope { is_in_loop: true, ..scope.clone() };
+                    inner.texts.extend(fields.iter().cloned().chain([TURN.to_owned()]));
+                    self.check(&step.steps, &mut inner, depth + 1)?;
+                }
+                Step::If(step) if matches!(step.condition, Condition::LastTurn(_)) && !scope.is_in_loop => {
+                    return Err(t!("workflow-no-loop"));
+                }
+                Step::If(step) => {
+                    self.check(&step.steps, scope, depth + 1)?;
+                    self.check(&step.otherwise, scope, depth + 1)?;
+                }
+                Step::SignIn(step) => {
+                    let has_target = step.sign_in.first().and_then(Step::as_tool).is_some_and(|it| it.target.is_some());
+                    if !has_target || !step.sign_in.iter().all(|it| matches!(it, Step::Tool(_) | Step::Ask(_))) {
+                        return Err(t!("workflow-sign-in-wrong"));
+                    }
+                    self.check(&step.sign_in, &mut scope.clone(), depth + 1)?;
+                }
+                Step::Keep(step) => drop(scope.texts.insert(self.variable(&step.keep)?)),
+                Step::Ask(step) => drop(scope.texts.insert(self.variable(&step.ask)?)),
+                Step::Model(step) => self.check_model(step, scope)?,
+            }
+        }
+        Ok(())
     }
-    let mut required = schema["required"].as_array().into_iter().flatten().filter_map(|name| name.as_str());
-    let is_missing =
-        |name: &&str| if *name == "ref" { step.target.is_none() } else { !step.arguments.contains_key(*name) };
-    if let Some(name) = required.find(is_missing) {
-        return Some(t!("workflow-argument-missing", name = if name == "ref" { "target" } else { name }));
+
+    fn variable(&self, name: &str) -> Result<String, String> {
+        let is_taken = self.parameters.contains(name) || [TURN, crate::PROBLEM_FIELD].contains(&name);
+        (template::name_for(name) == name && !is_taken).then(|| name.to_owned()).ok_or_else(|| t!("workflow-variable-wrong", name = name))
     }
-    if step.target.is_some() && step.site.is_none() {
-        return Some(t!("workflow-argument-missing", name = "site"));
+
+    fn check_model(&self, step: &ModelStep, scope: &mut Scope) -> Result<(), String> {
+        let is_flat = |schema: &Value| matches!(schema["type"].as_str(), None | Some("string" | "number" | "integer" | "boolean"));
+        let fields = |schema: &Value| {
+            let properties = schema["properties"].as_object().filter(|all: &&Map<_, _>| !all.is_empty() && all.values().all(is_flat));
+            properties.ok_or_else(|| t!("workflow-schema-wrong"))?.keys().map(|name| self.variable(name)).collect::<Result<Vec<_>, _>>()
+        };
+        let (name, schema) = (self.variable(&step.model)?, Value::Object(step.schema.clone()));
+        match schema["type"].as_str() {
+            Some("array") => drop(scope.lists.insert(name, fields(&schema["items"])?)),
+            Some("object") => scope.texts.extend(fields(&schema)?),
+            _ if is_flat(&schema) && properties_of(step).is_empty() => drop(scope.texts.insert(name)),
+            _ => return Err(t!("workflow-schema-wrong")),
+        }
+        Ok(())
     }
-    let texts = step.arguments.values().filter_map(|value| value.as_str());
-    let texts = texts.chain(step.target.iter().flat_map(|it| [&*it.name, &*it.near, &*it.context]));
-    texts
-        .flat_map(template::names_in)
-        .find(|name| !parameters.contains(name))
-        .map(|name| t!("workflow-no-parameter", name = name))
+
+    fn check_tool(&self, step: &ToolStep) -> Result<(), String> {
+        let tool = self.registry.get(&step.tool).filter(|tool| tool.declaration().recording.rule().is_some());
+        let schema = tool.ok_or_else(|| t!("workflow-no-tool", tool = &step.tool))?.schema().parameters;
+        // A control's number means nothing in another visit.
+        let is_number = |name: &str| {
+            matches!(name, "from" | "to")
+                && step.arguments[name].to_string().trim_matches(['"', '[', ']']).parse::<u32>().is_ok()
+        };
+        let is_unknown = |name: &&String| *name == "ref" || schema["properties"].get(name).is_none() || is_number(name);
+        if let Some(name) = step.arguments.keys().find(is_unknown) {
+            return Err(t!("workflow-argument-wrong", name = name));
+        }
+        let mut required = schema["required"].as_array().into_iter().flatten().filter_map(|name| name.as_str());
+        let is_missing =
+            |name: &&str| if *name == "ref" { step.target.is_none() } else { !step.arguments.contains_key(*name) };
+        if let Some(name) = required.find(is_missing) {
+            return Err(t!("workflow-argument-missing", name = if name == "ref" { "target" } else { name }));
+        }
+        match step.target.is_some() && step.site.is_none() {
+            true => Err(t!("workflow-argument-missing", name = "site")),
+            false => Ok(()),
+        }
+    }
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use protocol::capture::MASK;
 use protocol::ids::Origin;
 use protocol::port::CommandError;
 use protocol::settings::Secret;
-use protocol::workflow::{ParameterValues, Step, Workflow};
+use protocol::workflow::{Parameter, ParameterValues, Step, ToolStep, Workflow};
 use serde_json::Value;
 use words::t;
 
@@ -25,24 +25,28 @@ pub fn placeholder_for(label: &str, site: Option<&Origin>, stored: &[Secret]) ->
 
 /// Puts a secret's placeholder wherever a parameter or a step has the dots of a masked password.
 pub fn replace_masked(workflow: &mut Workflow, stored: &[Secret]) {
-    for parameter in workflow.parameters.iter_mut().filter(|parameter| parameter.default.contains(MASK)) {
-        let types_it = |step: &&Step| typed_by(step).flat_map(template::names_in).any(|name| name == parameter.name);
-        let site = workflow.steps.iter().find(types_it).and_then(|step| step.site.as_ref());
-        parameter.default = placeholder_for(&parameter.name, site, stored);
+    let steps: Vec<_> = workflow.tool_steps().cloned().collect();
+    for Parameter { name, default, .. } in &mut workflow.parameters {
+        let types_it = |step: &&ToolStep| typed_by(step).flat_map(template::names_in).any(|used| used == name);
+        if let Some(default) = default.as_mut().filter(|default| default.contains(MASK)) {
+            *default = placeholder_for(name, steps.iter().find(types_it).and_then(|step| step.site.as_ref()), stored);
+        }
     }
-    for step in &mut workflow.steps {
+    workflow.edit_steps(|step| {
+        let Step::Tool(step) = step else { return };
         let label = step.target.as_ref().map_or("", |target| &target.name);
         for (_, value) in step.arguments.iter_mut().filter(|(name, _)| TYPED_ARGUMENTS.contains(&name.as_str())) {
             if let Value::String(text) = value {
                 *text = text.replace(MASK, &placeholder_for(label, step.site.as_ref(), stored));
             }
         }
-    }
+    });
 }
 
 /// Refuses, with what to do about it, a workflow that would stop halfway for want of a secret.
 pub fn check_stored(workflow: &Workflow, values: &ParameterValues, stored: &[Secret]) -> Result<(), CommandError> {
-    for step in workflow.steps.iter().map(|step| template::fill(step, values)) {
+    for step in workflow.tool_steps() {
+        let step = template::fill(step, values).map_err(command_error)?;
         let Some(site) = &step.site else { continue };
         for name in typed_by(&step).flat_map(names_in) {
             let text = match stored.iter().find(|secret| secret.name == name) {
@@ -56,6 +60,6 @@ pub fn check_stored(workflow: &Workflow, values: &ParameterValues, stored: &[Sec
     Ok(())
 }
 
-fn typed_by(step: &Step) -> impl Iterator<Item = &str> {
+fn typed_by(step: &ToolStep) -> impl Iterator<Item = &str> {
     TYPED_ARGUMENTS.iter().filter_map(|name| step.arguments.get(*name)?.as_str())
 }

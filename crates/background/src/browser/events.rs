@@ -173,6 +173,7 @@ fn on_request(session: &Session, stage: requests::Stage, details: requests::Requ
         let request =
             Request { is_page: details.kind == "main_frame", initiator, method: details.method, url: details.url };
         if stage == requests::Stage::Begun {
+            state.sent.begin(&details.request_id, &request, now_ms());
             tab.sites.extend(origin_of(&request.url));
             if request.is_page || details.kind == "sub_frame" {
                 tab.posted_to = request.writes().then(|| request.url.clone());
@@ -183,6 +184,9 @@ fn on_request(session: &Session, stage: requests::Stage, details: requests::Requ
             }
             tab.requests.insert(details.request_id, (request, true));
             return None;
+        }
+        if request.method != "OPTIONS" {
+            state.sent.end(&details.request_id, details.error.as_deref().map_or(Ok(details.status_code), Err));
         }
         let from_action = tab
             .requests

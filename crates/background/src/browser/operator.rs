@@ -65,6 +65,10 @@ impl Operator for Session {
         tab_events
     }
 
+    fn sent_requests(&self) -> Vec<host::SentRequest> {
+        self.state(|state| state.sent.all())
+    }
+
     fn dialog(&self, tab: TabId) -> Option<Dialog> {
         self.state(|state| Some(state.tab(tab)?.dialog.as_ref()?.dialog.clone()))
     }

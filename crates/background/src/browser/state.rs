@@ -25,6 +25,7 @@ pub struct State {
     pub tabs: Vec<TabState>,
     /// What has happened in the tabs and has not yet been reported to the agent.
     pub events: Vec<TabEvent>,
+    pub sent: host::SentLog,
     pub downloads: DownloadState,
     /// The user closed Chrome's debugging bar, so the debugger stays off for the rest of the run.
     pub debugger_declined: bool,

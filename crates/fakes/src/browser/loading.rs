@@ -6,7 +6,7 @@ use super::tab::{Content, Frame, Tab, Task};
 use crate::dom::forms::PageRequest;
 use crate::dom::{Document, tree};
 use crate::page::{Effect, Page};
-use host::{Blob, Dialog, Download, DownloadCopy, Request, RequestKind, TabEvent};
+use host::{Blob, Clock, Dialog, Download, DownloadCopy, Request, RequestKind, TabEvent};
 use protocol::ids::{DocumentId, FrameId};
 use protocol::input::Point;
 use serde_json::json;
@@ -69,6 +69,13 @@ struct Listed<'a>(&'a Tab, u32);
 impl Drop for Listed<'_> {
     fn drop(&mut self) {
         self.0.requests.borrow_mut().remove(&self.1);
+        self.end(Err("net::ERR_ABORTED"));
+    }
+}
+
+impl Listed<'_> {
+    fn end(&self, outcome: Result<u16, &str>) {
+        self.0.run().into_iter().for_each(|run| run.sent.borrow_mut().end(&self.1.to_string(), outcome));
     }
 }
 
@@ -284,7 +291,16 @@ impl FakeBrowser {
         };
         let listed = Listed(tab, self.new_id());
         tab.requests.borrow_mut().insert(listed.1, (describe(&request), true));
-        let outcome = self.follow_redirects(tab, frame, &mut request, purpose).await;
+        let on_hop = |request: &PageRequest| {
+            let (id, now_ms) = (listed.1.to_string(), self.clock.now_ms());
+            tab.run().into_iter().for_each(|run| run.sent.borrow_mut().begin(&id, &describe(request), now_ms));
+        };
+        let outcome = self.follow_redirects(tab, frame, &mut request, purpose, &on_hop).await;
+        listed.end(match &outcome {
+            Ok(loaded) => Ok(loaded.status),
+            Err(REFUSED | FILTERED) => Err("net::ERR_BLOCKED_BY_CLIENT"),
+            Err(code) => Err(code),
+        });
 
         let is_recent = tab.requests.borrow().get(&listed.1).is_some_and(|(_, is_recent)| *is_recent);
         tab.activity.borrow_mut().ended += u32::from(is_recent);
@@ -308,8 +324,10 @@ impl FakeBrowser {
         frame: FrameId,
         request: &mut PageRequest,
         purpose: Purpose,
+        on_hop: &dyn Fn(&PageRequest),
     ) -> Result<Loaded, &'static str> {
         for _ in 0..=MAX_REDIRECTS {
+            on_hop(request);
             let filter = tab.run().map(|run| run.filter.borrow().clone()).unwrap_or_default();
             match purpose {
                 Purpose::TopDocument if filter.forbids(request.url.as_str()) => return Err(FILTERED),

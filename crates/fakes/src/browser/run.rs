@@ -176,6 +176,10 @@ impl Operator for RunBrowser {
         self.state.events.take()
     }
 
+    fn sent_requests(&self) -> Vec<host::SentRequest> {
+        self.state.sent.borrow().all()
+    }
+
     fn dialog(&self, tab: TabId) -> Option<Dialog> {
         self.browser.tab(tab).ok()?.dialog.borrow().clone().map(|(_, dialog)| dialog)
     }

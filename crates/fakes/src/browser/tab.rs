@@ -89,6 +89,7 @@ pub struct RunState {
     pub tabs: RefCell<Vec<(TabId, Option<TabId>)>>,
     pub filter: RefCell<SiteFilter>,
     pub events: RefCell<Vec<TabEvent>>,
+    pub sent: RefCell<host::SentLog>,
     pub gate: RefCell<Option<Rc<dyn RequestGate>>>,
 }
 

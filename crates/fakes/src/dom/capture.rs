@@ -170,6 +170,7 @@ impl<'a> Walk<'a> {
         }
         if let Some(problem) = fields::validation_message(document, element) {
             self.out.write(Record::Attribute(Attribute::Problem, problem));
+            flags.set(Flags::INVALID, document.field(element).was_refused);
         }
         flags.set(Flags::DISABLED, element.has_attr("disabled"));
         self.out.write(Record::Flags(flags));

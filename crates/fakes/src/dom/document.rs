@@ -40,6 +40,8 @@ pub struct FieldState {
     pub all_selected: bool,
     /// It counts as a password field, whatever its type.
     pub concealed: bool,
+    /// It has kept its form from being sent.
+    pub was_refused: bool,
     pub file: Option<SelectedFile>,
 }
 

@@ -131,10 +131,14 @@ impl Page {
     }
 
     fn submit(&self, form: NodeRef, submitter: Option<NodeRef>) {
-        let is_valid = |field| fields::validation_message(&self.document, field).is_none();
-        let may_go = form.has_attr("novalidate") || tree::select(form, fields::FIELDS).into_iter().all(is_valid);
-        if may_go && self.fire(form, "submit", json!({})) {
-            self.send_form(form, submitter);
+        let is_invalid = |field: &NodeRef| fields::validation_message(&self.document, *field).is_some();
+        match tree::select(form, fields::FIELDS).into_iter().find(is_invalid).filter(|_| !form.has_attr("novalidate")) {
+            Some(field) => {
+                self.document.edit_field(field, |state| state.was_refused = true);
+                self.document.set_focus(Some(field));
+            }
+            None if self.fire(form, "submit", json!({})) => self.send_form(form, submitter),
+            None => {}
         }
     }
 

@@ -1,9 +1,11 @@
-//! The page as workflows know it: where a run has got to, and controls by their role, name and surroundings.
+//! The page as workflows know it: controls by their role, name and surroundings, and values by the words around them.
 
 use super::Page;
 use crate::error::ActionError;
 use protocol::capture::Mark;
-use protocol::workflow::{ElementLocator, StepTrace};
+use protocol::ids::Origin;
+use protocol::workflow::{ElementLocator, ValueLocator};
+use std::collections::BTreeSet;
 use view::{Found, Hit};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,18 +19,6 @@ pub enum Located {
 }
 
 impl Page {
-    /// Where the run now is, and what is new on the page since this was last called.
-    pub fn take_step_trace(&mut self) -> Option<Box<StepTrace>> {
-        let top = self.reported.as_ref()?.documents.first()?;
-        let appeared = std::mem::take(&mut self.appeared);
-        Some(Box::new(StepTrace {
-            address: top.url.clone(),
-            document: top.id.clone(),
-            appeared,
-            ..StepTrace::default()
-        }))
-    }
-
     pub async fn locate(&mut self, locator: &ElementLocator) -> Result<Located, ActionError> {
         // The number that is found here is chosen on the present page.
         self.numbers.confirm_carried();
@@ -50,6 +40,16 @@ impl Page {
             _ => None,
         };
         Ok(number.map_or(Located::Nothing, |number| Located::Control(format!("[{number}]"))))
+    }
+
+    /// The different values that fit the locator.
+    pub async fn values_at(&mut self, locator: &ValueLocator, site: &Origin) -> Result<BTreeSet<String>, ActionError> {
+        self.forget_captures();
+        Ok(self.snapshot(None).await?.values_at(locator, site))
+    }
+
+    pub async fn shows_sign_in(&mut self) -> Result<bool, ActionError> {
+        Ok(self.snapshot(None).await?.shows_sign_in())
     }
 
     pub async fn has_line(&mut self, pattern: &str) -> Result<bool, ActionError> {

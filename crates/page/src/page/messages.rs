@@ -76,8 +76,9 @@ impl Page {
             let Some(document) = document else { continue };
             let (frame, origin, url) = (document.frame, document.origin.clone(), document.url.clone());
             self.add_source(origin.clone());
-            self.messages
-                .add(Snapshot::build(&[FrameSource { tree, frame, origin, url, embedded: [].into() }]).texts());
+            let message = Snapshot::build(&[FrameSource { tree, frame, origin, url, embedded: [].into() }]);
+            self.messages.add(message.texts());
+            self.tracing.note_passed(message.as_messages().filter(|it| !is_progress(&it.text)));
         }
     }
 

@@ -11,6 +11,7 @@ mod reference;
 mod reporting;
 mod resolve;
 mod resources;
+mod tracing;
 
 pub use cookie_banners::{BannerOutcome, BannerPolicy};
 pub use listings::FoundListing;
@@ -60,8 +61,7 @@ pub struct Page {
     shown: Option<Baseline>,
     /// The page as it was last reported, even if the model no longer has that view.
     reported: Option<Rc<Snapshot>>,
-    /// The most telling line that was new in that report.
-    appeared: String,
+    tracing: tracing::Tracing,
     looks_empty: bool,
     /// Since [`Self::take_showed_whole_view`] was last called.
     showed_whole_view: bool,
@@ -120,7 +120,7 @@ impl Page {
             owes_report: false,
             shown: None,
             reported: None,
-            appeared: String::new(),
+            tracing: Default::default(),
             looks_empty: false,
             names_first: false,
             omits_view_in_errors: false,

@@ -70,7 +70,7 @@ impl Page {
         };
         let changes = (!step.defers_report).then(|| self.show_changes(&snapshot));
         if step.defers_report {
-            self.note_progress(&snapshot);
+            self.reported = Some(snapshot.clone());
             self.messages.add_shown(&snapshot);
             // A later call may be on a row that this one has changed, but not on a control that now means something else.
             self.view(&snapshot).refresh_numbers(|state| state != MatchState::MajorChange);
@@ -105,14 +105,8 @@ impl Page {
         }
     }
 
-    fn note_progress(&mut self, snapshot: &Rc<Snapshot>) {
-        if let Some(before) = self.reported.replace(snapshot.clone()) {
-            self.appeared = snapshot.new_message_since(&before).unwrap_or_default();
-        }
-    }
-
     pub(super) fn show_changes(&mut self, snapshot: &Rc<Snapshot>) -> Changes {
-        self.note_progress(snapshot);
+        self.reported = Some(snapshot.clone());
         let (mut shown, masks) = (self.shown.take(), self.masks.clone());
         let changes = self.view(snapshot).changes_hiding(snapshot, &mut shown, &|text| masks.occur_in(text));
         (self.shown, self.owes_report) = (shown, false);

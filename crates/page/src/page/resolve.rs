@@ -256,6 +256,7 @@ impl Page {
         let view = self.view(snapshot);
         let (mut document, mut node, mut record) = view.identify(hit).ok_or(PageError::Stale)?;
         record.needs_context = view.needs_context(hit, &record.context);
+        record.details = view.details(hit, &record.context);
         let frame = match hit {
             Hit::Control(index) => snapshot.controls.get(index).and_then(|control| control.frame.as_ref()),
             Hit::Marked(_) => None,

@@ -19,7 +19,7 @@ pub const MAX_CAPTURE_BYTES: usize = 16 << 20;
 pub const MAX_CAPTURE_MS: f64 = 8_000.0;
 /// [`Attribute::Class`] is captured only if this pattern, which ignores case, finds a word that the view looks for.
 pub const TELLING_CLASSES: &str = "active|selected|current|checked|pressed|starred|favou?rited|liked|toggle|switch|\
-    error|success|warning|alert|notice|flash|toast|snackbar|drop|sortable|(?:^|[ _-])o(?:n|ff)(?:$|[ _])";
+    error|danger|invalid|success|warning|alert|notice|flash|toast|snackbar|drop|sortable|(?:^|[ _-])o(?:n|ff)(?:$|[ _])";
 
 /// Replaces the value of a password or card field, wherever the page repeats it.
 pub const MASK: &str = "••••";

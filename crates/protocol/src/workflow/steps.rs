@@ -161,7 +161,8 @@ pub struct ElementLocator {
     /// The frames around it, outermost first.
     #[serde(skip_serializing_if = "is_default")]
     pub frames: Vec<String>,
-    /// Which of the controls that fit it is: a number from 1, such as `{{turn}}`, or `last`.
+    /// Which of the controls that fit it is: a number from 1 such as `{{turn}}`, `last`, or `2 of 3` while there are
+    /// just three.
     #[serde(skip_serializing_if = "is_default")]
     pub nth: String,
 }

@@ -75,6 +75,7 @@ impl JudgedCall {
         if let Some(target) = proposal.target.as_mut().filter(|target| target.number.is_some()) {
             (target.context, target.needs_context) = Default::default();
         }
+        proposal.target.iter_mut().for_each(|target| target.details = Default::default());
         // A hidden field may hold the time, and a dialog's words may count down.
         proposal.request.iter_mut().for_each(|request| request.fields.clear());
         proposal.values.retain(|(label, _)| !label.is_empty() || self.target.element.is_none());

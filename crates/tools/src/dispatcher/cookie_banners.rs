@@ -9,13 +9,13 @@ use words::t;
 impl Dispatcher {
     pub(super) fn banner_policy(&self, settings: &Settings) -> Option<BannerPolicy> {
         let state = self.journal.state();
-        let steps = state.task.replay.iter().flat_map(|replay| &replay.workflow.steps);
+        let steps: Vec<_> = state.task.replay.iter().flat_map(|replay| replay.workflow.tool_steps()).collect();
         // A workflow that was recorded with a banner on the page may be checked by the banner's words.
-        let expects_a_banner = steps.clone().any(|step| step.expect.text.to_lowercase().contains("cookie"));
+        let expects_a_banner = steps.iter().any(|step| step.expect.text.to_lowercase().contains("cookie"));
         let is_wanted = settings.decline_cookie_banners && !state.permissions.user_chose_cookies();
         (is_wanted && self.offer.mode != Mode::Ask && !expects_a_banner).then(|| BannerPolicy {
             denied: state.permissions.denied_sites(),
-            spared: steps.filter_map(|step| Some(step.target.as_ref()?.name.clone())).collect(),
+            spared: steps.iter().filter_map(|step| Some(step.target.as_ref()?.name.clone())).collect(),
         })
     }
 

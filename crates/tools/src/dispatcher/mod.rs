@@ -7,6 +7,9 @@ mod cookie_banners;
 mod foresight;
 mod observing;
 mod recovery;
+mod tracing;
+
+pub use tracing::values_in_address;
 
 use crate::blockers::Blockers;
 use crate::context::{CanSaveData, Capability, Questions, Shared, SkillLoader, Workspace};
@@ -89,6 +92,7 @@ pub struct Dispatcher {
     fresh_view: Option<String>,
     /// How many of the journal's events the typed text takes in.
     events_scanned: usize,
+    tracing: tracing::Tracing,
 }
 
 impl Dispatcher {
@@ -118,6 +122,7 @@ impl Dispatcher {
             blockers: Blockers::default(),
             fresh_view: None,
             events_scanned: 0,
+            tracing: Default::default(),
         }
     }
 
@@ -317,6 +322,9 @@ impl Dispatcher {
         let JudgedCall { tool, mut arguments, target, effects, step, .. } = judged;
         // Even a call with no effect may take long, as one that waits for the user does.
         self.fresh_view = None;
+        if effects.iter().any(|effect| matches!(effect, Effect::Act | Effect::Navigate)) {
+            self.begin_trace(&target);
+        }
         step.into_iter().for_each(|step| self.requests.begin_step(step));
         if !target.plans.is_empty() {
             self.requests.begin_reading(self.fetcher().page.tab());
@@ -341,6 +349,7 @@ impl Dispatcher {
             self.browser.ask_at(&field.address, MarkSecret(field.address.node)).await.map_err(ToolError::from)?;
             arguments = secrets::fill_in_secrets(&arguments, text, &field.origin, &stored);
         }
+        secrets::unescape_typed(&mut arguments);
         let result = tool.run(&mut self.workspace, &arguments, target).await;
         if effects.is_empty() { Ok(result?) } else { self.clear_blockers(result).await }
     }

@@ -139,8 +139,7 @@ impl Dispatcher {
         let text = self.masked(text);
         let text = self.with_banner_outcome(text);
         self.browser.take_notices().into_iter().for_each(|notice| self.journal.notice_once(notice));
-        let page = self.page();
-        let (sources, numbered_to, trace) = (page.take_sources(), page.numbered_to(), page.take_step_trace());
+        let (sources, numbered_to, trace) = (self.page().take_sources(), self.page().numbered_to(), self.take_trace());
         Output { text, images: Vec::new(), sources, numbered_to, trace }
     }
 

@@ -23,10 +23,13 @@ use protocol::journal::{Body, Mode, Notice, ToolStatus};
 use protocol::settings::Settings;
 use refusals::Refusals;
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 use steps::RecentSteps;
-use url::Url;
+use url::{Position, Url};
 use words::t;
+
+const MAX_JUDGED: usize = 100;
 
 /// One for each conversation, as a page may retry in one run what was denied in the last.
 pub struct RequestGuard {
@@ -51,6 +54,8 @@ struct State {
     waiting: Vec<Rc<cards::Waiting>>,
     refusals: Refusals,
     report: RequestReport,
+    /// The method and address of the latest requests that were screened, and whether each was harmless.
+    judged: VecDeque<(String, Url, bool)>,
 }
 
 /// What became of the pages' requests, as far as the caller has yet to be told.
@@ -162,6 +167,22 @@ impl RequestGuard {
         state.steps.end(now_ms);
     }
 
+    /// As it was judged when it left. One that was not screened is judged by its address and the latest step.
+    pub(crate) fn is_harmless(&self, sent: &host::Request) -> bool {
+        let (Ok(url), state) = (Url::parse(&sent.url), self.state.borrow()) else { return false };
+        let is_it = |(method, own, _): &&(String, Url, bool)| *method == sent.method && own[..Position::AfterQuery] == url[..Position::AfterQuery];
+        state.judged.iter().find(is_it).map(|(.., is_harmless)| *is_harmless).unwrap_or_else(|| {
+            let step = state.steps.latest();
+            let foreseen = step.iter().flat_map(|it| &it.foreseen).find(|it| it.sent_method == sent.method && it.url == url);
+            let request = foreseen.cloned().unwrap_or_else(|| Request {
+                kind: if sent.is_page { RequestKind::Document } else { RequestKind::Script },
+                is_to_another_site: sent.is_to_another_site(),
+                ..Request::new(&sent.method, url.clone(), &[], &host::RequestBody::Partial(Vec::new()))
+            });
+            Impact::of_request(&Request { is_partial: request.is_partial && !request.is_read(), ..request }, step.as_ref().map(|it| &it.step)) == Impact::Harmless
+        })
+    }
+
     pub(crate) fn peek_report(&self) -> RequestReport {
         self.state.borrow().report
     }
@@ -191,6 +212,11 @@ impl RequestGuard {
         let request = Request::from(outgoing);
         let (impact, step) = self.state.borrow().steps.judge(&request, self.now_ms());
         let impact = self.state.borrow().refusals.impact_of(&request, impact);
+        if !request.is_read() || request.kind == RequestKind::Document {
+            let judged = &mut self.state.borrow_mut().judged;
+            judged.truncate(MAX_JUDGED - 1);
+            judged.push_front((request.sent_method.clone(), request.url.clone(), impact == Impact::Harmless));
+        }
         impact.effect()?;
         // A frame that the run may not operate acts for the page that shows it.
         let is_operated = |site: &&Origin| {

@@ -37,6 +37,7 @@ impl Builder<'_> {
             || node.non_blank(Attribute::AriaLive).is_some_and(|politeness| politeness != "off");
         context.in_status |= role == "status";
         context.in_message |= matches!(role, "alert" | "status") || drawn::is_message(node);
+        context.style = context.style.max(drawn::message_style(node, role));
         if name::is_branch(node, role) || (matches!(role, "group" | "list") && self.is_within(&context, "treeitem")) {
             (context.text_is_in_name, context.nesting, context.control) = (false, Nesting::default(), None);
         }

@@ -136,6 +136,7 @@ impl Builder<'_> {
         line.is_fixed |= context.visibility.is_fixed;
         line.live |= context.live;
         line.is_message |= context.in_message;
+        line.style = line.style.max(context.style);
         line.is_status |= context.in_status;
         let between_texts = piece == Piece::Text && !line.text.trim_end().ends_with(CONTROL);
         if self.cursor.gap == Gap::Edge && between_texts && !context.in_row {

@@ -15,6 +15,7 @@ use crate::{name, rows};
 use lines::{Gap, LineCursor};
 use protocol::capture::Flags;
 use protocol::ids::{FrameId, NodeId, Origin};
+use protocol::workflow::MessageStyle;
 use std::collections::BTreeMap;
 pub(crate) use visibility::Visibility;
 
@@ -63,6 +64,7 @@ struct Context {
     live: bool,
     in_message: bool,
     in_status: bool,
+    style: MessageStyle,
     in_row: bool,
     in_item: bool,
 }
@@ -94,6 +96,7 @@ impl Snapshot {
             live: false,
             in_message: false,
             in_status: false,
+            style: MessageStyle::Plain,
             in_row: false,
             in_item: false,
         };

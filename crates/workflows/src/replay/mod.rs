@@ -1,70 +1,112 @@
 //! Carries out a workflow, once or for each row. Its calls pass the dispatcher and the gate as a model's do.
 
+mod acting;
+mod approval;
+mod calls;
+mod checking;
+mod loops;
+mod pass;
+mod program;
 mod repair;
 mod report;
-mod steps;
+mod resuming;
+mod signing_in;
+mod table_tool;
+mod variables;
+mod verdict;
 
-use crate::repairer::Repairer;
-use crate::rows::PROBLEM_FIELD;
-use crate::step_facts::sites;
-use gate::{Authority, Verdict};
+pub(crate) use acting::is_same_file;
+pub use report::{output, results, save_results};
+
+use crate::assistant::Assistant;
+use crate::rows::SentRows;
+use crate::step_facts::{is_known_to_store, working_steps};
 use host::Browser;
-use journal::{Ending, Journal, ReplayProgress, RunResult};
-use protocol::cards::{Card, Decision, Effect, ProposedCall, StandingApproval};
+use journal::{Ending, Journal, RunResult};
+use pass::Pass;
+use program::Program;
 use protocol::journal::{Body, EndStatus, ItemStatus, LedgerItem, Notice};
-use protocol::port::CardAnswer;
-use protocol::rows::InputRows;
-use protocol::workflow::{ParameterValues, Step};
-use serde_json::json;
+use protocol::rows::{InputRows, RowOutcome};
+use protocol::workflow::{Replay, Step, Workflow};
+use std::collections::BTreeMap;
 use std::rc::Rc;
+use table_tool::TableTool;
 use tools::Dispatcher;
 use words::t;
 
-/// After this many rows have failed one after another, something is wrong with more than the rows.
+/// After this many rows or turns have failed one after another, something is wrong with more than their values.
 const MAX_FAILURES_IN_A_ROW: u32 = 5;
 
-/// Why a row was not finished, for the user.
-type RowError = String;
-
-fn describe_step(index: usize, step: &Step) -> String {
-    let what = step.target.as_ref().map(|target| target.name.as_str()).filter(|name| !name.is_empty());
-    t!("replay-step", number = index + 1, what = what.unwrap_or(&step.tool))
+/// Why a step was not finished.
+enum Halt {
+    /// The run is over.
+    End(Ending),
+    /// The step stored nothing. Each text is for the user.
+    Failed(String),
+    SignedOut(String),
+    Unknown(String),
 }
 
-/// Its site, row and values, for a card.
-fn step_details(step: &Step) -> String {
-    let place = step.site.iter().map(|site| site.0.clone()).chain(step.target.iter().map(|target| target.near.clone()));
-    let values = step.arguments.values().filter_map(|value| value.as_str()).map(str::to_owned);
-    place.chain(values).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+impl<T: Into<Ending>> From<T> for Halt {
+    fn from(ending: T) -> Self {
+        Self::End(ending.into())
+    }
 }
 
-/// Takes the replay that the journal holds to its end, from wherever it was left.
-pub async fn replay(journal: &Journal, dispatcher: &mut Dispatcher, repairer: &dyn Repairer) -> RunResult<Ending> {
-    let browser = dispatcher.page().browser();
-    Replayer { journal, dispatcher, browser, repairer }.run().await
+type Flow<T = ()> = Result<T, Halt>;
+
+/// Takes the replay that the journal holds to its end, from wherever it was left. Follow it with [`save_results`].
+pub async fn replay(journal: &Journal, dispatcher: &mut Dispatcher, assistant: &dyn Assistant) -> RunResult<Ending> {
+    let progress = journal.state().task.replay.as_ref().map(|it| (it.replay.clone(), it.workflow.clone()));
+    let (replay, workflow) = progress.ok_or_else(|| Ending::new(EndStatus::Stopped))?;
+    let (browser, program, tables) = (dispatcher.page().browser(), Rc::new(Program::of(&workflow)), Rc::new(TableTool::default()));
+    dispatcher.registry.set_added(vec![tables.clone()]);
+    Replayer { journal, dispatcher, browser, assistant, replay, workflow, program, tables }.run().await
 }
 
 struct Replayer<'a> {
     journal: &'a Journal,
     dispatcher: &'a mut Dispatcher,
     browser: Rc<dyn Browser>,
-    repairer: &'a dyn Repairer,
+    assistant: &'a dyn Assistant,
+    replay: Rc<Replay>,
+    /// With its repairs.
+    workflow: Rc<Workflow>,
+    program: Rc<Program>,
+    tables: Rc<TableTool>,
+}
+
+/// The rows of each pass, by their indexes. A row has a pass to itself, unless the rows are the items of a list that is
+/// stored as a whole, as an order's lines are. Then those that agree in their other columns share one.
+fn passes(workflow: &Workflow, rows: &InputRows) -> Vec<Vec<usize>> {
+    let is_item = |name: &String| workflow.parameters.iter().any(|it| it.name == *name && !it.list.is_empty());
+    let outside = workflow.steps.iter().filter(|step| !matches!(step, Step::ForEach(_))).cloned().collect::<Vec<_>>();
+    if !rows.columns.keys().any(is_item) || !working_steps(&outside).into_iter().any(is_known_to_store) {
+        return (0..rows.numbers.len()).map(|row| vec![row]).collect();
+    }
+    let mut groups = BTreeMap::<_, Vec<usize>>::new();
+    for row in 0..rows.numbers.len() {
+        let mut shared = rows.values(row);
+        shared.retain(|name, _| !is_item(name));
+        groups.entry(shared).or_default().push(row);
+    }
+    let mut groups: Vec<_> = groups.into_values().collect();
+    groups.sort();
+    groups
 }
 
 impl Replayer<'_> {
-    fn progress(&self) -> RunResult<ReplayProgress> {
-        self.journal.state().task.replay.clone().ok_or_else(|| Ending::new(EndStatus::Stopped))
-    }
-
     async fn run(&mut self) -> RunResult<Ending> {
         self.dispatcher.acknowledge_messages();
-        self.request_approval().await?;
-        let replay = self.progress()?.replay;
+        let replay = self.replay.clone();
+        if replay.rows.as_ref().is_none_or(|rows| !rows.numbers.is_empty()) {
+            self.request_approval().await?;
+        }
         let ending = match &replay.rows {
-            Some(rows) => self.each_row(rows, &replay.values).await?,
-            None => match self.row(0, &replay.values).await? {
-                Ok(()) => Ending::with_answer(EndStatus::Finished, t!("replay-done", name = &replay.workflow.name)),
-                Err(problem) => return Err(Notice::new("replay_stopped", problem).into()),
+            Some(rows) => self.each_row(rows).await?,
+            None => match self.pass(Pass::new(Vec::new(), &replay)).await? {
+                RowOutcome { status: ItemStatus::Processed, .. } => report::ending_of_one(self.journal),
+                RowOutcome { problem, .. } => return Err(Notice::new("replay_stopped", problem).into()),
             },
         };
         // For a model that is asked about the task later, and has seen none of its steps.
@@ -72,85 +114,49 @@ impl Replayer<'_> {
         Ok(ending)
     }
 
-    /// One card for all its sites and, if it is to run for many rows, for the steps that would ask each time.
-    async fn request_approval(&mut self) -> RunResult {
-        let ReplayProgress { replay, is_approved, .. } = self.progress()?;
-        let (workflow, records) = (&replay.workflow, &self.journal.services.records);
-        let asked_each_time = workflow.steps.iter().enumerate().filter(|(_, step)| !step.effects.is_empty());
-        let asked_each_time: Vec<_> = asked_each_time.filter(|_| replay.rows.is_some() && !is_approved).collect();
-        let effects: Vec<_> =
-            asked_each_time.iter().flat_map(|(_, step)| step.effects.clone()).chain([Effect::Act]).collect();
-        let (origins, standing, settings) = (sites(workflow), records.grants().await?, records.settings().await?);
-        let call = gate::Call { effects: &effects, origins: &origins, destination: None, text: None };
-        let verdict = {
-            let permissions = &self.journal.state().permissions;
-            gate::judge(
-                call,
-                Authority { mode: self.dispatcher.offer().mode, permissions, standing: &standing, settings: &settings },
-            )
-        };
-        let effects = match verdict {
-            Verdict::Allow => return Ok(()),
-            Verdict::Refuse(_) => return Err(Notice::new("replay_refused", t!("replay-blocked")).into()),
-            Verdict::Ask(effects) => effects.into_iter().collect(),
-        };
-        let count = replay.rows.iter().map(|rows| (t!("rows"), rows.numbers.len().to_string()));
-        let values = count
-            .chain(asked_each_time.iter().map(|(index, step)| (describe_step(*index, step), step_details(step))))
-            .collect();
-        let step = ProposedCall {
-            arguments: json!({ "name": workflow.name }),
-            origins: origins.clone(),
-            values,
-            ..ProposedCall::default()
-        };
-        let card = Card::Approval {
-            effects,
-            origins: origins.clone(),
-            tool: "workflow".into(),
-            steps: vec![step],
-            sources: Vec::new(),
-        };
-        match self.journal.ask(card).await? {
-            Some(CardAnswer::Approval(Decision::Deny)) | None => return Err(Ending::new(EndStatus::Stopped)),
-            Some(_) if asked_each_time.is_empty() => {}
-            Some(_) => drop(self.journal.add(Body::Allowed(StandingApproval { sites: origins, secrets: Vec::new() }))),
+    async fn each_row(&mut self, rows: &InputRows) -> RunResult<Ending> {
+        let (mut failures, replay) = (0, self.replay.clone());
+        for group in passes(&replay.workflow, rows) {
+            let status = self.journal.state().ledger.get(group[0]).map(|item| item.status);
+            let Some(status @ (ItemStatus::Pending | ItemStatus::Acted)) = status else { continue };
+            if failures == MAX_FAILURES_IN_A_ROW {
+                return Err(Notice::new("rows_failing", t!("rows-failing", count = MAX_FAILURES_IN_A_ROW)).into());
+            }
+            let outcome = match self.sent_meanwhile(&group, status).await? {
+                Some(status) => RowOutcome { status, problem: t!("rows-sent-meanwhile"), ..RowOutcome::default() },
+                None => {
+                    self.put_in_ledger(rows, &group, &RowOutcome { status: ItemStatus::Acted, ..RowOutcome::default() });
+                    let outcome = self.pass(Pass::new(group.clone(), &replay)).await?;
+                    report::remember(self.journal, &replay, &group, outcome.status).await?;
+                    failures = if outcome.status == ItemStatus::Processed { 0 } else { failures + 1 };
+                    outcome
+                }
+            };
+            self.put_in_ledger(rows, &group, &outcome);
+            self.journal.flush().await?;
         }
-        Ok(())
+        Ok(report::ending_of_rows(&self.journal.state().ledger))
     }
 
-    async fn each_row(&mut self, rows: &InputRows, defaults: &ParameterValues) -> RunResult<Ending> {
-        let mut failures = 0;
-        for (row, (cells, number)) in rows.table.rows.iter().zip(&rows.numbers).enumerate() {
-            let item = |status, problem: Option<String>| LedgerItem {
-                id: number.to_string(),
-                status,
-                fields: problem.map(|problem| (PROBLEM_FIELD.to_owned(), problem)).into_iter().collect(),
-                ..LedgerItem::default()
-            };
-            let status = self.journal.state().ledger.get(row).map(|item| item.status);
-            if !matches!(status, Some(ItemStatus::Pending | ItemStatus::Acted)) {
-                continue;
-            }
-            if failures == MAX_FAILURES_IN_A_ROW {
-                let results = report::save_results(self.journal, self.dispatcher.fetcher(), rows).await;
-                return Err(Notice::new(
-                    "rows_failing",
-                    format!("{} {results}", t!("rows-failing", count = MAX_FAILURES_IN_A_ROW)),
-                )
-                .into());
-            }
-            let mut values = defaults.clone();
-            values.extend(
-                rows.columns.iter().map(|(name, at)| (name.clone(), cells.get(*at).map_or("", |it| it.trim()).into())),
-            );
-            self.journal.add(Body::Ledger { items: vec![item(ItemStatus::Acted, None)], replace: false });
-            let problem = self.row(row, &values).await?.err();
-            failures = if problem.is_some() { failures + 1 } else { 0 };
-            let status = if problem.is_some() { ItemStatus::Failed } else { ItemStatus::Processed };
-            self.journal.add(Body::Ledger { items: vec![item(status, problem)], replace: false });
-        }
-        let results = report::save_results(self.journal, self.dispatcher.fetcher(), rows).await;
-        Ok(report::ending(&self.journal.state().ledger, &results))
+    /// What became of these rows in another conversation, since this one planned them.
+    async fn sent_meanwhile(&self, group: &[usize], status: ItemStatus) -> RunResult<Option<ItemStatus>> {
+        let key = self.replay.rows.as_ref().and_then(|rows| rows.keys.get(group[0]));
+        let Some(key) = key.filter(|key| !self.replay.repeated.contains(*key)) else { return Ok(None) };
+        let sent = SentRows::new(&self.journal.services.records, &self.replay.memory).get(key).await?;
+        // Of a row that was under way here, this run has noted that it is uncertain.
+        Ok(sent.filter(|sent| status == ItemStatus::Pending || *sent == ItemStatus::Processed))
+    }
+
+    fn put_in_ledger(&self, rows: &InputRows, group: &[usize], outcome: &RowOutcome) {
+        let has_ended = outcome.status != ItemStatus::Acted && outcome.problem != t!("rows-sent-meanwhile");
+        let item = |(place, row): (usize, &usize)| {
+            let progress = &self.journal.state().task.replay;
+            let own = progress.as_ref().filter(|it| has_ended && it.latest.as_ref().is_some_and(|it| it.row == group[0]));
+            let mut fields = own.map(|progress| report::read_for(progress, place)).unwrap_or_default();
+            fields.extend((!outcome.problem.is_empty()).then(|| (crate::PROBLEM_FIELD.to_owned(), outcome.problem.clone())));
+            LedgerItem { id: rows.numbers[*row].to_string(), status: outcome.status, fields, ..LedgerItem::default() }
+        };
+        let items = group.iter().enumerate().map(item).collect();
+        self.journal.add(Body::Ledger { items, replace: false });
     }
 }

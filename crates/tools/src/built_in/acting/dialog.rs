@@ -3,7 +3,7 @@
 use crate::declaration::{Batching, Spec, Tool};
 use crate::error::ToolError;
 use crate::output::{ToolOutput, perform};
-use crate::recording::{Recording, StepKind};
+use crate::recording::{Recording, StepInput, StepKind, StepRule};
 use crate::target::CallTarget;
 use gate::{Gesture, Impact, Step};
 use host::{ActionKind, Dialog, DialogKind};
@@ -29,7 +29,7 @@ fn open_dialog(page: &Page) -> Result<Dialog, ToolError> {
 
 impl Tool for HandleDialog {
     const SPEC: Spec = Spec::acting("handle_dialog", "Answer an alert, confirm or prompt.", Tier::Compact);
-    const RECORDING: Recording = Recording::step(StepKind::Presses);
+    const RECORDING: Recording = Recording::Step(StepRule { input: Some(StepInput::Text("text")), ..StepRule::new(StepKind::Presses) });
     const BATCHING: Batching = Batching::BetweenLikeCalls;
     type Args = DialogArgs;
     type Context<'a> = &'a mut Page;

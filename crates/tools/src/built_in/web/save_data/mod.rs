@@ -4,6 +4,8 @@ mod columns;
 mod gaps;
 mod given_rows;
 
+pub use columns::choose as choose_columns;
+
 use crate::context::{Notes, ProgressLine};
 use crate::declaration::{Spec, Tool};
 use crate::error::ToolError;
