@@ -6,9 +6,7 @@ use std::process::ExitCode;
 fn read(path: &str, as_table: bool) -> Result<String, Box<dyn std::error::Error>> {
     let (bytes, source) = (std::fs::read(path)?, Source { name: Some(path.into()), ..Source::default() });
     Ok(if as_table {
-        let (table, notes) = documents::read_table(&bytes, &source, &TableOptions::default())?;
-        notes.iter().for_each(|note| eprintln!("{note}"));
-        serde_json::to_string(&table)?
+        serde_json::to_string(&documents::read_rows(&bytes, &source, &TableOptions::default())?)?
     } else {
         documents::read(&bytes, &source, &ReadOptions::default())?.text()
     })

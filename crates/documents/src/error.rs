@@ -38,8 +38,6 @@ pub enum Error {
     NotATable(&'static str),
     #[error("The file has no rows. Use a table with a header and a row for each item.")]
     NoRows,
-    #[error("The workbook has several sheets: {}. Name one, or save it as a file of its own.", .0.join(", "))]
-    SeveralSheets(Vec<String>),
     #[error("There is no sheet named \"{name}\". Choose from: {}.", .sheets.join(", "))]
     NoSuchSheet { name: String, sheets: Vec<String> },
     #[error("Row {0} is empty, so it cannot be the header. Give the number of the row that names the columns.")]
@@ -68,7 +66,6 @@ impl Error {
             Self::NoPageImage(_) => "no_page_image",
             Self::NotATable(_) => "not_a_table",
             Self::NoRows => "no_rows",
-            Self::SeveralSheets(_) => "several_sheets",
             Self::NoSuchSheet { .. } => "no_such_sheet",
             Self::NoSuchHeader(_) => "no_such_header",
             Self::TooLargeForXlsx(_) => "too_large_for_xlsx",

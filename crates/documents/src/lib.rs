@@ -27,9 +27,7 @@ pub fn handle(request: &Request, bytes: &[u8]) -> Reply {
             let text = document.text();
             Reply::Document { document, text }
         }),
-        Request::ReadTable { source, options } => {
-            read_table(bytes, source, options).map(|(table, notes)| Reply::Table { table, notes })
-        }
+        Request::ReadRows { source, options } => read_rows(bytes, source, options).map(Reply::Sheet),
         Request::PageImage { page } => page_image(bytes, *page).map(Reply::File),
         Request::WriteTable { table, format, name, language } => {
             write_table_in_language(table, *format, name, language.as_deref()).map(Reply::File)
@@ -61,10 +59,10 @@ pub fn read(bytes: &[u8], source: &Source, options: &ReadOptions) -> Result<Docu
     }
 }
 
-/// A CSV file's or a workbook's header and rows, with notes on what was left out or rewritten.
-pub fn read_table(bytes: &[u8], source: &Source, options: &TableOptions) -> Result<(Table, Vec<String>)> {
+/// A CSV file's or a workbook's header and rows, as the sheet shows them.
+pub fn read_rows(bytes: &[u8], source: &Source, options: &TableOptions) -> Result<Sheet> {
     let grids = match sniff::sniff(bytes, source)? {
-        Content::Office(kind) => kind.sheets(bytes)?,
+        Content::Office(kind) => kind.sheets(bytes, office::Detail::Appearance)?,
         // A CSV file with one column has no delimiter, so it is detected as plain text.
         Content::Csv(text) | Content::Text(text) => vec![table::csv::read(&text)?],
         // Many sites export a web page under the name of a spreadsheet.
@@ -72,7 +70,7 @@ pub fn read_table(bytes: &[u8], source: &Source, options: &TableOptions) -> Resu
         Content::Pdf => return Err(Error::NotATable("a PDF")),
         Content::Json(_) => return Err(Error::NotATable("JSON")),
     };
-    table::select_table(grids, options)
+    table::select_sheet(grids, options)
 }
 
 /// The picture of a PDF page whose `Section::gap` is `MissingText::ScannedJpeg`. Pages count from 1.

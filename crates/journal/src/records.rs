@@ -214,6 +214,12 @@ impl Records {
         self.write(key, value).await
     }
 
+    /// Removes a record of the layers above, after any edit that is under way.
+    pub async fn delete(&self, key: &str) -> Result<(), StoreError> {
+        let _editing = self.editing.lock().await;
+        self.store.delete_record(key).await
+    }
+
     async fn write(&self, key: &str, value: &impl Serialize) -> Result<(), StoreError> {
         self.workflows.borrow_mut().take_if(|_| key == WORKFLOWS);
         self.jobs.borrow_mut().take_if(|_| key == JOBS);

@@ -1,5 +1,6 @@
 //! What the `documents` module is asked, and what it answers.
 
+use crate::defaults::is_default;
 use serde::{Deserialize, Serialize};
 
 /// BCP 47's tag for what is in no language. No cell of a table with this tag is rewritten.
@@ -15,8 +16,8 @@ pub enum Request {
         #[serde(flatten)]
         options: ReadOptions,
     },
-    /// Answered with [`Reply::Table`].
-    ReadTable {
+    /// Answered with [`Reply::Sheet`].
+    ReadRows {
         #[serde(flatten)]
         source: Source,
         #[serde(flatten)]
@@ -44,10 +45,7 @@ pub enum Reply {
         document: Document,
         text: String,
     },
-    Table {
-        table: Table,
-        notes: Vec<String>,
-    },
+    Sheet(Sheet),
     File(File),
     Error {
         code: String,
@@ -85,7 +83,7 @@ pub enum Scope {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TableOptions {
-    /// Needed when several sheets have rows.
+    /// Without it, the first visible sheet that has rows is read.
     pub sheet: Option<String>,
     /// The row that names the columns, from 1. Without it, title rows are recognised and passed over.
     pub header_row: Option<usize>,
@@ -157,6 +155,59 @@ pub struct Link {
 pub struct Table {
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
+}
+
+/// A table as its file shows it, with nothing rewritten. Its empty rows and columns are left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sheet {
+    /// If several sheets have rows and none was asked for, their names. This is the first of them.
+    pub candidates: Vec<String>,
+    /// The line that names the columns, from 1, if there is text above it.
+    pub header_row: Option<usize>,
+    /// A name for each column, none empty and no two alike.
+    pub header: Vec<String>,
+    /// Each column's heading as it is written, after that of its group.
+    pub headings: Vec<String>,
+    pub rows: Vec<SheetRow>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SheetRow {
+    /// One for each column.
+    pub cells: Vec<SheetCell>,
+    /// By a filter, or by hand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_hidden: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub follows_empty_line: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SheetCell {
+    /// What the sheet shows.
+    pub text: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub value: Option<CellValue>,
+}
+
+/// What a cell stands for. Numbers have a decimal point, no grouping and no needless zeros. 7.5% is `7.5`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CellValue {
+    /// A workbook's number, not rounded for display.
+    Number(String),
+    /// A workbook's date or time: `2024-03-01`, `2024-03-01 18:00:00` or `18:00:00`.
+    Date(String),
+    Boolean(bool),
+    /// Text that reads as a number if its decimal mark is a point, or a comma, or either. `unit` may be empty.
+    Numeral {
+        with_point: Option<String>,
+        with_comma: Option<String>,
+        unit: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -102,6 +102,10 @@ pub struct InputRows {
     pub keys: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub left_out: Vec<LeftOutRow>,
+    /// A row's number, a column, and the exact value of a workbook's cell that shows it rounded or ambiguously. The
+    /// results hold these, so that running them sends the same values.
+    #[serde(skip_serializing_if = "is_default")]
+    pub exact_cells: Vec<(u32, usize, String)>,
 }
 
 impl InputRows {
@@ -125,6 +129,9 @@ pub struct LeftOutRow {
     /// What the results say of it: `Skipped`, `Failed` if it cannot be sent, or what became of it in an earlier run.
     pub status: ItemStatus,
     pub reason: String,
+    /// What an earlier run read for it, by the variable's name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub read: BTreeMap<String, String>,
 }
 
 /// What became of one row that was to be sent.

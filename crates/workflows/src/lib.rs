@@ -5,7 +5,7 @@ mod library;
 mod record;
 mod repairer;
 mod replay;
-mod rows;
+pub mod rows;
 mod secrets;
 mod start;
 mod step_facts;

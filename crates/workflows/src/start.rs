@@ -6,13 +6,11 @@ use crate::{library, secrets, template};
 use host::{Browser, command_error};
 use journal::{Journal, Services, drafts};
 use protocol::cards::StandingApproval;
-use protocol::documents::{Reply, Request, Source, TableOptions};
 use protocol::ids::Origin;
 use protocol::journal::{Attachment, Body, ItemStatus, LedgerItem, Mode, Notice};
 use protocol::port::CommandError;
 use protocol::rows::InputRows;
 use protocol::workflow::{ParameterValues, Replay, Workflow, WorkflowSource};
-use transfers::transfers;
 use words::t;
 
 pub struct ReplayRequest {
@@ -113,19 +111,16 @@ async fn read_rows(
     workflow: &Workflow,
     share: Option<(u32, u32)>,
 ) -> Result<(InputRows, Vec<String>), CommandError> {
-    let unread = |reason: String| command_error(t!("rows-unread", name = &file.name, reason = reason));
-    let source = Source { media_type: Some(file.media_type.clone()), name: Some(file.name.clone()), url: None };
-    let (request, blob) =
-        (Request::ReadTable { source, options: TableOptions::default() }, services.store.blob(&file.id).await?);
-    let parser = transfers(browser).map_err(|error| unread(error.to_string()))?;
-    let (table, mut notes) = match parser.parse(&request, &blob.bytes).await.map_err(unread)? {
-        Reply::Table { table, notes } => (table, notes),
-        Reply::Error { message, .. } => return Err(unread(message)),
-        Reply::Document { .. } | Reply::File(_) => return Err(unread(t!("rows-no-table"))),
+    let slot = |it: &protocol::workflow::Parameter| rows::Slot {
+        name: it.name.clone(),
+        value: Some(it.default.clone()),
+        is_given: true,
+        ..Default::default()
     };
-    let rows = rows::matched(&file.name, table, &workflow.parameters, share)?;
-    let fixed = workflow.parameters.iter().filter(|it| !rows.columns.contains_key(&it.name));
-    let fixed = fixed.map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
-    notes.extend((!fixed.is_empty()).then(|| t!("rows-fixed", parameters = fixed)));
-    Ok((rows, notes))
+    let needs = rows::Needs { slots: workflow.parameters.iter().map(slot).collect(), ..Default::default() };
+    let plan = rows::plan_file(services, browser, file, &needs, &Default::default(), &Default::default()).await?;
+    match plan.doubts.first() {
+        Some(doubt) => Err(command_error(&doubt.text)),
+        None => Ok((rows::share(plan.rows, share.unwrap_or((0, 1))), plan.notes)),
+    }
 }

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::limits::MAX_CELLS;
 use crate::table::{Grid, Merge};
 use calamine::{Data, Dimensions, ExcelDateTime};
+use protocol::documents::SheetCell;
 
 /// A small file can describe a huge table: shared strings and merged ranges repeat text, and one distant cell makes a
 /// long row. So both cells and text are counted.
@@ -31,6 +32,14 @@ impl CellBudget {
         Ok(())
     }
 
+    /// Notes how the value at a place is shown, if it is one that has a format.
+    pub fn show(&mut self, grid: &mut Grid, place: (usize, usize), cell: Option<SheetCell>) -> Result<()> {
+        let Some(cell) = cell else { return Ok(()) };
+        self.text.spend(cell.text.len())?;
+        grid.shown.insert(place, cell);
+        Ok(())
+    }
+
     /// Gives each cell of a range the text of its first, as far as the sheet has rows and columns.
     pub fn merge(&mut self, grid: &mut Grid, ranges: impl IntoIterator<Item = Merge>) -> Result<()> {
         let (last_row, last_column) = (grid.rows.len().saturating_sub(1), grid.width().saturating_sub(1));
@@ -38,9 +47,11 @@ impl CellBudget {
             let rows = *range.rows.start()..=last_row.min(*range.rows.end());
             let columns = *range.columns.start()..=last_column.min(*range.columns.end());
             let text = grid.cell(*rows.start(), *columns.start()).to_owned();
+            let shown = grid.shown.get(&(*rows.start(), *columns.start())).cloned();
             if !text.is_empty() {
                 for place in rows.clone().flat_map(|row| columns.clone().map(move |column| (row, column))) {
                     self.set(grid, place, text.clone())?;
+                    self.show(grid, place, shown.clone())?;
                 }
                 grid.merges.push(Merge { rows, columns });
             }

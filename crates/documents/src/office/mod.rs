@@ -2,6 +2,7 @@
 
 mod cells;
 mod docx;
+mod number_formats;
 mod numbering;
 mod odf;
 mod pptx;
@@ -31,9 +32,17 @@ pub enum OfficeKind {
     Odp,
 }
 
+/// How much of a workbook is read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Values,
+    /// Also how each value is shown, and which rows are hidden.
+    Appearance,
+}
+
 impl OfficeKind {
     pub fn read(self, bytes: &[u8]) -> Result<Document> {
-        let workbook = |kind| Ok(crate::table::document(kind, self.sheets(bytes)?));
+        let workbook = |kind| Ok(crate::table::document(kind, self.sheets(bytes, Detail::Values)?));
         match self {
             Self::Xlsx => workbook(Kind::Xlsx),
             Self::Xls => workbook(Kind::Xls),
@@ -45,11 +54,11 @@ impl OfficeKind {
         }
     }
 
-    pub fn sheets(self, bytes: &[u8]) -> Result<Vec<Grid>> {
+    pub fn sheets(self, bytes: &[u8], detail: Detail) -> Result<Vec<Grid>> {
         match self {
-            Self::Xlsx => xlsx::read(bytes),
-            Self::Xls => xls::read(bytes),
-            Self::Ods => odf::read_sheets(bytes),
+            Self::Xlsx => xlsx::read(bytes, detail),
+            Self::Xls => xls::read(bytes, detail),
+            Self::Ods => odf::read_sheets(bytes, detail),
             Self::Docx => Err(Error::NotATable("a Word document")),
             Self::Odt => Err(Error::NotATable("a text document")),
             Self::Pptx | Self::Odp => Err(Error::NotATable("a presentation")),

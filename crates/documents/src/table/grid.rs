@@ -1,8 +1,9 @@
 //! A sheet's cells as they are laid out, and finding the table's header among them.
 
 use super::{most_common, numbers};
-use protocol::documents::Table;
-use std::ops::RangeInclusive;
+use protocol::documents::{SheetCell, Table};
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
 
 /// The most non-empty rows that may come before the header.
 const MAX_TITLE_ROWS: usize = 20;
@@ -18,6 +19,9 @@ pub struct Grid {
     /// Trimmed cells, in rows of any length. Each cell of a merged range has the range's text.
     pub rows: Vec<Vec<String>>,
     pub merges: Vec<Merge>,
+    /// How a workbook shows its numbers, dates and truth values, by row and column. Only read when it is asked for.
+    pub shown: BTreeMap<(usize, usize), SheetCell>,
+    pub hidden_rows: Vec<Range<usize>>,
 }
 
 pub struct Merge {
@@ -81,20 +85,30 @@ impl Grid {
         found.or_else(|| rows().next()).unwrap_or(0)
     }
 
-    /// The lines above the header, and the table without its empty rows and columns.
-    pub fn split_at(mut self, header: usize) -> (Vec<String>, Table) {
-        let titles = self.rows.iter().take(header).filter_map(|row| joined(filled(row))).collect();
-        let body = header + 1 + usize::from(self.has_two_levels(header));
+    /// The index of the first row below the header.
+    pub fn body_start(&self, header: usize) -> usize {
+        header + 1 + usize::from(self.has_two_levels(header))
+    }
+
+    /// The columns that have text in the header or below it.
+    pub fn used_columns(&self, header: usize) -> Vec<usize> {
         let mut used = vec![false; self.width()];
         for row in self.rows.iter().skip(header) {
             row.iter().zip(&mut used).for_each(|(cell, used)| *used |= !cell.is_empty());
         }
-        let columns: Vec<_> = (0..used.len()).filter(|column| used[*column]).collect();
-        let name = |column: &usize| {
-            let levels = (header..body).map(|row| self.cell(row, *column));
-            joined(levels.filter(|text| !text.is_empty())).unwrap_or_default()
-        };
-        let header = columns.iter().map(name).collect();
+        (0..used.len()).filter(|column| used[*column]).collect()
+    }
+
+    /// The text of a column in the rows of the header, as one line.
+    pub fn heading(&self, rows: Range<usize>, column: usize) -> String {
+        joined(rows.map(|row| self.cell(row, column)).filter(|text| !text.is_empty())).unwrap_or_default()
+    }
+
+    /// The lines above the header, and the table without its empty rows and columns.
+    pub fn split_at(mut self, header: usize) -> (Vec<String>, Table) {
+        let titles = self.rows.iter().take(header).filter_map(|row| joined(filled(row))).collect();
+        let (body, columns) = (self.body_start(header), self.used_columns(header));
+        let header = columns.iter().map(|column| self.heading(header..body, *column)).collect();
         let rows = self.rows.iter_mut().skip(body).filter(|row| filled(row).next().is_some());
         let cells = |row: &mut Vec<String>| {
             columns.iter().map(|column| row.get_mut(*column).map(std::mem::take).unwrap_or_default()).collect()

@@ -1,5 +1,6 @@
 //! Tables: from a sheet's cells to a header and rows, and from those to files.
 
+mod amounts;
 mod cell;
 pub mod csv;
 mod grid;
@@ -7,16 +8,16 @@ mod look_alikes;
 pub mod markdown;
 mod notation;
 mod numbers;
-mod suspect_rows;
+mod sheet;
 mod write;
 mod write_xlsx;
 
 pub use grid::{Grid, Merge};
+pub use sheet::select_sheet;
 pub use write::{write_table, write_table_in_language};
 
-use crate::error::{Error, Result};
 use numbers::Outcome;
-use protocol::documents::{Document, Kind, Section, Table, TableOptions};
+use protocol::documents::{Document, Kind, Section, Table};
 
 /// Every visible sheet as Markdown, under its title rows.
 pub fn document(kind: Kind, grids: Vec<Grid>) -> Document {
@@ -33,37 +34,6 @@ pub fn document(kind: Kind, grids: Vec<Grid>) -> Document {
         document.sections.push(Section { sheet, text: lines.join("\n\n"), ..Section::default() });
     }
     document
-}
-
-/// The one table that `options` asks for, with notes on how it was read.
-pub fn select_table(grids: Vec<Grid>, options: &TableOptions) -> Result<(Table, Vec<String>)> {
-    let names = |grids: &[Grid]| grids.iter().filter_map(|grid| grid.name.clone()).collect::<Vec<_>>();
-    let sheets = names(&grids);
-    let wanted = options.sheet.as_deref().filter(|_| !sheets.is_empty());
-    let is_wanted = |grid: &Grid| match wanted.zip(grid.name.as_deref()) {
-        Some((wanted, name)) => wanted.trim().to_lowercase() == name.trim().to_lowercase(),
-        None => !grid.hidden && !grid.is_empty(),
-    };
-    let mut grids: Vec<_> = grids.into_iter().filter(is_wanted).collect();
-    if grids.len() > 1 {
-        return Err(Error::SeveralSheets(names(&grids)));
-    }
-    let grid = match (grids.pop(), wanted) {
-        (Some(grid), _) if !grid.is_empty() => grid,
-        (None, Some(name)) => return Err(Error::NoSuchSheet { name: name.into(), sheets }),
-        _ => return Err(Error::NoRows),
-    };
-    let header = match options.header_row {
-        Some(row) => row.checked_sub(1).filter(|index| grid.has_text_in(*index)).ok_or(Error::NoSuchHeader(row))?,
-        None => grid.find_header(),
-    };
-    let (titles, mut table, mut notes) = read_from(grid, header);
-    table.header = distinct_names(&table.header, table.header.len());
-    if !titles.is_empty() {
-        notes.insert(0, format!("Row {} is taken as the header, and the rows above it are left out.", header + 1));
-    }
-    notes.extend(suspect_rows::notes(&table));
-    Ok((table, notes))
 }
 
 /// The lines above the header, the table with its numbers in plain form, and notes on those.

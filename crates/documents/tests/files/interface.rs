@@ -19,8 +19,10 @@ fn requests_and_replies_are_json() {
     let table = json!({ "header": ["a"], "rows": [["007"]] });
     let reply = call(&json!({ "type": "write_table", "table": table, "format": "xlsx", "name": "out" }), b"");
     let Reply::File(file) = serde_json::from_value(reply).unwrap() else { panic!("no file") };
-    let reply = call(&json!({ "type": "read_table", "name": file.name, "header_row": 1 }), &file.bytes);
-    assert_eq!(reply, json!({ "type": "table", "table": table, "notes": [] }));
+    let reply = call(&json!({ "type": "read_rows", "name": file.name, "header_row": 1 }), &file.bytes);
+    assert_eq!((&reply["type"], &reply["rows"][0]["cells"][0]["text"]), (&json!("sheet"), &json!("007")));
+    let Reply::Sheet(sheet) = serde_json::from_value(reply).unwrap() else { panic!("no sheet") };
+    assert_eq!(sheet.header, ["a"]);
 }
 
 #[test]
@@ -37,7 +39,7 @@ fn pieces(pieces: &'static str) -> impl Strategy<Value = String> {
 proptest! {
     #[test]
     fn any_delimited_text_gives_an_even_table_or_an_error(text in pieces(",~;~\t~\"~\n~\n~1~.~é~ ~sep=~\u{FEFF}~:")) {
-        if let Ok((table, _)) = read_table(&text) {
+        if let Ok(table) = read_table(&text) {
             prop_assert!(table.rows.iter().all(|row| row.len() == table.header.len()));
         }
     }

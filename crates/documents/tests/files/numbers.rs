@@ -1,7 +1,7 @@
 //! A cell keeps its value or its text.
 
 use crate::build::{sheet, xlsx};
-use crate::{read_table, table};
+use crate::{model_rows, table};
 use documents::{Format, NO_LANGUAGE, Table, write_table_in_language};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -104,15 +104,13 @@ fn all_formats_agree_and_keep_trailing_zeros() {
     assert!(text(Format::Csv).ends_with("12500,1.50,\"101,102,103\"\r\n"));
     assert!(text(Format::Json).contains("\"a\": 12500,\n    \"b\": 1.50,\n    \"c\": \"101,102,103\""));
     assert!(text(Format::Md).ends_with("| 12.500 | 1,50 | 101,102,103 |\n"));
-    assert_eq!(read_table(saved(&page, "de", Format::Xlsx)).unwrap().0.rows, [["12500", "1.5", "101,102,103"]]);
+    assert_eq!(model_rows(saved(&page, "de", Format::Xlsx)), [["12500", "1.5", "101,102,103"]]);
 }
 
 #[test]
 fn reading_follows_the_same_rules_and_trusts_a_workbook() {
-    let rows = |file: &[u8]| read_table(file).unwrap().0.rows;
-    assert_eq!(rows(b"<html lang=de><table><tr><th>a<th>b<tr><td>12.500<td>x</table>"), [["12500", "x"]]);
-    assert_eq!(rows(b"a;b\n12.500;101,102,103\n"), [["12.500", "101,102,103"]]);
-    assert_eq!(rows(&xlsx("", &[(r#"name="A""#, &sheet(&["a|b", "0#1.234|2,5"], &[]))])), [["1.234", "2,5"]]);
+    assert_eq!(model_rows(b"a;b\n12.500;101,102,103\n"), [["12.500", "101,102,103"]]);
+    assert_eq!(model_rows(xlsx("", &[(r#"name="A""#, &sheet(&["a|b", "0#1.234|2,5"], &[]))])), [["1.234", "2,5"]]);
 }
 
 /// Each language with its separator and its decimal mark, as `Intl.NumberFormat` gives them.

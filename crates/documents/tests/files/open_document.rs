@@ -1,7 +1,8 @@
 //! ODT, ODS and ODP. The reader ignores prefixes, so these files have none.
 
 use crate::build::zip;
-use crate::{read_table, refusal, text};
+use crate::{model_rows, read_rows, read_table, refusal, text};
+use documents::CellValue;
 
 fn file(kind: &str, styles: &str, body: &str) -> Vec<u8> {
     let entry = format!("<file-entry full-path='/' media-type='application/vnd.oasis.opendocument.{kind}'/>");
@@ -50,7 +51,21 @@ fn a_sheet_gives_values_and_passes_over_its_empty_rest() {
         <table name='B' style-name='H'><table-row>{row}</table-row></table>"
     );
     let file = file("spreadsheet", "<style name='H'><table-properties display='false'/></style>", &body);
-    assert_eq!(read_table(file).unwrap().0.rows, [cells.map(|(.., value)| value); 2]);
+    assert_eq!(model_rows(&file), [cells.map(|(.., value)| value); 2]);
+    let shown = ["1.234,57", "01234", "8 %", "1.3.24", "9:30", "WAHR", "a@b.example"];
+    assert_eq!(read_table(&file).unwrap().rows, [shown; 2]);
+    let values: Vec<_> = read_rows(file).unwrap().rows[1].cells.iter().filter_map(|it| it.value.clone()).collect();
+    let [a, b, c] = ["1234.567", "1234", "7.5"].map(|it| CellValue::Number(it.into()));
+    let [d, e] = ["2024-03-01 18:00:00", "09:30:00"].map(|it| CellValue::Date(it.into()));
+    assert_eq!(values, [a, b, c, d, e, CellValue::Boolean(true)]);
+}
+
+#[test]
+fn filtered_and_collapsed_rows_are_marked() {
+    let rows = ["", "visibility='filter' number-rows-repeated='2'", "", "visibility='collapse'"]
+        .map(|attributes| format!("<table-row {attributes}><table-cell><p>x</p></table-cell></table-row>"));
+    let sheet = read_rows(file("spreadsheet", "", &format!("<table name='A'>{}</table>", rows.concat()))).unwrap();
+    assert_eq!(sheet.rows.iter().map(|row| row.is_hidden).collect::<Vec<_>>(), [true, true, false, true]);
 }
 
 #[test]

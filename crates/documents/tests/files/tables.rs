@@ -1,7 +1,7 @@
 //! CSV and XLSX as people save them.
 
 use crate::build::{sheet, xlsx};
-use crate::{read_table, refusal, table, text, typed};
+use crate::{model_rows, read_rows, read_table, refusal, shown, table, text, typed};
 use documents::{Error, ReadOptions, Source, Table, TableOptions};
 
 fn clean() -> Table {
@@ -10,7 +10,7 @@ fn clean() -> Table {
 
 #[track_caller]
 fn check(file: impl AsRef<[u8]>, expected: &Table) {
-    assert_eq!(&read_table(file).unwrap().0, expected);
+    assert_eq!(&read_table(file).unwrap(), expected);
 }
 
 fn workbook(rows: &[&str], merges: &[&str]) -> Vec<u8> {
@@ -35,35 +35,36 @@ fn every_way_of_saving_gives_the_clean_table() {
         format!("Bestellungen, Mai\n\n{german}"),
         german.replace(';', "\t").replace("1.234", "1\u{A0}234"),
         german.replace(';', " | "),
-        "<table><tr><td colspan=3>Orders<tr><th>Name<th>Zip<th>Price<tr><td>Zoë<td>01234<td>1,234.50\
-            <tr><td>Bo, Jr.<td>90210<td>-0.75</table>"
-            .into(),
     ];
     for variant in variants {
-        assert_eq!(read_table(&variant).unwrap().0, clean(), "{variant}");
+        assert_eq!(model_rows(&variant), clean().rows, "{variant}");
+        assert_eq!(read_table(&variant).unwrap().header, clean().header, "{variant}");
     }
-    check(encoding_rs::WINDOWS_1252.encode(german).0, &clean());
+    assert_eq!(model_rows(encoding_rs::WINDOWS_1252.encode(german).0), clean().rows);
     check(format!("\u{FEFF}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), &clean());
+    let page = "<table><tr><td colspan=3>Orders<tr><th>Name<th>Zip<th>Price<tr><td>Zoë<td>01234<td>1234.50\
+        <tr><td>Bo, Jr.<td>90210<td>-0.75</table>";
+    check(page, &clean());
 }
 
 #[test]
 fn a_single_column_stays_whole() {
-    check("Price\n1,5\n2\n3,25\n", &table(&[["Price"], ["1.5"], ["2"], ["3.25"]]));
+    check("Price\n1,5\n2\n3,25\n", &table(&[["Price"], ["1,5"], ["2"], ["3,25"]]));
     check("Mail\na@b.example\n", &table(&[["Mail"], ["a@b.example"]]));
 }
 
 #[test]
 fn a_number_that_reads_two_ways_is_kept_and_named() {
-    let (read, notes) = read_table("Item;Mass\na;1,234\n").unwrap();
-    assert_eq!(read.rows, [["a", "1,234"]]);
-    assert_eq!(notes, ["In \"Mass\", the comma of 1,234 may mark decimals or thousands. It is kept."]);
-    check("Price;Mass;Count\n2,5;1,234;1.500\n", &table(&[["Price", "Mass", "Count"], ["2.5", "1.234", "1500"]]));
+    let document = documents::read(b"Item;Mass\na;1,234\n", &typed("text/csv"), &ReadOptions::default()).unwrap();
+    assert!(document.text().contains("| a | 1,234 |"));
+    assert_eq!(document.notes, ["In \"Mass\", the comma of 1,234 may mark decimals or thousands. It is kept."]);
+    assert_eq!(model_rows("Price;Mass;Count\n2,5;1,234;1.500\n"), [["2.5", "1.234", "1500"]]);
 }
 
 #[test]
 fn what_only_looks_like_a_number_is_left_alone() {
     let row = ["2.5", "192.168.100.200", "555 123 456", "01.02.2024", "1.2.3"];
-    check(format!("a;b;c;d;e\n2,5;{}", row[1..].join(";")), &table(&[["a", "b", "c", "d", "e"], row]));
+    assert_eq!(model_rows(format!("a;b;c;d;e\n2,5;{}", row[1..].join(";"))), [row]);
 }
 
 #[test]
@@ -75,28 +76,13 @@ fn every_column_gets_its_own_name_and_every_row_all_columns() {
 #[test]
 fn the_header_row_is_reported_and_can_be_chosen() {
     let file = "Report\n\na,b\nc,d\ne,f\n";
-    assert_eq!(read_table(file).unwrap().1, ["Row 3 is taken as the header, and the rows above it are left out."]);
+    assert_eq!(read_rows(file).unwrap().header_row, Some(3));
     let with_header = |row| {
         let options = TableOptions { header_row: Some(row), sheet: None };
-        documents::read_table(file.as_bytes(), &Source::default(), &options).map(|(table, _)| table)
+        documents::read_rows(file.as_bytes(), &Source::default(), &options).map(shown)
     };
     assert_eq!(with_header(4), Ok(table(&[["c", "d"], ["e", "f"]])));
     assert_eq!([0, 2, 9].map(|row| with_header(row).unwrap_err().code()), ["no_such_header"; 3]);
-}
-
-#[test]
-fn a_row_of_totals_is_kept_and_named() {
-    let (read, notes) = read_table("Item,Count\na,1\nTotal:,1\n").unwrap();
-    assert_eq!(read.rows.len(), 2);
-    assert_eq!(notes, ["The last row begins with \"Total:\", so it may be a sum and not an item."]);
-}
-
-#[test]
-fn a_row_of_units_is_kept_and_named() {
-    let (read, notes) = read_table("Item,Mass\n,kg\na,1.5\nb,2\n").unwrap();
-    assert_eq!(read.rows.len(), 3);
-    assert_eq!(notes, ["The first row has \"kg\" above a number, so it may hold units or names and not an item."]);
-    assert_eq!(read_table("Item,Count,Mass\na,1,n/a\nb,2,3\n").unwrap().1, [""; 0]);
 }
 
 #[test]
@@ -115,10 +101,7 @@ fn as_text_a_table_keeps_its_title() {
 fn excel_values_are_read_as_they_are_meant() {
     let file =
         workbook(&["a|b|c|d|e|f", "1#45352|2#45352.75|3#0.3958333333|4#0.075|5#1234|0#0.30000000000000004"], &[]);
-    assert_eq!(
-        read_table(file).unwrap().0.rows,
-        [["2024-03-01", "2024-03-01 18:00:00", "09:30:00", "7.5%", "01234", "0.3"]]
-    );
+    assert_eq!(model_rows(file), [["2024-03-01", "2024-03-01 18:00:00", "09:30:00", "7.5%", "01234", "0.3"]]);
     let mac = xlsx(r#"<workbookPr date1904="1"/>"#, &[(r#"name="A""#, &sheet(&["Day", "1#43890"], &[]))]);
     check(mac, &table(&[["Day"], ["2024-03-01"]]));
 }
@@ -145,11 +128,12 @@ fn of_several_sheets_all_are_read_but_none_is_guessed() {
     let file = xlsx("", &[(r#"name="May""#, &may), (r#"name="June""#, &june), hidden]);
     let sheets = "[sheet May]\n| a |\n| --- |\n| 1 |\n\n[sheet June]\n| a |\n| --- |\n| 2 |";
     assert_eq!(text(&file), format!("{sheets}\n\n[The hidden sheet \"Old\" is left out.]"));
-    assert_eq!(read_table(&file), Err(Error::SeveralSheets(vec!["May".into(), "June".into()])));
+    assert_eq!(read_rows(&file).unwrap().candidates, ["May", "June"]);
     let named = |name: &str| {
-        documents::read_table(&file, &Source::default(), &TableOptions { sheet: Some(name.into()), header_row: None })
+        documents::read_rows(&file, &Source::default(), &TableOptions { sheet: Some(name.into()), header_row: None })
     };
-    assert_eq!(named("june").unwrap().0.rows, [["2"]]);
+    assert_eq!(named("june").unwrap().candidates, [""; 0]);
+    assert_eq!(shown(named("june").unwrap()).rows, [["2"]]);
     assert_eq!(named("July").unwrap_err().code(), "no_such_sheet");
     check(xlsx("", &[(r#"name="Empty""#, &empty), hidden, (r#"name="June""#, &june)]), &table(&[["a"], ["2"]]));
 }

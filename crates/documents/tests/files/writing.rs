@@ -38,7 +38,7 @@ fn in_a_workbook_text_stays_text_and_numbers_stay_numbers() {
 fn a_wide_workbook_with_awkward_text_reads_back() {
     let header = (0..60).map(|column| format!("c{column}")).collect();
     let wide = Table { header, rows: vec![(0..60).map(|column| format!("a\u{1}\n{column}")).collect()] };
-    assert_eq!(read_table(write_table(&wide, Format::Xlsx, "").unwrap().bytes).unwrap().0, wide);
+    assert_eq!(read_table(write_table(&wide, Format::Xlsx, "").unwrap().bytes).unwrap(), wide);
 }
 
 /// The first sheet's cells as another program reads them, with nothing trimmed.

@@ -1,7 +1,7 @@
 //! Excel's old format.
 
 use crate::build::compound_file;
-use crate::{read_table, refusal, table, text};
+use crate::{model_rows, read_rows, read_table, refusal, table, text};
 
 fn record(kind: u16, words: &[u16], rest: &[u8]) -> Vec<u8> {
     let head = [kind, (2 * words.len() + rest.len()) as u16];
@@ -24,8 +24,10 @@ fn workbook(settings: &[u8]) -> Vec<u8> {
     let first = [label(1, 0, "Ada"), number(1, 1, 1, 45352.0), number(1, 2, 2, 0.075), number(1, 3, 3, 1234.0)];
     // Neighbouring whole numbers share a record. Each is shifted by two bits of flags.
     let second = record(0xBD, &[2, 2, 2, 1 << 2 | 2, 0, 3, 7 << 2 | 2, 0, 3], b"");
+    let hidden_row = record(0x208, &[2, 0, 4, 255, 0, 0, 0x120, 15], b"");
     let visible =
-        [start(0x10), names, first.concat(), second, record(0xE5, &[1, 1, 2, 0, 0], b""), end.clone()].concat();
+        [start(0x10), hidden_row, names, first.concat(), second, record(0xE5, &[1, 1, 2, 0, 0], b""), end.clone()]
+            .concat();
     let hidden = [start(0x10), number(1, 3, 0, 5.0), end.clone()].concat();
     let globals = |offset: usize| {
         let styles = [0, 14, 10, 164].map(|format| record(0xE0, &[0, format], &[0; 16])).concat();
@@ -39,8 +41,19 @@ fn workbook(settings: &[u8]) -> Vec<u8> {
 #[test]
 fn values_merges_and_hidden_sheets_are_read_as_in_a_new_workbook() {
     let rows = [["Who", "Day", "Share", "Zip"], ["Ada", "2024-03-01", "7.5%", "01234"], ["Ada", "", "100%", "00007"]];
-    assert_eq!(read_table(workbook(b"")).unwrap().0, table(&rows));
+    assert_eq!(model_rows(workbook(b"")), table(&rows).rows);
     assert!(text(workbook(b"")).ends_with("[The hidden sheet \"B\" is left out.]"));
+}
+
+#[test]
+fn rows_are_given_as_they_are_shown_or_hidden() {
+    let euros: Vec<_> = "0.0 €".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let file = workbook(&record(0x41E, &[10, 5], &[&[1], &euros[..]].concat()));
+    assert_eq!(
+        read_table(&file).unwrap().rows,
+        [["Ada", "2024-03-01", "0.1 €", "01234"], ["Ada", "", "1.0 €", "00007"]]
+    );
+    assert_eq!(read_rows(file).unwrap().rows.iter().map(|row| row.is_hidden).collect::<Vec<_>>(), [false, true]);
 }
 
 #[test]

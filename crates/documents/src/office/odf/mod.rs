@@ -6,6 +6,7 @@ mod styles;
 mod tables;
 mod text;
 
+use super::Detail;
 use super::cells::{self, CellBudget};
 use super::slides::Slide;
 use super::xml::Element;
@@ -78,7 +79,7 @@ pub fn read_slides(bytes: &[u8]) -> Result<Vec<Slide>> {
     Ok(slides)
 }
 
-pub fn read_sheets(bytes: &[u8]) -> Result<Vec<Grid>> {
+pub fn read_sheets(bytes: &[u8], detail: Detail) -> Result<Vec<Grid>> {
     let parts = Parts::load(bytes)?;
     let mut writer = MarkdownWriter::new(parts.styles());
     writer.is_for_cells = true;
@@ -89,7 +90,12 @@ pub fn read_sheets(bytes: &[u8]) -> Result<Vec<Grid>> {
         let mut placed = Vec::new();
         for cell in tables::cells(table) {
             let lines = cell.element.all("p").map(|paragraph| writer.inline(paragraph)).collect::<Result<Vec<_>>>()?;
-            placed.extend(cell.place(&tables::value(cell.element, lines.join("\n").trim()), &mut grid, &mut budget)?);
+            let shown = lines.join("\n");
+            let value = tables::value(cell.element, shown.trim());
+            placed.extend(cell.place(&value, &mut grid, &mut budget)?);
+            if detail == Detail::Appearance {
+                cell.show(shown.trim(), &value, &mut grid, &mut budget)?;
+            }
         }
         budget.merge(&mut grid, placed)?;
         grids.push(grid);

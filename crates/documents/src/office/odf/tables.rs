@@ -5,6 +5,7 @@ use crate::office::cells::{self, CellBudget};
 use crate::office::xml::Element;
 use crate::table::{Grid, Merge};
 use calamine::{ExcelDateTime, ExcelDateTimeType};
+use protocol::documents::{CellValue, SheetCell};
 use std::ops::Range;
 
 /// A cell, and the places that repeat it.
@@ -12,6 +13,7 @@ pub struct RepeatedCell<'a> {
     pub element: &'a Element,
     rows: Range<usize>,
     columns: Range<usize>,
+    is_hidden: bool,
 }
 
 /// Without those that a merged cell covers.
@@ -23,9 +25,11 @@ pub fn cells(table: &Element) -> impl Iterator<Item = RepeatedCell<'_>> {
     let mut top = 0;
     let all = rows(table).into_iter().flat_map(move |row| {
         let (rows, mut left) = (next(&mut top, row, "number-rows-repeated"), 0);
+        let is_hidden = matches!(row.attribute("visibility"), Some("collapse" | "filter"));
         row.children.iter().map(move |element| RepeatedCell {
             element,
             rows: rows.clone(),
+            is_hidden,
             columns: next(&mut left, element, "number-columns-repeated"),
         })
     });
@@ -56,6 +60,27 @@ impl RepeatedCell<'_> {
         let rows = span(self.rows.start, "number-rows-spanned");
         let columns = span(self.columns.start, "number-columns-spanned");
         Ok((rows.start() < rows.end() || columns.start() < columns.end()).then_some(Merge { rows, columns }))
+    }
+
+    /// Notes how the cell appears, once it is placed. `value` is from [`value`].
+    pub fn show(&self, shown: &str, value: &str, grid: &mut Grid, budget: &mut CellBudget) -> Result<()> {
+        if value.is_empty() {
+            return Ok(());
+        }
+        if self.is_hidden && grid.hidden_rows.last() != Some(&self.rows) {
+            grid.hidden_rows.push(self.rows.clone());
+        }
+        let number = value.trim_end_matches('%').parse::<f64>().ok().filter(|number| number.is_finite());
+        let typed = match (self.element.attribute("value-type").unwrap_or_default(), number) {
+            ("float" | "currency" | "percentage", Some(number)) => CellValue::Number(cells::number(number, "")),
+            ("date" | "time", _) => CellValue::Date(value.into()),
+            ("boolean", _) => CellValue::Boolean(value == "TRUE"),
+            _ => return Ok(()),
+        };
+        // Programs other than spreadsheets often write a value without its text.
+        let cell = SheetCell { text: if shown.is_empty() { value } else { shown }.into(), value: Some(typed) };
+        let mut places = self.rows.clone().flat_map(|row| self.columns.clone().map(move |column| (row, column)));
+        places.try_for_each(|place| budget.show(grid, place, Some(cell.clone())))
     }
 }
 

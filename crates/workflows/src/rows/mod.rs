@@ -1,0 +1,72 @@
+//! From a user's table to the rows that a workflow sends, and back to a table of results. `docs/rows.md` is the manual.
+
+mod columns;
+mod convert;
+mod dates;
+mod keys;
+mod names;
+mod needs;
+mod non_items;
+mod plan;
+mod results;
+mod selection;
+mod sent;
+
+pub use needs::{Needs, Slot};
+pub use plan::{plan, sent_in_results};
+pub use results::{results_file, results_table};
+pub use sent::SentRows;
+
+use host::{Browser, command_error};
+use journal::Services;
+use protocol::documents::{Reply, Request, Source, TableOptions};
+use protocol::journal::{Attachment, ItemStatus};
+use protocol::port::CommandError;
+use protocol::rows::{InputRows, RowChoices, RowsPlan};
+use std::collections::BTreeMap;
+use transfers::transfers;
+use words::t;
+
+/// The field of a row's item in the ledger that says what went wrong.
+pub(crate) const PROBLEM_FIELD: &str = "problem";
+
+/// Reads the stored file with the browser's parser, and makes its [`plan`].
+pub async fn plan_file(
+    services: &Services,
+    browser: &dyn Browser,
+    file: &Attachment,
+    needs: &Needs,
+    choices: &RowChoices,
+    sent: &BTreeMap<String, ItemStatus>,
+) -> Result<RowsPlan, CommandError> {
+    let unread = |reason: String| command_error(t!("rows-unread", name = &file.name, reason = reason));
+    let source = Source { media_type: Some(file.media_type.clone()), name: Some(file.name.clone()), url: None };
+    let options = TableOptions { sheet: choices.sheet.clone(), header_row: choices.header_row };
+    let blob = services.store.blob(&file.id).await?;
+    let parser = transfers(browser).map_err(|error| unread(error.to_string()))?;
+    match parser.parse(&Request::ReadRows { source, options }, &blob.bytes).await.map_err(unread)? {
+        Reply::Sheet(sheet) => plan(&file.name, sheet, needs, choices, sent),
+        Reply::Error { message, .. } => Err(unread(message)),
+        Reply::Document { .. } | Reply::File(_) => Err(unread(t!("rows-no-table"))),
+    }
+}
+
+/// With `share` as `(n, count)`, keeps the rows of run `n` of `count`. Left-out rows stay with run 0 only.
+///
+/// Rows are dealt out by their numbers, so runs agree even if one of them plans after another has sent some.
+pub fn share(mut rows: InputRows, share: (u32, u32)) -> InputRows {
+    fn keep<T>(items: &mut Vec<T>, is_kept: &[bool]) {
+        let mut is_kept = is_kept.iter();
+        items.retain(|_| is_kept.next() == Some(&true));
+    }
+    let (turn, count) = share;
+    let is_kept: Vec<_> = rows.numbers.iter().map(|number| number.saturating_sub(1) % count.max(1) == turn).collect();
+    keep(&mut rows.table.rows, &is_kept);
+    keep(&mut rows.numbers, &is_kept);
+    keep(&mut rows.keys, &is_kept);
+    rows.converted.values_mut().for_each(|cells| keep(cells, &is_kept));
+    if turn != 0 {
+        rows.left_out.clear();
+    }
+    rows
+}

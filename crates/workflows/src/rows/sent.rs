@@ -1,0 +1,57 @@
+//! Remembers which rows a workflow has sent, across conversations.
+
+use host::StoreError;
+use journal::Records;
+use protocol::journal::ItemStatus;
+use std::collections::BTreeMap;
+
+/// A note rewrites one of these records, so it costs little however many rows are remembered.
+const SHARDS: usize = 64;
+/// A full record forgets its oldest row. Keys spread evenly, so that begins at about 47,000 rows, and no more than
+/// 51,200 are kept.
+const MAX_SHARD_ROWS: usize = 800;
+
+/// Keys with their statuses, the latest last.
+type Shard = Vec<(String, ItemStatus)>;
+
+pub struct SentRows<'a> {
+    records: &'a Records,
+    scope: String,
+}
+
+impl<'a> SentRows<'a> {
+    /// `scope` is the workflow's id. In a private window it is the conversation's, which keeps the records off the disk.
+    pub fn new(records: &'a Records, scope: &str) -> Self {
+        Self { records, scope: scope.into() }
+    }
+
+    pub async fn all(&self) -> Result<BTreeMap<String, ItemStatus>, StoreError> {
+        let mut all = BTreeMap::new();
+        for shard in 0..SHARDS {
+            all.extend(self.records.read::<Shard>(&self.record_key(shard)).await?);
+        }
+        Ok(all)
+    }
+
+    /// With `None`, the row is forgotten.
+    pub async fn note(&self, key: &str, status: Option<ItemStatus>) -> Result<(), StoreError> {
+        let shard = key.bytes().fold(0, |shard, byte| (shard * 31 + usize::from(byte)) % SHARDS);
+        let edit = |rows: &mut Shard| {
+            rows.retain(|(known, _)| known != key);
+            rows.extend(status.map(|status| (key.to_owned(), status)));
+            rows.drain(..rows.len().saturating_sub(MAX_SHARD_ROWS));
+        };
+        self.records.revise(&self.record_key(shard), edit).await.map(drop)
+    }
+
+    pub async fn forget_all(&self) -> Result<(), StoreError> {
+        for shard in 0..SHARDS {
+            self.records.delete(&self.record_key(shard)).await?;
+        }
+        Ok(())
+    }
+
+    fn record_key(&self, shard: usize) -> String {
+        format!("sent-rows/{}/{shard}", self.scope)
+    }
+}
