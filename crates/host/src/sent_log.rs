@@ -65,7 +65,9 @@ impl SentLog {
         let Some(sent) = self.awaited(id) else { return };
         sent.answer = match outcome {
             Ok(status) => Answer::Status(status),
-            Err(code) if sent.redirect.is_none() && NEVER_SENT_CODES.iter().any(|it| code.contains(it)) => Answer::NeverSent,
+            Err(code) if sent.redirect.is_none() && NEVER_SENT_CODES.iter().any(|it| code.contains(it)) => {
+                Answer::NeverSent
+            }
             Err(_) => Answer::Lost,
         };
     }
@@ -81,9 +83,16 @@ mod tests {
 
     #[test]
     fn a_write_keeps_its_first_redirect_and_is_never_sent_only_if_it_had_none() {
-        let request = |method: &str, url: &str| Request { method: method.into(), url: url.into(), is_page: true, initiator: None };
+        let request = |method: &str, url: &str| Request {
+            method: method.into(),
+            url: url.into(),
+            is_page: true,
+            initiator: None,
+        };
         let mut log = SentLog::default();
-        for (id, method, url) in [("a", "POST", "/add"), ("a", "GET", "/list"), ("a", "GET", "/login"), ("b", "POST", "/add")] {
+        for (id, method, url) in
+            [("a", "POST", "/add"), ("a", "GET", "/list"), ("a", "GET", "/login"), ("b", "POST", "/add")]
+        {
             log.begin(id, &request(method, url), 0);
         }
         ["a", "b"].into_iter().for_each(|id| log.end(id, Err("net::ERR_CONNECTION_REFUSED")));

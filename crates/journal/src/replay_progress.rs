@@ -104,6 +104,7 @@ impl ReplayProgress {
 /// An inner loop's list is in the item around it, or else further out.
 fn item_at<'a>(root: &'a mut Map<String, Value>, item: &[(String, u32)]) -> Option<&'a mut Map<String, Value>> {
     let Some(((list, index), outer)) = item.split_last() else { return Some(root) };
-    let depth = (0..=outer.len()).rfind(|depth| item_at(root, &outer[..*depth]).is_some_and(|it| it.contains_key(list)))?;
+    let depth =
+        (0..=outer.len()).rfind(|depth| item_at(root, &outer[..*depth]).is_some_and(|it| it.contains_key(list)))?;
     item_at(root, &outer[..depth])?.get_mut(list)?.get_mut(*index as usize)?.as_object_mut()
 }

@@ -41,6 +41,9 @@ pub async fn job_spec(services: &Services, JobSpec { work, timing }: JobSpec) ->
         JobTask::Workflow { id, values } => {
             let saved = services.records.workflows().await?.into_iter().find(|saved| saved.id == id);
             let known = saved.ok_or_else(|| wrong("work", t!("job-no-workflow")))?.workflow.parameters;
+            if let Some(missing) = known.iter().find(|it| it.is_required() && !values.contains_key(&it.name)) {
+                return Err(wrong("work", t!("workflow-values-missing", parameters = &missing.name)));
+            }
             let values = values.into_iter().map(|(name, value)| match known.iter().any(|it| it.name == name) {
                 true => masked("work", &name, value).map(|value| (name, value)),
                 false => Err(wrong("work", t!("job-no-parameter", name = name))),

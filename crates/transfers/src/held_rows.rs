@@ -66,7 +66,7 @@ impl HeldRows {
             Err(error) => return Err(error.into()),
         };
         let task = &journal.state().task;
-        let task = (task.message, task.replay.as_ref().and_then(|replay| replay.at).map(|(row, _)| row));
+        let task = (task.message, task.replay.as_ref().and_then(|replay| replay.latest.as_ref()).map(|step| step.row));
         if !stored.tables.is_empty() {
             stored.parts = stored.tables.into_iter().map(|table| HeldTable { table, ..HeldTable::default() }).collect();
             stored.task = if has_held_rows_since(fetcher, task.0) { task } else { Task::default() };

@@ -3,9 +3,9 @@
 use crate::control::Control;
 use crate::lookup::Hit;
 use crate::snapshot::{CELL, CONTROL, LineKind, NOTE_END, NOTE_START, Snapshot};
+use crate::text;
 use crate::value_pattern::bare_label;
 use crate::view::View;
-use crate::text;
 use protocol::target::TargetDetails;
 use protocol::workflow::FieldForm;
 
@@ -42,7 +42,8 @@ impl Snapshot {
             return (None, None);
         };
         let before = line.text.split(CONTROL).take(index.saturating_sub(line.controls.start) + 1).collect::<String>();
-        let column = self.headings_of_row(control.lines.start).get(before.matches(CELL).count()).and_then(|it| as_title(it));
+        let column =
+            self.headings_of_row(control.lines.start).get(before.matches(CELL).count()).and_then(|it| as_title(it));
         (column, before.split(CELL).find_map(as_title))
     }
 
@@ -53,7 +54,8 @@ impl Snapshot {
 
     /// The text before the first of the radio buttons that stand together.
     fn text_before_radios(&self, control: &Control) -> Option<String> {
-        let has_radio = |at: &usize| self.lines.get(*at).is_some_and(|it| self.controls_on(it).iter().any(|it| it.role == "radio"));
+        let has_radio =
+            |at: &usize| self.lines.get(*at).is_some_and(|it| self.controls_on(it).iter().any(|it| it.role == "radio"));
         let first = (0..=control.lines.start).rev().take(MAX_RADIO_LINES).take_while(has_radio).last()?;
         let above = || self.lines.get(first.checked_sub(1)?).filter(|line| line.controls.is_empty());
         as_title(self.lines.get(first)?.text.split(CONTROL).next()?).or_else(|| as_title(&above()?.text))
@@ -61,9 +63,12 @@ impl Snapshot {
 
     /// What a field is called if that is not its name, and the legend, row or heading that it is under.
     pub(crate) fn label_and_section(&self, index: usize) -> (String, String) {
-        let Some(control) = self.controls.get(index).filter(|control| control.is_field) else { return Default::default() };
+        let Some(control) = self.controls.get(index).filter(|control| control.is_field) else {
+            return Default::default();
+        };
         let (column, row) = self.table_titles(index, control);
-        let label = column.clone().or(row.clone()).filter(|_| control.name_is_guessed && control.naming.replaced.is_none());
+        let label =
+            column.clone().or(row.clone()).filter(|_| control.name_is_guessed && control.naming.replaced.is_none());
         let heading = || as_title(&self.plain_text(self.lines.get(self.heading_over(control.lines.start)?)?));
         let card = || {
             let first = self.lines.get(self.row_around(control.lines.start).start)?;
@@ -81,7 +86,9 @@ impl View<'_> {
     /// `context` is the control's own.
     pub fn details(&self, hit: Hit, context: &str) -> TargetDetails {
         let snapshot = self.snapshot;
-        let Some((index, own)) = (if let Hit::Control(index) = hit { snapshot.controls.get(index).map(|it| (index, it)) } else { None }) else {
+        let Some((index, own)) =
+            (if let Hit::Control(index) = hit { snapshot.controls.get(index).map(|it| (index, it)) } else { None })
+        else {
             return TargetDetails::default();
         };
         let is_twin = |at: &usize| {
@@ -89,14 +96,18 @@ impl View<'_> {
             it.role == own.role && it.identifying_name() == own.identifying_name() && !it.hidden
         };
         let (before, after) = ((0..index).rev().filter(is_twin), (index + 1..snapshot.controls.len()).filter(is_twin));
-        let nearest: Vec<_> = before.clone().take(MAX_COMPARED_TWINS).chain(after.clone().take(MAX_COMPARED_TWINS)).collect();
+        let nearest: Vec<_> =
+            before.clone().take(MAX_COMPARED_TWINS).chain(after.clone().take(MAX_COMPARED_TWINS)).collect();
         let (label, section) = snapshot.label_and_section(index);
         TargetDetails {
             form: own.form(),
             is_checked: own.flags.checked,
             twins: (before.count() as u32, after.count() as u32),
-            has_exact_twin: nearest.iter().any(|&at| snapshot.context(snapshot.controls[at].lines.start, own.identifying_name()) == context),
-            has_own_section: !section.is_empty() && nearest.iter().all(|&at| snapshot.label_and_section(at).1 != section),
+            has_exact_twin: nearest
+                .iter()
+                .any(|&at| snapshot.context(snapshot.controls[at].lines.start, own.identifying_name()) == context),
+            has_own_section: !section.is_empty()
+                && nearest.iter().all(|&at| snapshot.label_and_section(at).1 != section),
             has_options: !own.options.is_empty(),
             label,
             section,

@@ -142,7 +142,9 @@ pub(crate) fn message_style(node: Node, role: &str) -> MessageStyle {
     let may_be_text = || !matches!(node.tag(), "a" | "button" | "input" | "select" | "textarea");
     match () {
         () if role != "alert" && node.attribute(Attribute::Class).is_none() => MessageStyle::Plain,
-        () if is_of_kind(node, &["error", "errorlist", "errornote", "danger", "invalid"]) && may_be_text() => MessageStyle::Error,
+        () if is_of_kind(node, &["error", "errorlist", "errornote", "danger", "invalid"]) && may_be_text() => {
+            MessageStyle::Error
+        }
         () if is_of_kind(node, &["success"]) => MessageStyle::Success,
         () if role == "alert" || is_of_kind(node, &["warning"]) => MessageStyle::Alert,
         () => MessageStyle::Plain,

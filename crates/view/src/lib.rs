@@ -54,7 +54,7 @@ pub use lookup::{Found, Hit, Wanted};
 pub use numbers::{Binding, ControlNumbers, MatchState};
 pub use paging::{NoSuchPage, Pages, RenderedPage, paged_text, paged_value};
 pub use role::is_role;
-pub use signs::speaks_of_signing_in;
+pub use signs::{is_progress, speaks_of_signing_in};
 pub use snapshot::Snapshot;
 pub use text::{is_invisible, quote, shorten};
 pub use tree::Tree;

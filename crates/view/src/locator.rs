@@ -63,7 +63,8 @@ fn prefer(found: &mut Vec<Hit>, better: impl Fn(Hit) -> bool) {
 
 /// The hit at a place such as `2`, `last` or `2 of 3`. The last of those holds only while there are three.
 fn nth(found: &[Hit], place: &str) -> Found {
-    let (number, count) = place.split_once(" of ").map_or((place, None), |(number, count)| (number, count.parse().ok()));
+    let (number, count) =
+        place.split_once(" of ").map_or((place, None), |(number, count)| (number, count.parse().ok()));
     let index = if number == "last" { Some(found.len()) } else { number.trim().parse::<usize>().ok() };
     match count {
         Some(count) if found.len() > count => found.to_vec().into(),
@@ -134,7 +135,8 @@ impl View<'_> {
             match found.iter().any(|&hit| is_near(hit)) {
                 true => found.retain(|&hit| is_near(hit)),
                 false => found.retain(|&hit| {
-                    let section = if let Hit::Control(at) = hit { snapshot.label_and_section(at).1 } else { String::new() };
+                    let section =
+                        if let Hit::Control(at) = hit { snapshot.label_and_section(at).1 } else { String::new() };
                     [loose_context(hit), section].iter().any(|text| matches_pattern(&locator.near, text))
                 }),
             }
@@ -157,7 +159,8 @@ impl Snapshot {
     pub fn has_line(&self, pattern: &str) -> bool {
         let (general, first) = (generalised(pattern), words(pattern).into_iter().find(|word| word.len() > 3));
         // Working out a line's words is slow, and most lines lack even the start of this one.
-        let clue = first.filter(|word| word.is_ascii() && general.to_lowercase().contains(word) && !word.contains('\''));
+        let clue =
+            first.filter(|word| word.is_ascii() && general.to_lowercase().contains(word) && !word.contains('\''));
         let may_fit = |text: &String| clue.as_ref().is_none_or(|clue| text.to_lowercase().contains(&clue[..3]));
         self.lines.iter().map(|line| self.plain_text(line)).filter(may_fit).any(|text| says_line(pattern, &text))
     }

@@ -9,6 +9,7 @@ use std::collections::{HashMap, HashSet};
 /// A longer line is ordinary content, not a message such as "Saved".
 const MAX_TELLING_BYTES: usize = 100;
 const MAX_MESSAGES: usize = 6;
+const MAX_PROGRESS_CHARS: usize = 30;
 const MAX_NEW_LINES: usize = 40;
 
 /// Without spaces, hyphens and capitals.
@@ -19,6 +20,12 @@ const SIGN_IN_WORDS: &str = "login signin logon signon anmelden einloggen connex
 pub fn speaks_of_signing_in(text: &str) -> bool {
     let joined = text.to_lowercase().replace([' ', '-', '_'], "");
     SIGN_IN_WORDS.split(' ').any(|word| joined.contains(word))
+}
+
+/// Whether a text only says that something is under way, as "Saving…" does.
+pub fn is_progress(text: &str) -> bool {
+    let is_unfinished = text.ends_with('…') || text.ends_with("...") || text.eq_ignore_ascii_case("loading");
+    is_unfinished && text.chars().count() <= MAX_PROGRESS_CHARS
 }
 
 impl Control {
@@ -70,7 +77,8 @@ impl Snapshot {
         let new: Vec<_> = self.lines_new_since(before).collect();
         let telling = new.iter().filter(|line| Self::is_telling(line));
         let appeared = telling.min_by_key(|line| (!line.live, line.heading_level().is_none()));
-        let mut on_lines: Vec<_> = new.iter().filter_map(|line| Some((!line.is_message, self.message_on(line)?))).collect();
+        let mut on_lines: Vec<_> =
+            new.iter().filter_map(|line| Some((!line.is_message, self.message_on(line)?))).collect();
         on_lines.sort_by_key(|(is_only_styled, _)| *is_only_styled);
         let invalid = new.iter().flat_map(|line| self.controls_on(line)).filter(|it| it.flags.invalid);
         let of_fields = invalid.map(|field| Message { text: describe_invalid(field), style: MessageStyle::Error });
@@ -103,12 +111,17 @@ impl Snapshot {
         let (Some((at, password)), None) = (passwords.next(), passwords.next()) else { return false };
         let buttons = self.controls.iter().skip(at).filter(|it| it.role == "button").take(3).map(|it| it.name.clone());
         let heading = self.heading_over(password.lines.start).and_then(|at| Some(self.plain_text(self.lines.get(at)?)));
-        let path = self.documents.get(password.document).and_then(|it| it.url.split(['?', '#']).next()?.splitn(4, '/').nth(3));
+        let path =
+            self.documents.get(password.document).and_then(|it| it.url.split(['?', '#']).next()?.splitn(4, '/').nth(3));
         buttons.chain(heading).chain(path.map(str::to_owned)).any(|text| speaks_of_signing_in(&text))
     }
 }
 
 fn describe_invalid(field: &Control) -> String {
     let name = text::shorten(crate::value_pattern::bare_label(&field.name), 60);
-    if field.error_message.is_empty() { name.into_owned() } else { format!("{name}: {}", text::shorten(&field.error_message, 200)) }
+    if field.error_message.is_empty() {
+        name.into_owned()
+    } else {
+        format!("{name}: {}", text::shorten(&field.error_message, 200))
+    }
 }

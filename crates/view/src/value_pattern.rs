@@ -122,7 +122,8 @@ pub(crate) fn plain_number(text: &str, decimal_mark: char) -> Option<String> {
     let is_digits = |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let is_grouped = groups.len() == 1 || (groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3));
     let fraction_text = fraction.map(|digits| format!(".{digits}")).unwrap_or_default();
-    (is_grouped && groups.iter().chain(&fraction).all(is_digits)).then(|| [sign, &groups.concat(), &fraction_text].concat())
+    (is_grouped && groups.iter().chain(&fraction).all(is_digits))
+        .then(|| [sign, &groups.concat(), &fraction_text].concat())
 }
 
 #[cfg(test)]

@@ -28,10 +28,11 @@ struct Cell {
 impl Snapshot {
     /// A line's texts by column, with its links. Buttons and fields part them.
     fn columns_of(&self, line: &Line) -> Vec<String> {
-        let expanded = self.expand_controls(line, |out, control| match control.is_text() || control.role == "columnheader" {
-            true => out.push_str(control.shown_text()),
-            false => out.push(BREAK),
-        });
+        let expanded =
+            self.expand_controls(line, |out, control| match control.is_text() || control.role == "columnheader" {
+                true => out.push_str(control.shown_text()),
+                false => out.push(BREAK),
+            });
         let outside_notes = expanded.split(NOTE_START).map(|part| part.rsplit(NOTE_END).next().unwrap_or_default());
         let text = outside_notes.collect::<String>().replace(SPANNED, "");
         text.split(CELL).map(str::to_owned).collect()
@@ -89,7 +90,8 @@ impl Snapshot {
     fn row_of(&self, cell: &Cell) -> Vec<Cell> {
         let lines = self.listed_card_around(cell.line).unwrap_or(cell.line..cell.line + 1);
         let mut others: Vec<_> = lines.flat_map(|line| self.cells_of(line)).collect();
-        others.retain(|it| !it.text.is_empty() && (it.line, &it.label, &it.text) != (cell.line, &cell.label, &cell.text));
+        others
+            .retain(|it| !it.text.is_empty() && (it.line, &it.label, &it.text) != (cell.line, &cell.label, &cell.text));
         if self.headings_of_row(cell.line).is_empty() {
             others.iter_mut().for_each(|other| other.label.clear());
         }
@@ -97,12 +99,15 @@ impl Snapshot {
     }
 
     fn headings_over(&self, index: usize) -> Vec<String> {
-        let above = std::iter::successors(self.lines.get(index).and_then(|it| it.heading), |&at| self.lines.get(at)?.heading);
+        let above =
+            std::iter::successors(self.lines.get(index).and_then(|it| it.heading), |&at| self.lines.get(at)?.heading);
         // The heading of an earlier section of the same rank is not over this line.
         let mut rank = u8::MAX;
         let over = above.filter_map(|at| self.lines.get(at)).take(200).filter(|line| {
             let level = line.heading_level().unwrap_or(0);
-            std::mem::replace(&mut rank, level.min(rank)) > level
+            let is_over = level < rank;
+            rank = rank.min(level);
+            is_over
         });
         over.take(MAX_HEADINGS).map(|line| self.plain_text(line)).chain([self.title.clone()]).collect()
     }
@@ -111,18 +116,23 @@ impl Snapshot {
     pub fn places_of(&self, value: &str) -> Vec<(Origin, ValuePlace)> {
         let is_number = plain_number(value, '.').as_deref() == Some(value);
         // A number may be grouped on the page, but its last digits stand together.
-        let ending = value.rsplit('.').next().map(|digits| &digits[digits.len().saturating_sub(3)..]).filter(|_| is_number);
+        let ending =
+            value.rsplit('.').next().map(|digits| &digits[digits.len().saturating_sub(3)..]).filter(|_| is_number);
         let clue = ending.or(value.split_whitespace().next()).unwrap_or_default();
         let may_have_it = |line: &Line| {
-            line.text.contains(clue) || self.controls_on(line).iter().any(|it| it.name.contains(clue) || it.value.contains(clue))
+            line.text.contains(clue)
+                || self.controls_on(line).iter().any(|it| it.name.contains(clue) || it.value.contains(clue))
         };
         let lines = self.lines.iter().enumerate().filter(|(_, line)| !clue.is_empty() && may_have_it(line));
         let cells = lines.flat_map(|(index, _)| self.cells_of(index));
-        let found: Vec<_> = cells.filter_map(|cell| Some((split_at_value(&cell.text, value)?, cell))).take(MAX_PLACES + 1).collect();
+        let found: Vec<_> =
+            cells.filter_map(|cell| Some((split_at_value(&cell.text, value)?, cell))).take(MAX_PLACES + 1).collect();
         if found.len() > MAX_PLACES {
             return Vec::new();
         }
-        let describe = |(place, cell): (ValuePlace, Cell)| Some((self.origin_of_line(cell.line)?.clone(), self.describe(&cell, place)));
+        let describe = |(place, cell): (ValuePlace, Cell)| {
+            Some((self.origin_of_line(cell.line)?.clone(), self.describe(&cell, place)))
+        };
         found.into_iter().filter_map(describe).collect()
     }
 
@@ -133,7 +143,9 @@ impl Snapshot {
         let is_named_within = !has_column && place.before.contains(char::is_alphabetic);
         let label = if is_named_within { String::new() } else { cell.label.clone() };
         let is_twin = |other: &Cell| {
-            other.line != cell.line && (is_named_within || other.label == label) && other.text.starts_with(&place.before)
+            other.line != cell.line
+                && (is_named_within || other.label == label)
+                && other.text.starts_with(&place.before)
         };
         let twins: Vec<_> = (0..self.lines.len()).flat_map(|line| self.cells_of(line)).filter(is_twin).collect();
         let elsewhere: BTreeSet<_> = twins.iter().flat_map(|twin| self.row_of(twin)).map(|other| other.text).collect();
@@ -144,17 +156,27 @@ impl Snapshot {
         let rows = || self.lines.iter().enumerate().filter(|(_, line)| Some(line.kind) == kind).skip(1);
         let in_table = rows().position(|(at, _)| at == cell.line).filter(|_| has_column);
         let in_table = in_table.map(|at| (at as u32, rows().count() as u32));
-        ValuePlace { label, row, has_twins: !twins.is_empty(), headings: self.headings_over(cell.line), in_table, ..place }
+        ValuePlace {
+            label,
+            row,
+            has_twins: !twins.is_empty(),
+            headings: self.headings_over(cell.line),
+            in_table,
+            ..place
+        }
     }
 
     /// The different values that fit the locator, on that site.
     pub fn values_at(&self, locator: &ValueLocator, site: &Origin) -> BTreeSet<String> {
         let pattern = |text: &String| (!text.is_empty()).then(|| Pattern::new(text));
-        let [label, row, row_label, under] = [&locator.label, &locator.row, &locator.row_label, &locator.under].map(pattern);
+        let [label, row, row_label, under] =
+            [&locator.label, &locator.row, &locator.row_label, &locator.under].map(pattern);
         let text = pattern(&locator.text).unwrap_or_else(|| Pattern::new(ANY_VALUE));
-        let has_label = |wanted: &Option<Pattern>, cell: &Cell| wanted.as_ref().is_none_or(|it| it.matches_label(&cell.label));
+        let has_label =
+            |wanted: &Option<Pattern>, cell: &Cell| wanted.as_ref().is_none_or(|it| it.matches_label(&cell.label));
         let is_in_place = |cell: &Cell| {
-            let has_key = |key: &Pattern| self.row_of(cell).iter().any(|it| has_label(&row_label, it) && key.matches(&it.text));
+            let has_key =
+                |key: &Pattern| self.row_of(cell).iter().any(|it| has_label(&row_label, it) && key.matches(&it.text));
             row.as_ref().is_none_or(has_key)
                 && under.as_ref().is_none_or(|under| self.headings_over(cell.line).iter().any(|it| under.matches(it)))
         };
@@ -178,12 +200,16 @@ fn split_at_value(text: &str, value: &str) -> Option<ValuePlace> {
         decimal_mark,
         ..ValuePlace::default()
     };
-    let is_whole = |start: &usize| tokens.iter().any(|it| it.start == *start) && tokens.iter().any(|it| it.end == start + value.len());
+    let is_whole = |start: &usize| {
+        tokens.iter().any(|it| it.start == *start) && tokens.iter().any(|it| it.end == start + value.len())
+    };
     let as_typed = text.match_indices(value).map(|(start, _)| start).find(is_whole);
     as_typed.map(|start| place(start, start + value.len(), None)).or_else(|| {
-        let spans = (0..tokens.len()).flat_map(|at| tokens[at..].iter().take(MAX_GROUPS).map(move |last| (at, last.end)));
+        let spans =
+            (0..tokens.len()).flat_map(|at| tokens[at..].iter().take(MAX_GROUPS).map(move |last| (at, last.end)));
         let mut readings = spans.flat_map(|(at, end)| ['.', ','].map(|mark| (tokens[at].start, end, mark)));
-        let (start, end, mark) = readings.find(|&(start, end, mark)| plain_number(&text[start..end], mark).as_deref() == Some(value))?;
+        let (start, end, mark) =
+            readings.find(|&(start, end, mark)| plain_number(&text[start..end], mark).as_deref() == Some(value))?;
         Some(place(start, end, Some(mark)))
     })
 }

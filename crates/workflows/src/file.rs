@@ -50,7 +50,9 @@ pub fn check(workflow: &Workflow) -> Result<(), CommandError> {
             return at("parameters", t!("workflow-parameter-wrong", name = name));
         }
         let mut lengths = workflow.parameters.iter().filter(|it| it.list == *list).map(|it| it.values.len());
-        if !parameter.values.is_empty() && (list.is_empty() || lengths.any(|it| ![0, parameter.values.len()].contains(&it))) {
+        if !parameter.values.is_empty()
+            && (list.is_empty() || lengths.any(|it| ![0, parameter.values.len()].contains(&it)))
+        {
             return at("parameters", t!("workflow-values-uneven", name = name));
         }
         match list.is_empty() {
@@ -109,7 +111,8 @@ impl Checker<'_> {
                     scope.lists.insert(self.variable(&step.read_table)?, fields);
                 }
                 Step::ForEach(step) => {
-                    let fields = scope.lists.get(&step.for_each).ok_or_else(|| t!("workflow-no-list", name = &step.for_each))?;
+                    let fields =
+                        scope.lists.get(&step.for_each).ok_or_else(|| t!("workflow-no-list", name = &step.for_each))?;
                     let mut inner = Scope { is_in_loop: true, ..scope.clone() };
                     inner.texts.extend(fields.iter().cloned().chain([TURN.to_owned()]));
                     self.check(&step.steps, &mut inner, depth + 1)?;
@@ -138,14 +141,24 @@ impl Checker<'_> {
 
     fn variable(&self, name: &str) -> Result<String, String> {
         let is_taken = self.parameters.contains(name) || [TURN, crate::PROBLEM_FIELD].contains(&name);
-        (template::name_for(name) == name && !is_taken).then(|| name.to_owned()).ok_or_else(|| t!("workflow-variable-wrong", name = name))
+        (template::name_for(name) == name && !is_taken)
+            .then(|| name.to_owned())
+            .ok_or_else(|| t!("workflow-variable-wrong", name = name))
     }
 
     fn check_model(&self, step: &ModelStep, scope: &mut Scope) -> Result<(), String> {
-        let is_flat = |schema: &Value| matches!(schema["type"].as_str(), None | Some("string" | "number" | "integer" | "boolean"));
+        let is_flat = |schema: &Value| {
+            matches!(schema["type"].as_str(), None | Some("string" | "number" | "integer" | "boolean"))
+        };
         let fields = |schema: &Value| {
-            let properties = schema["properties"].as_object().filter(|all: &&Map<_, _>| !all.is_empty() && all.values().all(is_flat));
-            properties.ok_or_else(|| t!("workflow-schema-wrong"))?.keys().map(|name| self.variable(name)).collect::<Result<Vec<_>, _>>()
+            let properties = schema["properties"]
+                .as_object()
+                .filter(|all: &&Map<_, _>| !all.is_empty() && all.values().all(is_flat));
+            properties
+                .ok_or_else(|| t!("workflow-schema-wrong"))?
+                .keys()
+                .map(|name| self.variable(name))
+                .collect::<Result<Vec<_>, _>>()
         };
         let (name, schema) = (self.variable(&step.model)?, Value::Object(step.schema.clone()));
         match schema["type"].as_str() {

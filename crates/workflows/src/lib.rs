@@ -15,7 +15,7 @@ mod tone;
 
 pub use assistant::{Assistant, Repair, RepairQuestion, StepProblem, ValueQuestion};
 pub use file::read;
-pub use library::{change, put, record, renamed_parameters, saved};
+pub use library::{change, put, record, renamed_parameters};
 pub use needs::needs;
 pub use replay::{output, replay, results, save_results};
 pub use start::{PreparedReplay, ValueKind, plan_rows};

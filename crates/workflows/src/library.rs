@@ -12,7 +12,7 @@ use words::t;
 
 const MAX_WORKFLOWS: usize = 200;
 
-pub async fn saved(records: &Records, id: &str) -> Result<SavedWorkflow, CommandError> {
+pub(crate) async fn saved(records: &Records, id: &str) -> Result<SavedWorkflow, CommandError> {
     records
         .workflows()
         .await?
@@ -102,7 +102,8 @@ pub async fn change(records: &Records, id: &str, change: WorkflowChange) -> Resu
 fn with_model_step(mut workflow: Workflow, name: &str, prompt: &str) -> Result<Workflow, CommandError> {
     fn insert(steps: &mut Vec<Step>, name: &str, new: &Step) {
         let uses_it = |step: &Step| template::names_used_by(step).iter().any(|used| used == name);
-        let users: Vec<_> = (0..steps.len()).filter(|at| Step::flatten(&steps[*at..=*at]).into_iter().any(uses_it)).collect();
+        let users: Vec<_> =
+            (0..steps.len()).filter(|at| Step::flatten(&steps[*at..=*at]).into_iter().any(uses_it)).collect();
         match users[..] {
             [only] if let Step::ForEach(repeated) = &mut steps[only] => insert(&mut repeated.steps, name, new),
             [first, ..] => steps.insert(first, new.clone()),
@@ -111,7 +112,8 @@ fn with_model_step(mut workflow: Workflow, name: &str, prompt: &str) -> Result<W
     }
     let known = workflow.parameters.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
     let parameter = workflow.parameters.extract_if(.., |it| it.name == name).next();
-    let parameter = parameter.ok_or_else(|| command_error(t!("workflow-value-unknown", name = name, parameters = known)))?;
+    let parameter =
+        parameter.ok_or_else(|| command_error(t!("workflow-value-unknown", name = name, parameters = known)))?;
     let schema = match parameter.form {
         FieldForm::Text => json!({}),
         FieldForm::Number => json!({ "type": "number" }),
@@ -122,14 +124,20 @@ fn with_model_step(mut workflow: Workflow, name: &str, prompt: &str) -> Result<W
         FieldForm::Month => json!({ "type": "string", "description": "YYYY-MM" }),
     };
     let schema = schema.as_object().cloned().unwrap_or_default();
-    insert(&mut workflow.steps, name, &Step::Model(ModelStep { model: parameter.name, prompt: prompt.into(), schema, page: true }));
+    insert(
+        &mut workflow.steps,
+        name,
+        &Step::Model(ModelStep { model: parameter.name, prompt: prompt.into(), schema, page: true }),
+    );
     Ok(workflow)
 }
 
 /// The new name of each parameter that an edit has renamed: the one that is now entered at the same control.
 pub fn renamed_parameters(old: &Workflow, new: &Workflow) -> BTreeMap<String, String> {
     let only_in = |own: &Workflow, other: &Workflow| {
-        let is_own = |name: &String| own.parameters.iter().any(|it| it.name == *name) && other.parameters.iter().all(|it| it.name != *name);
+        let is_own = |name: &String| {
+            own.parameters.iter().any(|it| it.name == *name) && other.parameters.iter().all(|it| it.name != *name)
+        };
         let uses = own.all_steps().into_iter().flat_map(|step| {
             let control = step.as_tool().map(|it| (it.tool.clone(), it.target.as_ref().map(|it| it.name.clone())));
             template::names_used_by(step).into_iter().map(move |name| (control.clone(), name))

@@ -25,7 +25,9 @@ fn form_of(parameter: &Parameter, steps: &[&ToolStep]) -> FieldForm {
     match steps.iter().find_map(|step| step.target.as_ref()).map(|target| target.role.as_str()) {
         _ if parameter.form != FieldForm::Text => parameter.form,
         Some("spinbutton" | "slider") => FieldForm::Number,
-        Some("checkbox" | "switch") if matches!(parameter.default.as_deref(), Some("true" | "false")) => FieldForm::Toggle,
+        Some("checkbox" | "switch") if matches!(parameter.default.as_deref(), Some("true" | "false")) => {
+            FieldForm::Toggle
+        }
         // A text field that was given this form most likely takes no other either.
         _ if shape == "0000-00-00" => FieldForm::Date,
         _ => FieldForm::Text,
@@ -37,7 +39,11 @@ pub fn needs(workflow: &Workflow, given: &ParameterValues, files: Vec<String>) -
     let (given, working) = (by_parameter(workflow, given)?, working_steps(&workflow.steps));
     let slot = |parameter: &Parameter| {
         let enters_it = |step: &&ToolStep| {
-            step.arguments.values().filter_map(|it| it.as_str()).flat_map(template::names_in).any(|it| it == parameter.name)
+            step.arguments
+                .values()
+                .filter_map(|it| it.as_str())
+                .flat_map(template::names_in)
+                .any(|it| it == parameter.name)
         };
         let entering: Vec<_> = workflow.tool_steps().filter(enters_it).collect();
         let fields = entering.iter().filter_map(|step| step.target.as_ref()).filter(|it| it.role != "radio");
@@ -55,7 +61,9 @@ pub fn needs(workflow: &Workflow, given: &ParameterValues, files: Vec<String>) -
         }
     };
     let clicked = working.iter().filter(|step| !step.optional && rule_of(&step.tool).kind == StepKind::Presses);
-    let choices = clicked.filter_map(|step| step.target.as_ref()).filter(|it| matches!(&*it.role, "radio" | "option" | "checkbox"));
+    let choices = clicked
+        .filter_map(|step| step.target.as_ref())
+        .filter(|it| matches!(&*it.role, "radio" | "option" | "checkbox"));
     let is_used = |parameter: &&Parameter| {
         let by_steps = workflow.all_steps().into_iter().flat_map(|step: &Step| template::names_used_by(step));
         template::names_in(&workflow.start).map(str::to_owned).chain(by_steps).any(|name| name == parameter.name)

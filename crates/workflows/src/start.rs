@@ -6,7 +6,7 @@ use crate::step_facts::{rule_of, sites};
 use crate::{library, secrets, template};
 use gate::secrets::{escape, names_in};
 use host::{Browser, command_error};
-use journal::{Journal, drafts};
+use journal::Journal;
 use protocol::cards::StandingApproval;
 use protocol::ids::{Origin, is_private};
 use protocol::journal::{Body, ItemStatus, LedgerItem, Mode, Notice};
@@ -43,7 +43,7 @@ async fn replay_of(journal: &Journal, source: &WorkflowSource) -> Result<Replay,
         }
         WorkflowSource::Past(task) => (None, library::of_task(services, task).await?, false, String::new()),
     };
-    let memory = if is_private(&journal.id.0) || memory.is_empty() { journal.id.0.clone() } else { memory };
+    let memory = if is_private(&journal.id.0) { journal.id.0.clone() } else { memory };
     Ok(Replay { id, workflow, is_standing, memory, ..Replay::default() })
 }
 
@@ -109,7 +109,9 @@ impl PreparedReplay {
         if has_model_step && settings.navigator_model().is_none() {
             return Err(command_error(t!("workflow-needs-model")));
         }
-        let cells = replay.rows.iter().flat_map(|rows| rows.columns.values().flat_map(|at| rows.table.rows.iter().filter_map(|row| row.get(*at))));
+        let cells = replay.rows.iter().flat_map(|rows| {
+            rows.columns.values().flat_map(|at| rows.table.rows.iter().filter_map(|row| row.get(*at)))
+        });
         // The run reads its values from the journal, where these would be dots.
         let masks = journal.masks();
         for mut value in cells.chain(replay.values.values()).cloned() {
@@ -137,14 +139,6 @@ impl PreparedReplay {
         let ledger = items.map(|items| Body::Ledger { items, replace: true });
         approval.map(Body::Allowed).into_iter().chain(ledger).chain(notes).for_each(|body| _ = journal.add(body));
     }
-
-    /// Deletes the table's draft, which the journal is about to hold.
-    pub async fn take_table(journal: &Journal, run: &WorkflowRun) -> Result<(), CommandError> {
-        match &run.rows {
-            Some(file) => drafts::delete(&journal.services, &file.id).await,
-            None => Ok(()),
-        }
-    }
 }
 
 pub(crate) fn edit_cells(rows: &mut InputRows, edit: fn(&str) -> String) {
@@ -157,11 +151,18 @@ pub(crate) fn edit_cells(rows: &mut InputRows, edit: fn(&str) -> String) {
 fn ask_for_what_must_be_given(workflow: &mut Workflow, given: &ParameterValues) {
     let start = workflow.start.clone();
     let is_missing = |it: &mut Parameter| {
-        it.is_required() && it.list.is_empty() && !given.contains_key(&it.name) && template::names_in(&start).all(|name| name != it.name)
+        it.is_required()
+            && it.list.is_empty()
+            && !given.contains_key(&it.name)
+            && template::names_in(&start).all(|name| name != it.name)
     };
     let ask = |Parameter { name, label, example, .. }| {
         let question = t!("workflow-ask-value", name = if label.is_empty() { name.replace('_', " ") } else { label });
-        Step::Ask(AskStep { ask: name, question, options: Vec::from_iter((!example.contains("{{")).then_some(example)) })
+        Step::Ask(AskStep {
+            ask: name,
+            question,
+            options: Vec::from_iter((!example.contains("{{")).then_some(example)),
+        })
     };
     let questions: Vec<_> = workflow.parameters.extract_if(.., is_missing).map(ask).collect();
     workflow.steps.splice(0..0, questions);

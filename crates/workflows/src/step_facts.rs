@@ -37,7 +37,8 @@ pub fn is_known_to_store(step: &ToolStep) -> bool {
 pub fn is_repeatable(step: &ToolStep) -> bool {
     let (rule, Expectation { path, message, .. }) = (rule_of(&step.tool), &step.expect);
     let is_link = step.target.as_ref().is_some_and(|target| target.role == "link") && !path.is_empty();
-    let only_looks = matches!(rule.kind, StepKind::Looks | StepKind::Waits | StepKind::GoesBack | StepKind::GoesForward);
+    let only_looks =
+        matches!(rule.kind, StepKind::Looks | StepKind::Waits | StepKind::GoesBack | StepKind::GoesForward);
     let only_moves = is_link || only_looks || rule.address_argument().is_some() || step.arguments.contains_key("tab");
     let is_idle = step.optional || only_moves || (only_fills(rule, &step.arguments) && step.expect.text.is_empty());
     is_idle && !is_known_to_store(step) && message.is_empty() && !step.effects.contains(&Effect::Upload)
@@ -68,7 +69,9 @@ pub fn outputs(workflow: &Workflow) -> Vec<String> {
                 Step::ReadTable(step) => vec![&step.read_table],
                 Step::Keep(step) => vec![&step.keep],
                 Step::Ask(step) => vec![&step.ask],
-                Step::Model(step) => Some(properties_of(step)).filter(|all| !all.is_empty()).unwrap_or(vec![&step.model]),
+                Step::Model(step) => {
+                    Some(properties_of(step)).filter(|all| !all.is_empty()).unwrap_or(vec![&step.model])
+                }
                 // An answer while signing in may be a one-time code.
                 Step::SignIn(_) => continue,
                 Step::ForEach(step) if workflow.parameters.iter().all(|it| it.list != step.for_each) => continue,

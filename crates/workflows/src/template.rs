@@ -63,7 +63,9 @@ pub fn fill_address(text: &str, values: &ParameterValues) -> String {
 /// In a pattern, an empty value or a wildcard would match any row.
 fn fill_pattern(text: &str, values: &ParameterValues) -> String {
     fill_with(text, values, |value| match value.contains(char::is_alphanumeric) {
-        true => secrets::unescape(value).replace('*', "").replace("{}", "{ }").replace("{#}", "{ #}").replace("# ", "#"),
+        true => {
+            secrets::unescape(value).replace('*', "").replace("{}", "{ }").replace("{#}", "{ #}").replace("# ", "#")
+        }
         false => "(none given)".into(),
     })
 }
@@ -80,7 +82,8 @@ pub fn fill(step: &ToolStep, values: &ParameterValues) -> Result<ToolStep, Strin
         *text = match () {
             () if address == Some(name) => fill_address(text, values),
             () if TYPED_ARGUMENTS.contains(&name.as_str()) => {
-                let (filled, apart) = (fill_with(text, values, str::to_owned), fill_with(text, values, |it| format!(" {it} ")));
+                let (filled, apart) =
+                    (fill_with(text, values, str::to_owned), fill_with(text, values, |it| format!(" {it} ")));
                 if !secrets::names_in(&filled).eq(secrets::names_in(&apart)) {
                     return Err(t!("replay-spells-secret"));
                 }
@@ -94,7 +97,8 @@ pub fn fill(step: &ToolStep, values: &ParameterValues) -> Result<ToolStep, Strin
 }
 
 pub fn fill_place(locator: &ValueLocator, values: &ParameterValues) -> ValueLocator {
-    let [label, text, row, under] = [&locator.label, &locator.text, &locator.row, &locator.under].map(|it| fill_pattern(it, values));
+    let [label, text, row, under] =
+        [&locator.label, &locator.text, &locator.row, &locator.under].map(|it| fill_pattern(it, values));
     ValueLocator { label, text, row, under, ..locator.clone() }
 }
 
@@ -112,9 +116,10 @@ pub fn fill_condition(condition: &Condition, values: &ParameterValues) -> Condit
 pub fn is_path(pattern: &str, path: &str) -> bool {
     let [pattern, path] = [pattern, path].map(|it| it.trim_end_matches('/').split('/').collect::<Vec<_>>());
     pattern.len() == path.len()
-        && pattern.iter().zip(path).all(|(wanted, part)| {
-            *wanted == "*" || *wanted == part || (*wanted == "#" && view::is_changing_word(part))
-        })
+        && pattern
+            .iter()
+            .zip(path)
+            .all(|(wanted, part)| *wanted == "*" || *wanted == part || (*wanted == "#" && view::is_changing_word(part)))
 }
 
 pub fn path_of(address: &str) -> String {
@@ -128,7 +133,8 @@ mod tests {
 
     fn typed(template: &str, values: &[(&str, &str)]) -> Result<Value, String> {
         let values = values.iter().map(|(name, value)| ((*name).to_owned(), secrets::escape(value))).collect();
-        let step: ToolStep = serde_json::from_value(json!({ "tool": "set_field", "arguments": { "value": template } })).unwrap();
+        let step: ToolStep =
+            serde_json::from_value(json!({ "tool": "set_field", "arguments": { "value": template } })).unwrap();
         fill(&step, &values).map(|step| step.arguments["value"].clone())
     }
 

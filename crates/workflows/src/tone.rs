@@ -4,7 +4,7 @@ use protocol::workflow::{Message, MessageStyle, ParameterValues};
 
 const ERRORS: &str = "error|errors|failed|failure|invalid|cannot|can t|could not|couldn t|unable|not found|not allowed|\
     not valid|already|is required|are required|denied|forbidden|refused|rejected|went wrong|incorrect|try again|sorry|\
-    must be|please correct|unsuccessful|expired|duplicate|\
+    must be|in use|is taken|please correct|unsuccessful|expired|duplicate|\
     erreur|échec|échoué|impossible|invalide|obligatoire|déjà|refusé|refusée|\
     fehler|fehlgeschlagen|ungültig|ungültige|konnte nicht|bereits|erforderlich|\
     erro|errore|no se pudo|no se ha podido|inválido|ya existe|obligatorio|non valido|falhou|fout|mislukt|ошибка";
@@ -17,7 +17,8 @@ const SUCCESSES: &str = "success|successful|successfully|saved|stored|added|crea
 const NEGATIONS: &str = "not|t|nothing|never|no|none|pas|aucun|aucune|rien|nicht|nichts|kein|keine|non|não|niet";
 const NO_ERRORS: [&str; 4] = [" no errors ", " 0 errors ", " without errors ", " 0 failed "];
 /// These are written without spaces.
-const CJK_ERRORS: [&str; 12] = ["错误", "失败", "无效", "无法", "已存在", "不能", "必填", "未能", "未保存", "不成功", "エラー", "失敗"];
+const CJK_ERRORS: [&str; 12] =
+    ["错误", "失败", "无效", "无法", "已存在", "不能", "必填", "未能", "未保存", "不成功", "エラー", "失敗"];
 const CJK_SUCCESSES: [&str; 6] = ["成功", "已保存", "已添加", "已提交", "谢谢", "しました"];
 /// A shorter value is part of other words by chance.
 const MIN_VALUE_CHARS: usize = 3;

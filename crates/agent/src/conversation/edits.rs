@@ -19,7 +19,7 @@ impl Conversation {
         self.until_closed().await;
         self.journal().update_listing(self.is_running()).await?;
         match edit {
-            ConversationEdit::Attach(files) => return self.attach(files).await,
+            ConversationEdit::Attach(files) => return self.attach(&files, MAX_FILES_PER_MESSAGE).await,
             ConversationEdit::AllowApi => drop(self.journal().add(Body::ApiAllowed)),
             ConversationEdit::AppendNote(note) => {
                 let text = format!("{}\n{note}", self.journal().state().scratchpad).trim().to_owned();
@@ -72,9 +72,9 @@ impl Conversation {
     }
 
     /// Attaches all of the drafts or, on an error, none.
-    async fn attach(&self, drafts: Vec<Attachment>) -> Result<(), CommandError> {
-        if drafts.len() > MAX_FILES_PER_MESSAGE {
-            return Err(command_error(t!("too-many-files", count = MAX_FILES_PER_MESSAGE)));
+    pub(super) async fn attach(&self, drafts: &[Attachment], most: usize) -> Result<(), CommandError> {
+        if drafts.len() > most {
+            return Err(command_error(t!("too-many-files", count = most)));
         }
         let services = &self.journal().services;
         let own = |draft: &Attachment| BlobId(format!("{}/{}", self.id(), draft.id));
@@ -87,7 +87,7 @@ impl Conversation {
             self.journal().add(Body::File(Attachment { id: own(draft), ..draft.clone() }));
         }
         self.journal().flush().await?;
-        for draft in &drafts {
+        for draft in drafts {
             drafts::delete(services, &draft.id).await?;
         }
         Ok(())

@@ -7,18 +7,25 @@ use crate::run::{self, Shared};
 use crate::sent_request;
 use futures::future::LocalBoxFuture;
 use host::{Browser, Models, StoreError, command_error};
-use journal::{Ending, Journal, Services};
+use journal::{Ending, Journal, Services, drafts};
+use page::Page;
 use protocol::cards::{Card, Decision};
 use protocol::ids::{ConversationId, Seq, TabId};
 use protocol::journal::{Body, EndStatus, Event, Mode, Notice};
 use protocol::port::{CardAnswer, CommandError, EVENTS_PER_PAGE, Overview, SentRequest};
+use protocol::rows::RowsPlan;
+use protocol::workflow::WorkflowRun;
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use transfers::Fetcher;
 use words::t;
-use workflows::{PreparedReplay, ReplayRequest};
+use workflows::{PreparedReplay, ValueKind};
 
 /// The longest message, in bytes. It is several times what the largest windows hold.
 const MAX_MESSAGE_BYTES: usize = 4_000_000;
+
+/// A table may name a file for each of its rows.
+const MAX_FILES_PER_WORKFLOW: usize = 5_000;
 
 /// A run that has started. The host drives it to its end, and keeps itself alive meanwhile.
 pub type Running = LocalBoxFuture<'static, ()>;
@@ -88,15 +95,26 @@ impl Conversation {
         Ok(Some(self.start()))
     }
 
+    /// What running a workflow for a table would do. Nothing is sent.
+    pub async fn plan_rows(&self, run: &WorkflowRun) -> Result<RowsPlan, CommandError> {
+        workflows::plan_rows(self.journal(), &*self.shared.browser, run).await
+    }
+
     /// Starts a workflow's run.
-    pub async fn replay(&self, request: ReplayRequest) -> Result<Option<Running>, CommandError> {
-        let replay = PreparedReplay::new(&self.journal().services, &*self.shared.browser, request).await?;
+    pub async fn replay(&self, run: &WorkflowRun, values: ValueKind) -> Result<Option<Running>, CommandError> {
+        let replay = PreparedReplay::new(self.journal(), &*self.shared.browser, run, values).await?;
         let origin = self.shared.browser.tab(self.shared.home).await.ok().and_then(|tab| tab.origin);
         self.until_closed().await;
+        if !self.is_running() {
+            self.attach(&run.files, MAX_FILES_PER_WORKFLOW).await?;
+            for table in run.rows.iter() {
+                drafts::delete(&self.journal().services, &table.id).await?;
+            }
+        }
         if self.is_running() {
             return Err(command_error(t!("conversation-busy")));
         }
-        replay.begin(self.journal(), origin)?;
+        replay.begin(self.journal(), origin);
         self.shared.last_tab.set(self.shared.home);
         Ok(Some(self.start()))
     }
@@ -191,6 +209,8 @@ impl Conversation {
     pub async fn interrupt(&self) -> Result<(), StoreError> {
         if self.is_running() {
             self.journal().abandon_calls("the extension stopped");
+            let page = Page::new(self.shared.browser.clone(), self.shared.home);
+            workflows::save_results(self.journal(), &Fetcher::new(page, self.shared.journal.clone())).await;
             self.journal().add(Ending::interrupted().into());
             self.journal().flush().await?;
             self.journal().update_listing(false).await?;

@@ -31,8 +31,8 @@ impl Echoes {
                 if let Some(trace) = output.trace.as_ref().filter(|trace| !trace.document.0.is_empty()) {
                     self.see(&trace.document);
                 }
-                let appeared = output.trace.iter_mut().map(|trace| &mut trace.appeared);
-                appeared.chain([&mut output.text]).for_each(|text| self.hide(text, masks));
+                let quoted = output.trace.iter_mut().flat_map(|trace| trace.quotations_mut());
+                quoted.chain([&mut output.text]).for_each(|text| self.hide(text, masks));
             }
             Body::End { .. } => self.names.clear(),
             _ => {}

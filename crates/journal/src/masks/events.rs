@@ -5,9 +5,7 @@ use gate::secrets::{TYPED_ARGUMENTS, names_in, typed_text};
 use protocol::cards::{Card, Effect};
 use protocol::journal::Body;
 use protocol::target::TargetRecord;
-use protocol::workflow::{
-    CopiedValue, ElementLocator, Expectation, Parameter, Signs, Step, StepTrace, ToolStep, Workflow,
-};
+use protocol::workflow::{ElementLocator, Expectation, Parameter, Step, StepTrace, ToolStep, Workflow};
 use serde_json::Value;
 
 impl Masks {
@@ -82,17 +80,11 @@ impl Pass<'_> {
     }
 
     fn trace(&self, trace: &mut StepTrace) {
-        let Signs { appeared, messages, invalid, .. } = &mut trace.signs;
-        messages.iter_mut().map(|it| &mut it.text).chain([appeared, invalid]).for_each(|text| self.prose(text));
+        trace.quotations_mut().into_iter().for_each(|text| self.prose(text));
         let paths = trace.writes.iter_mut().flat_map(|write| write.redirect.iter_mut().chain([&mut write.path]));
         paths.chain([&mut trace.address]).for_each(|text| self.data(text));
         self.target(&mut trace.target);
-        for CopiedValue { value, place, .. } in &mut trace.copied {
-            self.typed("", value);
-            let row = place.row.iter_mut().flat_map(|(label, cell)| [label, cell]);
-            let around = row.chain(&mut place.headings).chain([&mut place.label, &mut place.before, &mut place.after]);
-            around.for_each(|text| self.prose(text));
-        }
+        trace.copied.iter_mut().for_each(|copied| self.typed("", &mut copied.value));
     }
 
     fn workflow(&self, workflow: &mut Workflow) {

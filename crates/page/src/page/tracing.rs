@@ -88,7 +88,10 @@ impl Page {
                 *other == likelihood && (&at.label, &at.before, &at.row) != (&place.label, &place.before, &place.row)
             };
             let is_clear = !places.iter().any(is_rival);
-            Some((likelihood, is_clear.then(|| CopiedValue { value: value.to_owned(), seen_at: *seen_at, site, place })))
+            Some((
+                likelihood,
+                is_clear.then(|| CopiedValue { value: value.to_owned(), seen_at: *seen_at, site, place }),
+            ))
         };
         self.tracing.shown.iter().filter_map(best_on).max_by_key(|(likelihood, _)| *likelihood)?.1
     }

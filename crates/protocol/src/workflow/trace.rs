@@ -28,6 +28,20 @@ pub struct StepTrace {
     pub copied: Vec<CopiedValue>,
 }
 
+impl StepTrace {
+    /// The words that it quotes from pages.
+    pub fn quotations_mut(&mut self) -> Vec<&mut String> {
+        let Signs { appeared, messages, invalid, .. } = &mut self.signs;
+        let mut texts: Vec<_> = messages.iter_mut().map(|it| &mut it.text).chain([appeared, invalid]).collect();
+        for ValuePlace { label, before, after, row, headings, .. } in self.copied.iter_mut().map(|it| &mut it.place) {
+            texts.extend(
+                row.iter_mut().flat_map(|(label, cell)| [label, cell]).chain(headings).chain([label, before, after]),
+            );
+        }
+        texts
+    }
+}
+
 /// What the page shows of the latest action's outcome.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

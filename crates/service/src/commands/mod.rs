@@ -126,9 +126,8 @@ async fn dispatch(
         Command::ListWorkflows(request) => reply(request, async |_| Ok(services.records.workflows().await?)).await,
         Command::RecordWorkflow(request) => reply(request, async |record| workflows::record(app, record).await).await,
         Command::PutWorkflow(request) => reply(request, async |put| workflows::put(app, put).await).await,
-        Command::ChangeWorkflow(request) => {
-            reply(request, async |it| ::workflows::change(&services.records, &it.id, it.change).await).await
-        }
+        Command::ChangeWorkflow(request) => reply(request, async |change| workflows::change(app, change).await).await,
+        Command::PlanRows(request) => reply(request, async |plan| workflows::plan_rows(app, plan).await).await,
         Command::RunWorkflow(request) => reply(request, async |run| workflows::run(app, run).await).await,
         Command::ListGrants(request) => reply(request, async |_| Ok(services.records.grants().await?)).await,
         Command::ListApprovals(request) => reply(request, async |_| approvals::list(app).await).await,

@@ -219,9 +219,7 @@ impl Dispatcher {
         self.wait_for_held_requests().await;
         self.requests.end_call();
         self.page().defers_reports = false;
-        for download in self.page().take_downloads() {
-            files::note_download(&mut self.workspace.fetcher, download);
-        }
+        self.note_downloads();
         let shows_whole_view = self.page().take_showed_whole_view();
         let mut outcome = Outcome {
             element,
@@ -238,6 +236,13 @@ impl Dispatcher {
             }
         }
         Ok(outcome)
+    }
+
+    /// Makes the downloads that have begun files of the conversation.
+    pub fn note_downloads(&mut self) {
+        for download in self.page().take_downloads() {
+            files::note_download(&mut self.workspace.fetcher, download);
+        }
     }
 
     /// Also for a caller that has done a call's follow-up.

@@ -54,9 +54,11 @@ impl Dispatcher {
         let in_address = target.destination.iter().flat_map(values_in_address).take(MAX_ADDRESS_PARTS);
         let values: Vec<_> = typed.clone().chain(in_address).collect();
         let state = self.journal.state();
-        let is_known = |text: &str| self.tracing.typed.contains(&text.to_lowercase()) || state.permissions.user_wrote(text);
+        let is_known =
+            |text: &str| self.tracing.typed.contains(&text.to_lowercase()) || state.permissions.user_wrote(text);
         let (page, is_own) = (&self.workspace.fetcher.page, |value: &&String| !state.permissions.user_wrote(value));
-        self.tracing.copied = values.iter().filter(is_own).filter_map(|value| page.source_of(value, &is_known)).collect();
+        self.tracing.copied =
+            values.iter().filter(is_own).filter_map(|value| page.source_of(value, &is_known)).collect();
         self.tracing.typed.extend(typed.map(|text| text.to_lowercase()));
     }
 

@@ -170,16 +170,22 @@ impl RequestGuard {
     /// As it was judged when it left. One that was not screened is judged by its address and the latest step.
     pub(crate) fn is_harmless(&self, sent: &host::Request) -> bool {
         let (Ok(url), state) = (Url::parse(&sent.url), self.state.borrow()) else { return false };
-        let is_it = |(method, own, _): &&(String, Url, bool)| *method == sent.method && own[..Position::AfterQuery] == url[..Position::AfterQuery];
+        let is_it = |(method, own, _): &&(String, Url, bool)| {
+            *method == sent.method && own[..Position::AfterQuery] == url[..Position::AfterQuery]
+        };
         state.judged.iter().find(is_it).map(|(.., is_harmless)| *is_harmless).unwrap_or_else(|| {
             let step = state.steps.latest();
-            let foreseen = step.iter().flat_map(|it| &it.foreseen).find(|it| it.sent_method == sent.method && it.url == url);
+            let foreseen =
+                step.iter().flat_map(|it| &it.foreseen).find(|it| it.sent_method == sent.method && it.url == url);
             let request = foreseen.cloned().unwrap_or_else(|| Request {
                 kind: if sent.is_page { RequestKind::Document } else { RequestKind::Script },
                 is_to_another_site: sent.is_to_another_site(),
                 ..Request::new(&sent.method, url.clone(), &[], &host::RequestBody::Partial(Vec::new()))
             });
-            Impact::of_request(&Request { is_partial: request.is_partial && !request.is_read(), ..request }, step.as_ref().map(|it| &it.step)) == Impact::Harmless
+            Impact::of_request(
+                &Request { is_partial: request.is_partial && !request.is_read(), ..request },
+                step.as_ref().map(|it| &it.step),
+            ) == Impact::Harmless
         })
     }
 

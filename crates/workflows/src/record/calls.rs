@@ -65,7 +65,8 @@ impl Call {
     /// Its writes that a server took, or has yet to answer. Another site's count only if its own site got none.
     pub fn writes(&self) -> Vec<&Write> {
         let is_taken = |it: &&Write| !it.is_harmless && matches!(it.answer, Answer::Awaited | Answer::Status(..400));
-        let (foreign, own): (Vec<_>, _) = self.trace.writes.iter().filter(is_taken).partition(|it| it.is_to_another_site);
+        let (foreign, own): (Vec<_>, _) =
+            self.trace.writes.iter().filter(is_taken).partition(|it| it.is_to_another_site);
         if own.is_empty() { foreign } else { own }
     }
 
@@ -114,7 +115,14 @@ pub fn of_task(task: &[Event]) -> (Option<String>, Vec<Call>) {
                 let mut arguments = coerce(made.arguments.clone(), &schema).as_object().cloned().unwrap_or_default();
                 arguments.retain(|name, _| schema["properties"].get(name).is_some());
                 let (from, began_at_sign_in) = (here.address.clone(), here.signs.sign_in);
-                call = Call { seq: event.seq, tool: made.name.clone(), arguments, from, began_at_sign_in, ..Call::default() };
+                call = Call {
+                    seq: event.seq,
+                    tool: made.name.clone(),
+                    arguments,
+                    from,
+                    began_at_sign_in,
+                    ..Call::default()
+                };
             }
             Body::Intent { effects, .. } => {
                 is_action = effects.iter().any(|effect| matches!(effect, Effect::Act | Effect::Navigate));
@@ -225,8 +233,11 @@ fn with_own_tab_numbers(mut call: Call, tabs: &mut Vec<u32>) -> Call {
 
 /// A click on a radio button or a checkbox sets a value, which a column may then give. One that picks a row does not.
 fn as_choice(mut call: Call) -> Call {
-    let Some(target) = call.target().filter(|it| it.details.label.is_empty() && !it.name.is_empty()) else { return call };
-    let is_click = call.tool == names::CLICK_CONTROL && call.arguments.values().all(|it| it.is_null() || it == 1 || it == "left");
+    let Some(target) = call.target().filter(|it| it.details.label.is_empty() && !it.name.is_empty()) else {
+        return call;
+    };
+    let is_click =
+        call.tool == names::CLICK_CONTROL && call.arguments.values().all(|it| it.is_null() || it == 1 || it == "left");
     let is_ticked = call.only_fills() && call.typed().and_then(page::act::parse_bool) == Some(true);
     let value = match target.role.as_str() {
         "radio" if (is_click || is_ticked) && !target.details.section.is_empty() => target.name.clone(),
@@ -246,7 +257,8 @@ fn without_corrections(calls: Vec<Call>) -> Vec<Call> {
     let mut kept: Vec<Call> = Vec::new();
     for call in calls {
         let first_fill = |kept: &[Call]| kept.len() - kept.iter().rev().take_while(|it| it.only_fills()).count();
-        let is_retried = |press: &Call| press.tool == call.tool && press.has_same_target(&call) && press.was_refused(&typed);
+        let is_retried =
+            |press: &Call| press.tool == call.tool && press.has_same_target(&call) && press.was_refused(&typed);
         if let Some(at) = first_fill(&kept).checked_sub(1).filter(|at| is_retried(&kept[*at])) {
             kept.remove(at);
         }
@@ -279,7 +291,10 @@ mod tests {
         for (lines, kept) in [
             (&["click_ax Add", "go_back Back", "click_ax Basket"][..], "Add Back Basket"),
             (&["click_ax Next", "set_field Name", "click_ax Next"], "Next Name Next"),
-            (&["set_field Mail", "set_field Name", "click_ax Save Mail: no @", "set_field Mail", "click_ax Save"], "Name Mail Save"),
+            (
+                &["set_field Mail", "set_field Name", "click_ax Save Mail: no @", "set_field Mail", "click_ax Save"],
+                "Name Mail Save",
+            ),
             (&["set_field Item", "click_ax Add", "set_field Item", "click_ax Add"], "Item Add Item Add"),
         ] {
             let calls = without_corrections(lines.iter().map(|line| made(line)).collect());

@@ -121,19 +121,26 @@ fn inputs_of(calls: &[Call], at: usize, background: &Background) -> Vec<Input> {
                     Source::Written if is_plain_choice || is_radio => Source::Given,
                     source => source,
                 };
-                let is_lookup = target.role == "searchbox" || has_any(&label, &SEARCH_WORDS) || ends_up_in_address(calls, at, value);
+                let is_lookup = target.role == "searchbox"
+                    || has_any(&label, &SEARCH_WORDS)
+                    || ends_up_in_address(calls, at, value);
                 inputs.push(Input { is_lookup, ..input(argument, value, source) });
             }
             Some(StepInput::File(name)) if name == argument => {
                 let files = &background.files;
                 let by_number = text.trim().parse::<usize>().ok().and_then(|number| files.get(number.checked_sub(1)?));
                 let file = by_number.or_else(|| files.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(text)));
-                inputs.extend(file.filter(|(_, is_attached)| *is_attached).map(|(name, _)| input(argument, name, Source::Given)));
+                inputs.extend(
+                    file.filter(|(_, is_attached)| *is_attached).map(|(name, _)| input(argument, name, Source::Given)),
+                );
             }
             Some(StepInput::Address(name)) if name == argument && !(background.is_users)(text) => {
                 let Ok(url) = url::Url::parse(&call.address()) else { continue };
-                let keys: Vec<_> = url.query_pairs().filter(|(_, value)| !value.is_empty()).map(|(key, _)| key).collect();
-                let is_entered = |value: &str| calls.iter().any(|it| it.typed().is_some_and(|typed| typed.trim().eq_ignore_ascii_case(value)));
+                let keys: Vec<_> =
+                    url.query_pairs().filter(|(_, value)| !value.is_empty()).map(|(key, _)| key).collect();
+                let is_entered = |value: &str| {
+                    calls.iter().any(|it| it.typed().is_some_and(|typed| typed.trim().eq_ignore_ascii_case(value)))
+                };
                 for (index, value) in values_in_address(&url).enumerate() {
                     let (key, source) = (keys.get(index), source_of(&value));
                     // Most of a path is the site's own words, and a small number in a query is a page or a size.
@@ -167,8 +174,10 @@ fn ends_up_in_address(calls: &[Call], at: usize, value: &str) -> bool {
 fn is_same_value(earlier: &Variable, new: &Variable, calls: &[Call]) -> bool {
     let is_equal = |turn| earlier.value(turn).trim().eq_ignore_ascii_case(new.value(turn).trim());
     let path = |it: &Variable| it.uses.first().map(|(call, _)| path_of(&calls[*call].from));
-    let twins = |it: &Variable| it.uses.first().and_then(|(call, _)| calls[*call].target()).map(|it| it.details.twins.0);
-    let is_same_field = (&earlier.label, &earlier.section, path(earlier), twins(earlier)) == (&new.label, &new.section, path(new), twins(new));
+    let twins =
+        |it: &Variable| it.uses.first().and_then(|(call, _)| calls[*call].target()).map(|it| it.details.twins.0);
+    let is_same_field = (&earlier.label, &earlier.section, path(earlier), twins(earlier))
+        == (&new.label, &new.section, path(new), twins(new));
     let is_long = new.value(0).chars().count() >= MIN_DISTINCT_CHARS && new.form != FieldForm::Toggle;
     let is_related = match (&earlier.source, &new.source) {
         _ if has_any(&new.label, &REPEAT_WORDS) => true,
@@ -178,7 +187,10 @@ fn is_same_value(earlier: &Variable, new: &Variable, calls: &[Call]) -> bool {
         _ => is_long,
     };
     let fits_scope = !earlier.is_in_loop || new.is_in_loop;
-    (0..new.values.len()).all(is_equal) && fits_scope && earlier.is_sign_in == new.is_sign_in && (is_same_field || is_related)
+    (0..new.values.len()).all(is_equal)
+        && fits_scope
+        && earlier.is_sign_in == new.is_sign_in
+        && (is_same_field || is_related)
 }
 
 /// The variables, in the order of their first use. `None` if the turns of the repetition do not enter alike values.
@@ -198,8 +210,13 @@ pub fn variables(
         };
         let turns: Vec<_> = counterparts.iter().map(|at| inputs_of(calls, *at, background)).collect();
         for (index, first) in turns[0].iter().enumerate() {
-            let each: Vec<_> = turns.iter().map(|inputs| inputs.get(index).filter(|_| inputs.len() == turns[0].len())).collect::<Option<_>>()?;
-            let copied = each.iter().map(|it| if let Source::Copied(copied) = &it.source { copied.first().cloned() } else { None });
+            let each: Vec<_> = turns
+                .iter()
+                .map(|inputs| inputs.get(index).filter(|_| inputs.len() == turns[0].len()))
+                .collect::<Option<_>>()?;
+            let copied = each
+                .iter()
+                .map(|it| if let Source::Copied(copied) = &it.source { copied.first().cloned() } else { None });
             let source = match copied.collect() {
                 Some(copied) => Source::Copied(copied),
                 None if each.iter().all(|it| it.source == Source::Given) => Source::Given,
@@ -244,7 +261,8 @@ fn name(variables: &mut [Variable]) {
         variable.label = variable.label.trim_end_matches([':', '：', '*', ' ']).to_owned();
         if variable.is_sign_in && namesakes.iter().any(|(.., is_sign_in)| !is_sign_in) {
             variable.label = format!("Sign in {}", variable.label);
-        } else if !section.is_empty() && namesakes.iter().any(|(_, other, is_sign_in)| other != section && !is_sign_in) {
+        } else if !section.is_empty() && namesakes.iter().any(|(_, other, is_sign_in)| other != section && !is_sign_in)
+        {
             variable.label = format!("{section} {}", variable.label);
         }
         let wanted = name_for(&variable.label);

@@ -45,7 +45,9 @@ fn signature(call: &Call, typed: &[String]) -> String {
     };
     let is_typed = |value: &Value| call.typed().is_some_and(|typed| value == typed);
     let fixed = call.arguments.iter().filter(|(_, value)| !is_typed(value) && !value.is_null() && **value != false);
-    let fixed: Vec<_> = fixed.map(|(name, value)| (name, if name == "tab" { value.to_string() } else { plain(&value.to_string()) })).collect();
+    let fixed: Vec<_> = fixed
+        .map(|(name, value)| (name, if name == "tab" { value.to_string() } else { plain(&value.to_string()) }))
+        .collect();
     let control = call.target().map(|it| {
         let name = if it.role == "radio" && call.typed().is_some() { "" } else { &it.name };
         (&it.role, plain(name), plain(&it.details.label), plain(&it.details.section))
@@ -55,13 +57,15 @@ fn signature(call: &Call, typed: &[String]) -> String {
 
 /// The likeliest first. None overlaps a sign-in.
 pub fn candidates(calls: &[Call], sign_ins: &[Range<usize>]) -> Vec<Repetition> {
-    let mut typed: Vec<_> = calls.iter().filter_map(Call::typed).filter(|it| it.len() > 2).map(str::to_lowercase).collect();
+    let mut typed: Vec<_> =
+        calls.iter().filter_map(Call::typed).filter(|it| it.len() > 2).map(str::to_lowercase).collect();
     typed.sort_by_key(|value| std::cmp::Reverse(value.len()));
     let signatures: Vec<_> = calls.iter().map(|call| signature(call, &typed)).collect();
     let is_free = |at: usize| !sign_ins.iter().any(|span| span.contains(&at));
     let mut found = Vec::new();
     for period in 1..=calls.len() / 2 + 1 {
-        let repeats = |at: usize| signatures.get(at + period) == Some(&signatures[at]) && is_free(at) && is_free(at + period);
+        let repeats =
+            |at: usize| signatures.get(at + period) == Some(&signatures[at]) && is_free(at) && is_free(at + period);
         let mut start = 0;
         while start < calls.len() {
             let length = (start..calls.len()).take_while(|at| repeats(*at)).count();
@@ -88,6 +92,7 @@ fn repetition(calls: &[Call], start: usize, period: usize, length: usize) -> Opt
     };
     // "Address 1" and "Address 2" are two fields, and two searches may well be two steps of one job.
     let is_one_field = period == 1 && group[0].only_fills();
-    (!is_one_field && found.turns >= if stores(group) || group.iter().filter(|it| it.only_fills()).count() > 1 { 2 } else { 3 })
-        .then_some(found)
+    (!is_one_field
+        && found.turns >= if stores(group) || group.iter().filter(|it| it.only_fills()).count() > 1 { 2 } else { 3 })
+    .then_some(found)
 }

@@ -84,13 +84,21 @@ pub fn workflow(events: &[Event], event: Option<Seq>, settings: &Settings) -> Re
         .ok_or_else(|| command_error(t!("workflow-no-steps")))?;
     let start = take_first_address(&mut steps).unwrap_or(start);
     let name = text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MAX_NAME_CHARS).collect::<String>();
-    Ok(Workflow { version: WORKFLOW_VERSION, name: name.trim().into(), start, parameters, steps, ..Workflow::default() })
+    Ok(Workflow {
+        version: WORKFLOW_VERSION,
+        name: name.trim().into(),
+        start,
+        parameters,
+        steps,
+        ..Workflow::default()
+    })
 }
 
 /// If the first step only loads another address, the workflow starts there instead.
 fn take_first_address(steps: &mut Vec<Step>) -> Option<String> {
     let first = steps.first()?.as_tool().filter(|it| it.tool == names::NAVIGATE && it.expect.sends.is_empty())?;
-    let goes_back = |step: &Step| step.as_tool().is_some_and(|it| crate::step_facts::rule_of(&it.tool).kind == StepKind::GoesBack);
+    let goes_back =
+        |step: &Step| step.as_tool().is_some_and(|it| crate::step_facts::rule_of(&it.tool).kind == StepKind::GoesBack);
     let address = first.arguments.get("url")?.as_str().filter(|_| steps.len() > 1 && !goes_back(&steps[1]))?.to_owned();
     steps.remove(0);
     Some(address)

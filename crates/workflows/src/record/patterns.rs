@@ -59,7 +59,8 @@ pub fn locator_for(record: &TargetRecord, values: &ParameterValues) -> ElementLo
 /// With a placeholder for one of the values, and `#` for the numbers and dates.
 fn general(text: &str, values: &ParameterValues) -> String {
     let text = marked(text, values).unwrap_or_else(|| text.to_owned());
-    let word = |word: &str| if is_changing_word(word) && !word.contains("{{") { "#".to_owned() } else { word.to_owned() };
+    let word =
+        |word: &str| if is_changing_word(word) && !word.contains("{{") { "#".to_owned() } else { word.to_owned() };
     text.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }
 
@@ -76,21 +77,25 @@ pub fn place_for(value: &str, place: &ValuePlace, values: &ParameterValues) -> V
         _ => after,
     };
     let is_number = value.contains(char::is_numeric) && !value.contains(char::is_alphabetic);
-    let text = [&before, if is_number { view::NUMBER_VALUE } else { view::ANY_VALUE }, &after].concat();
+    let text = [before.as_str(), if is_number { view::NUMBER_VALUE } else { view::ANY_VALUE }, &after].concat();
     let label = general(&place.label, values);
 
     // What else a cell or a heading says of the item differs from one item to the next.
     let key_in = |text: &str| {
         let marked = marked(text, values)?;
         let (start, end) = (marked.find("{{")?, marked.rfind("}}")? + 2);
-        Some([if start > 0 { "* " } else { "" }, &marked[start..end], if end < marked.len() { " *" } else { "" }].concat())
+        Some(
+            [if start > 0 { "* " } else { "" }, &marked[start..end], if end < marked.len() { " *" } else { "" }]
+                .concat(),
+        )
     };
     let keyed = place.row.iter().filter_map(|(label, cell)| Some((label.clone(), key_in(cell)?)));
     let by_value = keyed.min_by_key(|(_, key)| key.contains('*'));
     let is_keyed = by_value.is_some() || format!("{label}{text}").contains("{{");
     let in_heading = place.headings.iter().find_map(|heading| key_in(heading)).filter(|_| !is_keyed);
     let needs_key = place.has_twins && !is_keyed;
-    let is_lasting = |(_, cell): &&(String, String)| cell.contains(char::is_alphabetic) && !cell.split(' ').any(is_changing_word);
+    let is_lasting =
+        |(_, cell): &&(String, String)| cell.contains(char::is_alphabetic) && !cell.split(' ').any(is_changing_word);
     let by_words = place.row.iter().find(is_lasting).or(place.row.first()).filter(|_| needs_key).cloned();
     let (row_label, row) = by_value.or(by_words).unwrap_or_default();
     let by_section = place.headings.first().filter(|_| needs_key && row.is_empty()).map(|it| general(it, values));
@@ -123,7 +128,8 @@ fn starred(text: &str, between: &str, values: &ParameterValues) -> String {
 pub fn expectation(call: &Call, values: &ParameterValues) -> Expectation {
     let (signs, writes) = (&call.trace.signs, call.writes());
     let line = |text: &str| Some(starred(text, " ", values)).filter(|text| text.contains(char::is_alphabetic));
-    let mut sends: Vec<_> = writes.iter().map(|it| format!("{} {}", it.method, starred(&it.path, "/", values))).collect();
+    let mut sends: Vec<_> =
+        writes.iter().map(|it| format!("{} {}", it.method, starred(&it.path, "/", values))).collect();
     sends.dedup();
     sends.truncate(MAX_SENDS);
     let redirects = writes.iter().any(|write| write.redirect.is_some());
@@ -134,9 +140,12 @@ pub fn expectation(call: &Call, values: &ParameterValues) -> Expectation {
     }
     let moved = call.moved_to();
     let confirms = |wanted: Tone| signs.messages.iter().find(|it| tone::of_message(it, values) == wanted);
-    let message = confirms(Tone::Success).or(confirms(Tone::Neutral).filter(|it| !writes.is_empty() && it.style != MessageStyle::Plain));
+    let message = confirms(Tone::Success)
+        .or(confirms(Tone::Neutral).filter(|it| !writes.is_empty() && it.style != MessageStyle::Plain));
     let others = signs.messages.iter().filter(|it| Some(*it) != message);
-    let is_alarming = |it: &&protocol::workflow::Message| it.style != MessageStyle::Plain || tone::of_message(it, values) == Tone::Error;
+    let is_alarming = |it: &&protocol::workflow::Message| {
+        it.style != MessageStyle::Plain || tone::of_message(it, values) == Tone::Error
+    };
     expect.ignores = others.filter(is_alarming).filter_map(|it| line(&it.text)).collect();
     expect.message = message.and_then(|it| line(&it.text)).unwrap_or_default();
     // After a write, a line that is not about it is most likely another item's.
@@ -163,7 +172,10 @@ mod tests {
         let path = starred("/people/ada-lovelace/notes/7", "/", &values());
         assert_eq!(path, "/people/*/notes/#");
         assert!(is_path(&path, "/people/grace/notes/8/") && !is_path(&path, "/people/grace/notes/new"));
-        assert_eq!(starred("Thanks, Ada Lovelace! Ticket 41 opens Friday", " ", &values()), "Thanks, * * Ticket # opens #");
+        assert_eq!(
+            starred("Thanks, Ada Lovelace! Ticket 41 opens Friday", " ", &values()),
+            "Thanks, * * Ticket # opens #"
+        );
     }
 
     #[test]

@@ -45,7 +45,9 @@ pub fn find(calls: &[Call]) -> Vec<Range<usize>> {
         let first = at - calls[earliest..at].iter().rev().take_while(belongs).count();
         let first = first + calls[first..at].iter().take_while(|call| call.target().is_none()).count();
         // The user may then have been handed the tab for a one-time code.
-        let end = press + 1 + calls.iter().skip(press + 1).take_while(|it| it.rule.optional && it.rule.kind == StepKind::Other).count();
+        let end = press
+            + 1
+            + calls.iter().skip(press + 1).take_while(|it| it.rule.optional && it.rule.kind == StepKind::Other).count();
         if end < calls.len() {
             found.push(first..end);
         }

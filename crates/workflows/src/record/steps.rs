@@ -41,8 +41,11 @@ impl Recording<'_> {
     fn is_column(&self, variable: &Variable) -> bool {
         let Source::Copied(copied) = &variable.source else { return false };
         let is_its_row = |(turn, it): (u32, &CopiedValue)| {
-            let is_whole_cell = it.place.before.is_empty() && it.place.after.is_empty() && it.place.decimal_mark.is_none();
-            is_whole_cell && it.place.label == copied[0].place.label && it.place.in_table == Some((turn, copied.len() as u32))
+            let is_whole_cell =
+                it.place.before.is_empty() && it.place.after.is_empty() && it.place.decimal_mark.is_none();
+            is_whole_cell
+                && it.place.label == copied[0].place.label
+                && it.place.in_table == Some((turn, copied.len() as u32))
         };
         variable.is_in_loop && (0..).zip(copied).all(is_its_row)
     }
@@ -59,12 +62,15 @@ impl Recording<'_> {
         };
         let reads: Vec<_> = copied.iter().map(|it| self.call_after(it)).collect();
         let Some(repetition) = self.repetition else { return Some(Supply::Read(reads[0])) };
-        let is_in_each_turn = repetition.turn_of(reads[0]) == Some(0) && repetition.counterparts(reads[0]).eq(reads.iter().copied());
+        let is_in_each_turn =
+            repetition.turn_of(reads[0]) == Some(0) && repetition.counterparts(reads[0]).eq(reads.iter().copied());
         match variable.is_in_loop {
             true if self.is_column(variable) => Some(Supply::Column),
             true if is_in_each_turn => Some(Supply::Read(reads[0])),
             true => (is_constant && reads[0] <= repetition.start).then_some(Supply::Read(reads[0])),
-            false => (reads[0] <= repetition.start || reads[0] >= repetition.span().end).then_some(Supply::Read(reads[0])),
+            false => {
+                (reads[0] <= repetition.start || reads[0] >= repetition.span().end).then_some(Supply::Read(reads[0]))
+            }
         }
     }
 
@@ -125,18 +131,28 @@ impl Recording<'_> {
     fn for_each(&self, repetition: &Repetition) -> Option<Step> {
         let (mut each, mut between) = (Vec::new(), Vec::new());
         for first in repetition.start..repetition.start + repetition.period {
-            let (turns, steps) = (repetition.counterparts(first).enumerate(), if first < repetition.start + repetition.shared { &mut each } else { &mut between });
+            let (turns, steps) = (
+                repetition.counterparts(first).enumerate(),
+                if first < repetition.start + repetition.shared { &mut each } else { &mut between },
+            );
             let reads = self.reads_before(first, 0, true);
             if !(1..repetition.turns).all(|turn| self.reads_before(first, turn, true) == reads) {
                 return None;
             }
             steps.extend(reads);
-            steps.push(Step::Tool(as_one(turns.map(|(turn, at)| (self.tool_step(at, first, turn), &self.calls[at])).collect())?));
+            steps.push(Step::Tool(as_one(
+                turns.map(|(turn, at)| (self.tool_step(at, first, turn), &self.calls[at])).collect(),
+            )?));
         }
         if !between.is_empty() {
             let last = repetition.span().end - 1;
-            let ending = repetition.has_own_ending.then(|| Step::Tool(self.tool_step(last, last, repetition.turns - 1)));
-            each.push(Step::If(IfStep { condition: Condition::LastTurn(false), steps: between, otherwise: Vec::from_iter(ending) }));
+            let ending =
+                repetition.has_own_ending.then(|| Step::Tool(self.tool_step(last, last, repetition.turns - 1)));
+            each.push(Step::If(IfStep {
+                condition: Condition::LastTurn(false),
+                steps: between,
+                otherwise: Vec::from_iter(ending),
+            }));
         }
         Some(Step::ForEach(ForEachStep { for_each: LIST.into(), steps: each }))
     }
@@ -154,7 +170,8 @@ impl Recording<'_> {
                 }
                 Some(Supply::Column) if !is_in_loop && self.table_read_at() == Some(first) => {
                     let (read_table, columns) = (LIST.into(), Default::default());
-                    let table = table.get_or_insert(ReadTableStep { read_table, columns, site: site.clone(), pages: Some(1) });
+                    let table =
+                        table.get_or_insert(ReadTableStep { read_table, columns, site: site.clone(), pages: Some(1) });
                     table.columns.insert(variable.name.clone(), place.label.clone().into());
                 }
                 _ => {}
@@ -173,12 +190,15 @@ impl Recording<'_> {
     /// The values by which a control or a cell may be known at this call of the first turn. One that is entered only
     /// later counts if it leads to something that is read, as a link "Paris" does to that city's figures.
     fn keys(&self, first: usize, turn: usize, is_for_read: bool) -> ParameterValues {
-        let is_read_later = self.variables.iter().any(|it| matches!(self.supply(it), Some(Supply::Read(at)) if at > first));
+        let is_read_later =
+            self.variables.iter().any(|it| matches!(self.supply(it), Some(Supply::Read(at)) if at > first));
         let is_in_loop = self.repetition.is_some_and(|it| it.span().contains(&first));
         let is_known = |variable: &&Variable| match self.supply(variable) {
             _ if !variable.is_distinctive(turn) || (variable.is_in_loop && !is_in_loop) => false,
             Some(Supply::Read(at)) => at < first || (at == first && !is_for_read),
-            _ => is_for_read || is_read_later || (!variable.is_choice && variable.uses.iter().any(|(at, _)| *at < first)),
+            _ => {
+                is_for_read || is_read_later || (!variable.is_choice && variable.uses.iter().any(|(at, _)| *at < first))
+            }
         };
         self.variables.iter().filter(is_known).map(|it| (it.name.clone(), it.value(turn).to_owned())).collect()
     }
@@ -202,7 +222,8 @@ impl Recording<'_> {
                     true => marked_in_address(text, variable.value(turn), &variable.name),
                     false => placeholder(&variable.name) + &text[text.trim_end_matches('\n').len()..],
                 };
-                let is_foreign = matches!(&variable.source, Source::Copied(all) if call.trace.site.as_ref() != Some(&all[0].site));
+                let is_foreign =
+                    matches!(&variable.source, Source::Copied(all) if call.trace.site.as_ref() != Some(&all[0].site));
                 effects.extend((is_foreign && !effects.contains(&Effect::Disclose)).then_some(Effect::Disclose));
                 // A radio button's own name is its value, and it only stands for its group.
                 keys.remove(&variable.name);
@@ -252,24 +273,37 @@ fn as_one(turns: Vec<(ToolStep, &Call)>) -> Option<ToolStep> {
     }
     let Some(own) = first.target.clone() else { return Some(first) };
     let is_choice = own.role == "radio" && first.arguments.contains_key("value");
-    let targets = || turns.iter().zip(1usize..).map(|((step, call), turn)| (step.target.clone().unwrap_or_default(), call.target(), turn));
+    let targets = || {
+        turns
+            .iter()
+            .zip(1usize..)
+            .map(|((step, call), turn)| (step.target.clone().unwrap_or_default(), call.target(), turn))
+    };
     let numbered = |text: &str, turn: usize| {
         let is_turn = |word: &str| word.trim_matches(|it: char| !it.is_alphanumeric()) == turn.to_string();
-        let word = |word: &str| if is_turn(word) { word.replace(&turn.to_string(), &placeholder(TURN)) } else { word.to_owned() };
+        let word = |word: &str| {
+            if is_turn(word) { word.replace(&turn.to_string(), &placeholder(TURN)) } else { word.to_owned() }
+        };
         text.split(' ').map(word).collect::<Vec<_>>().join(" ")
     };
     let by_number = |it: &ElementLocator, turn| (numbered(&it.name, turn), numbered(&it.near, turn), it.nth.clone());
     let twins = |record: Option<&protocol::target::TargetRecord>| record.map(|it| it.details.twins).unwrap_or_default();
     let by_place = |nth: String| ElementLocator { near: String::new(), context: String::new(), nth, ..own.clone() };
     first.target = Some(match () {
-        () if targets().all(|(it, ..)| (is_choice || it.name == own.name) && (&it.near, &it.nth) == (&own.near, &own.nth)) => own,
+        () if targets()
+            .all(|(it, ..)| (is_choice || it.name == own.name) && (&it.near, &it.nth) == (&own.near, &own.nth)) =>
+        {
+            own
+        }
         () if targets().all(|(it, _, turn)| by_number(&it, turn) == by_number(&own, 1)) => {
             let (name, near, _) = by_number(&own, 1);
             ElementLocator { name, near, context: String::new(), ..own }
         }
         () if targets().any(|(it, ..)| it.name != own.name) => return None,
         () if targets().all(|(_, record, turn)| twins(record).0 as usize + 1 == turn) => by_place(placeholder(TURN)),
-        () if targets().all(|(_, record, _)| twins(record).1 == 0 && own.role != "button" && own.role != "link") => by_place("last".into()),
+        () if targets().all(|(_, record, _)| twins(record).1 == 0 && own.role != "button" && own.role != "link") => {
+            by_place("last".into())
+        }
         () => return None,
     });
     // A press in each row in turn is a choice among rows, which their places do not stand for.

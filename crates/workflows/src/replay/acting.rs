@@ -47,11 +47,16 @@ impl Replayer<'_> {
         }
         let problem = match self.find_target(pass, &step).await? {
             Located::Nothing if step.optional => None,
-            Located::Nothing if self.shows_sign_in().await? => return Err(Halt::SignedOut(t!("replay-signed-out", step = name))),
+            Located::Nothing if self.shows_sign_in().await? => {
+                return Err(Halt::SignedOut(t!("replay-signed-out", step = name)));
+            }
             Located::Nothing => Some(StepProblem::Missing),
             Located::Several => Some(StepProblem::Several),
             located => {
-                if rule.kind == StepKind::LoadsAddress && pass.position.restart == Restart::Nowhere && pass.position.tabs.is_empty() {
+                if rule.kind == StepKind::LoadsAddress
+                    && pass.position.restart == Restart::Nowhere
+                    && pass.position.tabs.is_empty()
+                {
                     pass.position.restart = Restart::Step(index as u32);
                 }
                 if self.program.may_change(saved) {
@@ -65,7 +70,9 @@ impl Replayer<'_> {
         };
         match problem {
             None => (pass.at, pass.repairs) = (pass.at + 1, if step.optional { pass.repairs } else { 0 }),
-            Some(problem) if pass.repairs < MAX_REPAIRS && self.repair(pass, &step, problem).await? => pass.repairs += 1,
+            Some(problem) if pass.repairs < MAX_REPAIRS && self.repair(pass, &step, problem).await? => {
+                pass.repairs += 1
+            }
             Some(StepProblem::Missing) => return Err(Halt::Failed(t!("replay-missing", step = name))),
             Some(StepProblem::Several) => return Err(Halt::Failed(t!("replay-several", step = name))),
             Some(StepProblem::Covered) => return Err(Halt::Failed(t!("replay-covered", step = name))),
@@ -74,11 +81,19 @@ impl Replayer<'_> {
     }
 
     /// `Some` if the call did nothing, for a reason that a repair may remove.
-    async fn judge_call(&mut self, pass: &mut Pass, step: &ToolStep, outcome: Outcome, before: Before) -> Flow<Option<StepProblem>> {
+    async fn judge_call(
+        &mut self,
+        pass: &mut Pass,
+        step: &ToolStep,
+        outcome: Outcome,
+        before: Before,
+    ) -> Flow<Option<StepProblem>> {
         let name = describe_step(self.program.instructions[pass.at].step, step);
         match outcome.status {
             ToolStatus::Ok => self.check(pass, step, before).await.map(|()| None),
-            ToolStatus::Unknown if self.program.may_change(step) => self.check(pass, step, Before { is_cut_short: true, ..before }).await.map(|()| None),
+            ToolStatus::Unknown if self.program.may_change(step) => {
+                self.check(pass, step, Before { is_cut_short: true, ..before }).await.map(|()| None)
+            }
             _ if step.optional && step.target.is_none() => Ok(None),
             _ if outcome.problem == Some(ActionProblem::Covered) => Ok(Some(StepProblem::Covered)),
             _ => {
@@ -90,7 +105,8 @@ impl Replayer<'_> {
 
     pub(super) fn filled(&self, pass: &Pass, index: usize, saved: &ToolStep) -> Flow<ToolStep> {
         let values = self.values_for(pass, index, &Step::Tool(saved.clone()))?;
-        template::fill(saved, &values).map_err(|reason| Halt::Failed(t!("replay-failed", step = describe_step(index, saved), reason = reason)))
+        template::fill(saved, &values)
+            .map_err(|reason| Halt::Failed(t!("replay-failed", step = describe_step(index, saved), reason = reason)))
     }
 
     /// Whether the page has what the next required step needs. `None` if that cannot be told before it is taken.
@@ -138,7 +154,11 @@ impl Replayer<'_> {
         let Some((value, target)) = radio_value(step).zip(step.target.as_ref()) else { return self.locate(step).await };
         let named = ElementLocator { name: value.to_owned(), ..target.clone() };
         match self.locate_on(&named, step.site.as_ref()).await? {
-            Some(found @ Located::Control(_)) if self.locate(step).await? != Located::Nothing || parse_bool(value).is_none() => Ok(found),
+            Some(found @ Located::Control(_))
+                if self.locate(step).await? != Located::Nothing || parse_bool(value).is_none() =>
+            {
+                Ok(found)
+            }
             _ if parse_bool(value).is_some() && value != "true" => Ok(Located::Nothing),
             _ => self.locate(step).await,
         }
@@ -178,7 +198,9 @@ impl Replayer<'_> {
         }
         if let Some(number) = arguments.get("tab").and_then(|tab| tab.as_str()?.parse::<usize>().ok()) {
             let home = self.browser.operator().map_or(1, |it| tab_number(&it.tabs(), self.dispatcher.home_tab()));
-            let own = number.checked_sub(2).map(|further| pass.position.tabs.get(further).map_or(0, |place| *place as usize + 1));
+            let own = number
+                .checked_sub(2)
+                .map(|further| pass.position.tabs.get(further).map_or(0, |place| *place as usize + 1));
             arguments.insert("tab".into(), own.unwrap_or(home).to_string().into());
         }
         let address = rule.address_argument().and_then(|name| arguments.get(name)?.as_str()?.parse().ok());
@@ -202,11 +224,13 @@ impl Replayer<'_> {
     }
 
     async fn preapproval(&self, step: &ToolStep, saved: &ToolStep) -> RunResult<Preapproval> {
-        let (mut is_approved, is_foreign) = self.journal.state().task.replay.as_ref().map_or((false, true), |progress| {
-            let sources = template::names_used_by(&Step::Tool(ToolStep { target: None, ..saved.clone() }));
-            let mut sources = sources.iter().filter_map(|name| progress.origins.get(name)).flat_map(|(sites, _)| sites);
-            (progress.is_approved, sources.any(|site| Some(site) != step.site.as_ref()))
-        });
+        let (mut is_approved, is_foreign) =
+            self.journal.state().task.replay.as_ref().map_or((false, true), |progress| {
+                let sources = template::names_used_by(&Step::Tool(ToolStep { target: None, ..saved.clone() }));
+                let mut sources =
+                    sources.iter().filter_map(|name| progress.origins.get(name)).flat_map(|(sites, _)| sites);
+                (progress.is_approved, sources.any(|site| Some(site) != step.site.as_ref()))
+            });
         // A step that a model has repaired was never approved.
         is_approved &= self.replay.workflow.tool_steps().any(|original| original == saved);
         if is_approved && self.replay.is_standing && !step.effects.is_empty() {
@@ -215,7 +239,10 @@ impl Replayer<'_> {
         }
         let effects = step.effects.iter().copied().filter(|effect| is_approved && *effect != Effect::Remember);
         // The user's own text needs no card. What was read on another site passes the gate like a model's.
-        Ok(Preapproval { site: step.site.clone(), effects: effects.chain((!is_foreign).then_some(Effect::Disclose)).collect() })
+        Ok(Preapproval {
+            site: step.site.clone(),
+            effects: effects.chain((!is_foreign).then_some(Effect::Disclose)).collect(),
+        })
     }
 
     async fn has_focus(&mut self, number: &str) -> bool {

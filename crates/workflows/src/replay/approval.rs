@@ -27,11 +27,14 @@ impl Replayer<'_> {
         let is_approved = self.journal.state().task.replay.as_ref().is_some_and(|it| it.is_approved);
         let steps = replay.workflow.all_steps();
         let repeats = replay.rows.is_some() || steps.iter().any(|step| matches!(step, Step::ForEach(_)));
-        let with_effects = |(index, step): (usize, &&Step)| Some((index, step.as_tool().filter(|it| !it.effects.is_empty())?.clone()));
-        let asked_each_time: Vec<_> = steps.iter().enumerate().filter_map(with_effects).filter(|_| repeats && !is_approved).collect();
+        let with_effects =
+            |(index, step): (usize, &&Step)| Some((index, step.as_tool().filter(|it| !it.effects.is_empty())?.clone()));
+        let asked_each_time: Vec<_> =
+            steps.iter().enumerate().filter_map(with_effects).filter(|_| repeats && !is_approved).collect();
         let effects: Vec<_> =
             asked_each_time.iter().flat_map(|(_, step)| step.effects.clone()).chain([Effect::Act]).collect();
-        let (origins, standing, settings) = (sites(&replay.workflow), records.grants().await?, records.settings().await?);
+        let (origins, standing, settings) =
+            (sites(&replay.workflow), records.grants().await?, records.settings().await?);
         let call = gate::Call { effects: &effects, origins: &origins, destination: None, text: None };
         let verdict = {
             let permissions = &self.journal.state().permissions;

@@ -58,7 +58,8 @@ impl Replayer<'_> {
         mut preapproval: Preapproval,
     ) -> RunResult<Outcome> {
         let prefix = if kind == CallKind::Step { "step" } else { ASIDE };
-        let call = ToolCall { id: CallId(format!("{prefix}{:05}", self.journal.next_seq().0)), name: name.into(), arguments };
+        let call =
+            ToolCall { id: CallId(format!("{prefix}{:05}", self.journal.next_seq().0)), name: name.into(), arguments };
         self.dispatcher.begin_batch();
         self.dispatcher.wait_while_paused(&mut preapproval).await?;
         let outcome = self.dispatcher.dispatch(&call, &mut preapproval).await?;
@@ -87,7 +88,8 @@ impl Replayer<'_> {
         let is_there = self.address().await.split('#').next() == url.split('#').next();
         let plain = url.split_once('#').filter(|_| is_there).map(|(plain, _)| plain);
         for url in plain.into_iter().chain([url]) {
-            let preapproval = Preapproval { site: url.parse().ok().map(|url| origin_of(&url)), effects: vec![Effect::Disclose] };
+            let preapproval =
+                Preapproval { site: url.parse().ok().map(|url| origin_of(&url)), effects: vec![Effect::Disclose] };
             let mut outcome = self.call(CallKind::Aside, names::NAVIGATE, json!({ "url": url }), preapproval).await?;
             if is_ours && self.open_dialog().is_some_and(|dialog| dialog.kind == DialogKind::LeavePage) {
                 outcome = self.answer_dialog(true).await?;
@@ -126,7 +128,11 @@ impl Replayer<'_> {
     }
 
     /// `None` if the page cannot be read.
-    pub(super) async fn locate_on(&mut self, target: &ElementLocator, site: Option<&Origin>) -> RunResult<Option<Located>> {
+    pub(super) async fn locate_on(
+        &mut self,
+        target: &ElementLocator,
+        site: Option<&Origin>,
+    ) -> RunResult<Option<Located>> {
         self.dispatcher.page().omits_view_in_errors = true;
         let located = self.dispatcher.page().locate(target).await;
         let mut located = self.or_nothing(located).await?;

@@ -60,11 +60,17 @@ impl Replayer<'_> {
         let is_on_the_way = !step.effects.contains(&Effect::Irreversible)
             && (pass.at + 1..self.program.instructions.len()).any(|at| {
                 self.program.tool_step(at).map_or(step.expect.sends.is_empty(), |later| {
-                    if step.expect.sends.is_empty() { later.expect != Expectation::default() } else { !later.expect.sends.is_empty() }
+                    if step.expect.sends.is_empty() {
+                        later.expect != Expectation::default()
+                    } else {
+                        !later.expect.sends.is_empty()
+                    }
                 })
             });
         Ok(Before {
-            lacked_next: is_on_the_way && step.expect != Expectation::default() && self.is_ready_for_next(pass).await? == Some(false),
+            lacked_next: is_on_the_way
+                && step.expect != Expectation::default()
+                && self.is_ready_for_next(pass).await? == Some(false),
             had_sign_in: step.expect.sends.is_empty() && self.open_dialog().is_none() && self.shows_sign_in().await?,
             path: Some(self.path().await),
             files,
@@ -74,16 +80,24 @@ impl Replayer<'_> {
 
     /// Whether the latest call has made a write that is its own.
     pub(super) fn has_written(&self, step: &ToolStep) -> bool {
-        let has_begun = self.journal.state().task.replay.as_ref().and_then(|it| it.latest.as_ref()).is_some_and(|it| it.has_begun);
+        let has_begun =
+            self.journal.state().task.replay.as_ref().and_then(|it| it.latest.as_ref()).is_some_and(|it| it.has_begun);
         has_begun && !verdict::own_writes(&step.expect, &self.dispatcher.writes()).is_empty()
     }
 
-    async fn gather(&mut self, pass: &Pass, step: &ToolStep, before: &Before, writes: Vec<Write>) -> RunResult<Evidence> {
+    async fn gather(
+        &mut self,
+        pass: &Pass,
+        step: &ToolStep,
+        before: &Before,
+        writes: Vec<Write>,
+    ) -> RunResult<Evidence> {
         let only_fills = only_fills(rule_of(&step.tool), &step.arguments);
         let (path, has_download) = (self.path().await, self.journal.state().files.len() > before.files);
-        let signs_in_next = matches!(self.program.instructions.get(pass.at + 1).map(|it| &it.operation), Some(Operation::SignIn(_)))
-            || self.program.tool_step(pass.at + 1).is_some_and(|next| next.optional && next.target.is_some())
-            || step.optional;
+        let signs_in_next =
+            matches!(self.program.instructions.get(pass.at + 1).map(|it| &it.operation), Some(Operation::SignIn(_)))
+                || self.program.tool_step(pass.at + 1).is_some_and(|next| next.optional && next.target.is_some())
+                || step.optional;
         let mut seen = Evidence {
             has_stayed: before.path.as_ref() == Some(&path),
             expects_sign_in: before.had_sign_in || (signs_in_next && step.expect.sends.is_empty()),
@@ -106,7 +120,9 @@ impl Replayer<'_> {
             let looked = self.dispatcher.page().has_line(pattern).await;
             seen.shows_expected |= self.or_nothing(looked).await? == Some(true);
         }
-        let is_settled = step.expect.sends.is_empty() && seen.shows_expected && (step.expect.path.is_empty() || is_path(&step.expect.path, &seen.path));
+        let is_settled = step.expect.sends.is_empty()
+            && seen.shows_expected
+            && (step.expect.path.is_empty() || is_path(&step.expect.path, &seen.path));
         seen.leads_on = before.lacked_next && !is_settled && self.is_ready_for_next(pass).await? == Some(true);
         Ok(seen)
     }
@@ -119,7 +135,8 @@ impl Replayer<'_> {
                 return Err(denial().into());
             }
             let writes = self.dispatcher.writes();
-            let is_awaited = verdict::own_writes(&step.expect, &writes).iter().any(|it| it.answer == Default::default());
+            let is_awaited =
+                verdict::own_writes(&step.expect, &writes).iter().any(|it| it.answer == Default::default());
             if std::mem::replace(&mut was_awaited, is_awaited) && !is_awaited {
                 self.settle().await?;
                 began_ms = self.now_ms();
@@ -143,7 +160,9 @@ impl Replayer<'_> {
             (Verdict::Done, Some(reason)) if has_written => Verdict::Unknown(reason),
             (_, Some(reason)) if !has_written => Verdict::Failed(reason),
             // With no write to go by, only what the page shows proves that the call got through.
-            (Verdict::Done, _) if before.is_cut_short && !has_written && !seen.shows_expected => Verdict::Unknown(t!("verdict-cut-short")),
+            (Verdict::Done, _) if before.is_cut_short && !has_written && !seen.shows_expected => {
+                Verdict::Unknown(t!("verdict-cut-short"))
+            }
             (Verdict::Failed(_), _) if before.is_cut_short && !has_written => Verdict::Unknown(t!("verdict-cut-short")),
             (verdict, _) => verdict,
         };
@@ -159,7 +178,8 @@ impl Replayer<'_> {
 
     fn unanswered_dialog(&mut self, pass: &Pass) -> Option<String> {
         let mut later = (pass.at + 1..self.program.instructions.len()).filter_map(|at| self.program.tool_step(at));
-        let dialog = self.open_dialog().filter(|_| later.next().is_none_or(|next| next.tool != names::HANDLE_DIALOG))?;
+        let dialog =
+            self.open_dialog().filter(|_| later.next().is_none_or(|next| next.tool != names::HANDLE_DIALOG))?;
         let message = self.dispatcher.masked(dialog.message);
         Some(t!("verdict-dialog", message = view::shorten(&message, MAX_DIALOG_CHARS).into_owned()))
     }
@@ -169,7 +189,10 @@ impl Replayer<'_> {
         let mut sentence = |reason: String| format!("{name} {}", self.dispatcher.masked(reason));
         match verdict {
             Verdict::Done => {
-                let is_stored = has_written || (is_known_to_store(step) && !only_fills(rule_of(&step.tool), &step.arguments) && self.open_dialog().is_none());
+                let is_stored = has_written
+                    || (is_known_to_store(step)
+                        && !only_fills(rule_of(&step.tool), &step.arguments)
+                        && self.open_dialog().is_none());
                 if is_stored || self.program.may_change(step) {
                     pass.note_change(is_stored);
                 }
@@ -182,7 +205,12 @@ impl Replayer<'_> {
     }
 
     /// Whether the page shows that a step was done, though its answer was never seen.
-    pub(super) async fn is_proven(&mut self, pass: &Pass, step: &ToolStep, values: &ParameterValues) -> RunResult<bool> {
+    pub(super) async fn is_proven(
+        &mut self,
+        pass: &Pass,
+        step: &ToolStep,
+        values: &ParameterValues,
+    ) -> RunResult<bool> {
         let Expectation { path, message, text, .. } = &step.expect;
         let words = [message, text].into_iter().find(|it| !it.is_empty());
         // A path with a wildcard may fit the page that the step was to leave, and a loop's earlier turn has left its words.
@@ -197,9 +225,15 @@ impl Replayer<'_> {
             let is_ignored = |text: &str| step.expect.ignores.iter().any(|pattern| says_line(pattern, text));
             let is_alarming = |it: &protocol::workflow::Message| {
                 let tone = tone::of_message(it, values);
-                !is_ignored(&it.text) && (tone == Tone::Error || (it.style == protocol::workflow::MessageStyle::Alert && tone != Tone::Success && !says_line(message, &it.text)))
+                !is_ignored(&it.text)
+                    && (tone == Tone::Error
+                        || (it.style == protocol::workflow::MessageStyle::Alert
+                            && tone != Tone::Success
+                            && !says_line(message, &it.text)))
             };
-            let denies_it = lines.iter().any(|line| words.is_some_and(|it| says_line(it, line)) && tone::of_words(line, values) == Tone::Error);
+            let denies_it = lines
+                .iter()
+                .any(|line| words.is_some_and(|it| says_line(it, line)) && tone::of_words(line, values) == Tone::Error);
             if signs.messages.iter().any(is_alarming) || denies_it || (signs.sign_in && !step.expect.sign_in) {
                 break;
             }

@@ -36,12 +36,15 @@ impl Replayer<'_> {
         let item = |value: &dyn Fn(&protocol::workflow::Parameter) -> Option<String>| {
             Value::Object(fields.iter().filter_map(|it| Some((it.name.clone(), value(it)?.into()))).collect())
         };
-        let table = self.replay.rows.as_ref().filter(|rows| fields.iter().any(|it| rows.columns.contains_key(&it.name)));
+        let table =
+            self.replay.rows.as_ref().filter(|rows| fields.iter().any(|it| rows.columns.contains_key(&it.name)));
         Some(match table {
             Some(table) => (pass.rows.iter().map(|row| table.values(*row)))
                 .map(|cells| item(&|it| cells.get(&it.name).or(pass.given.get(&it.name)).cloned()))
                 .collect(),
-            None if fields.iter().any(|it| pass.given.contains_key(&it.name)) => vec![item(&|it| pass.given.get(&it.name).cloned())],
+            None if fields.iter().any(|it| pass.given.contains_key(&it.name)) => {
+                vec![item(&|it| pass.given.get(&it.name).cloned())]
+            }
             None => (0..fields.iter().map(|it| it.values.len()).max()?)
                 .map(|index| item(&|it| it.values.get(index).or(it.default.as_ref()).cloned()))
                 .collect(),
@@ -68,7 +71,8 @@ impl Replayer<'_> {
     fn table_read_just_before(&self, begin: usize) -> Option<protocol::workflow::ReadTableStep> {
         let Operation::BeginLoop(list) = &self.program.instructions.get(begin)?.operation else { return None };
         let before = self.program.instructions[..begin].iter().rev();
-        let mut steps = before.map_while(|it| if let Operation::Take(step) = &it.operation { Some(&**step) } else { None });
+        let mut steps =
+            before.map_while(|it| if let Operation::Take(step) = &it.operation { Some(&**step) } else { None });
         steps.find(|step| matches!(step, Step::Tool(_) | Step::ReadTable(_))).and_then(|step| match step {
             Step::ReadTable(table) if table.read_table == *list => Some(table.clone()),
             _ => None,
@@ -108,7 +112,9 @@ impl Replayer<'_> {
 
     /// If the turn begins with a control in its item's row, goes to the page of the table that has it.
     async fn show_row(&mut self, pass: &Pass, turn: &Turn) -> Flow {
-        let (Some(table), Some(first)) = (self.table_read_just_before(pass.at - 1), self.program.tool_step(pass.at + 1)) else {
+        let (Some(table), Some(first)) =
+            (self.table_read_just_before(pass.at - 1), self.program.tool_step(pass.at + 1))
+        else {
             return Ok(());
         };
         let step = template::fill(first, &self.values(pass)).map_err(Halt::Failed)?;
@@ -135,12 +141,18 @@ impl Replayer<'_> {
     /// `begin` is the index of the instruction that begins the loop's turns.
     pub(super) fn end_turn(&self, pass: &mut Pass, begin: usize, failure: Option<RowOutcome>) {
         pass.failed_turns = if failure.is_some() { pass.failed_turns + 1 } else { 0 };
-        let RowOutcome { status, problem, .. } = failure.unwrap_or(RowOutcome { status: ItemStatus::Processed, ..RowOutcome::default() });
+        let RowOutcome { status, problem, .. } =
+            failure.unwrap_or(RowOutcome { status: ItemStatus::Processed, ..RowOutcome::default() });
         let mut values = Map::from_iter([(OUTCOME.to_owned(), json!(status))]);
         values.extend((!problem.is_empty()).then(|| (PROBLEM.to_owned(), problem.into())));
-        self.journal.add(Body::Variables(Variables { values, item: item_path(&pass.position.turns), ..Variables::default() }));
+        self.journal.add(Body::Variables(Variables {
+            values,
+            item: item_path(&pass.position.turns),
+            ..Variables::default()
+        }));
         pass.position.turns.last_mut().into_iter().for_each(|turn| turn.index += 1);
-        if matches!(pass.position.restart, Restart::Step(step) if step as usize >= self.program.instructions[begin].step) {
+        if matches!(pass.position.restart, Restart::Step(step) if step as usize >= self.program.instructions[begin].step)
+        {
             pass.position.restart = Restart::Nowhere;
         }
         (pass.at, pass.sign_ins) = (begin, 0);
@@ -149,18 +161,24 @@ impl Replayer<'_> {
     /// Notes the failure against the item of the innermost loop, and goes on to the next. If that cannot be begun on a
     /// fresh page, or too many have failed, the failure is the pass's.
     pub(super) fn go_on_with_next_item(&self, pass: &mut Pass, halt: Halt) -> Flow {
-        let around = self.program.loop_around(pass.at.min(self.program.instructions.len() - 1), pass.position.turns.len());
+        let around =
+            self.program.loop_around(pass.at.min(self.program.instructions.len() - 1), pass.position.turns.len());
         // A loop that has just ended has its failure counted against the step that it is.
         let around = around.or_else(|| self.program.loop_around(pass.at.saturating_sub(1), pass.position.turns.len()));
-        let Some((begin, turns)) = around.filter(|_| self.with_items(pass, |items| items.len() > 1)) else { return Err(halt) };
+        let Some((begin, turns)) = around.filter(|_| self.with_items(pass, |items| items.len() > 1)) else {
+            return Err(halt);
+        };
         let is_unknown = matches!(halt, Halt::Unknown(_));
         let failure = outcome_of(halt, pass.position.turns.last().is_some_and(|turn| turn.has_stored))?;
         if is_unknown {
             pass.note_change(false);
         }
         self.end_turn(pass, begin, Some(failure));
-        let stores = (begin..turns.end).filter_map(|at| self.program.tool_step(at)).any(|step| self.program.may_change(step));
-        let keeps_items_on_page = !stores && (begin..turns.end).any(|at| self.program.tool_step(at).is_some_and(|it| it.arguments.contains_key("value")));
+        let stores =
+            (begin..turns.end).filter_map(|at| self.program.tool_step(at)).any(|step| self.program.may_change(step));
+        let keeps_items_on_page = !stores
+            && (begin..turns.end)
+                .any(|at| self.program.tool_step(at).is_some_and(|it| it.arguments.contains_key("value")));
         if !turns.can_begin_afresh || keeps_items_on_page || pass.failed_turns >= MAX_FAILURES_IN_A_ROW {
             return self.failure_of_items(pass).map_or(Ok(()), Err);
         }
@@ -172,8 +190,11 @@ impl Replayer<'_> {
     fn failure_of_items(&self, pass: &Pass) -> Option<Halt> {
         self.with_items(pass, |items| {
             let has = |item: &Value, status: ItemStatus| item[OUTCOME] == json!(status);
-            let failed = (1..).zip(items).filter(|(_, item)| !item[OUTCOME].is_null() && !has(item, ItemStatus::Processed));
-            let line = |(number, item): (u32, &Value)| t!("replay-item", number = number, problem = item[PROBLEM].as_str().unwrap_or_default());
+            let failed =
+                (1..).zip(items).filter(|(_, item)| !item[OUTCOME].is_null() && !has(item, ItemStatus::Processed));
+            let line = |(number, item): (u32, &Value)| {
+                t!("replay-item", number = number, problem = item[PROBLEM].as_str().unwrap_or_default())
+            };
             let lines: Vec<_> = failed.take(MAX_LISTED_FAILURES).map(line).collect();
             let done = items.iter().filter(|item| has(item, ItemStatus::Processed)).count();
             let text = format!("{} {}", t!("replay-items-done", done = done, total = items.len()), lines.join(" "));

@@ -59,7 +59,8 @@ type Flow<T = ()> = Result<T, Halt>;
 pub async fn replay(journal: &Journal, dispatcher: &mut Dispatcher, assistant: &dyn Assistant) -> RunResult<Ending> {
     let progress = journal.state().task.replay.as_ref().map(|it| (it.replay.clone(), it.workflow.clone()));
     let (replay, workflow) = progress.ok_or_else(|| Ending::new(EndStatus::Stopped))?;
-    let (browser, program, tables) = (dispatcher.page().browser(), Rc::new(Program::of(&workflow)), Rc::new(TableTool::default()));
+    let (browser, program, tables) =
+        (dispatcher.page().browser(), Rc::new(Program::of(&workflow)), Rc::new(TableTool::default()));
     dispatcher.registry.set_added(vec![tables.clone()]);
     Replayer { journal, dispatcher, browser, assistant, replay, workflow, program, tables }.run().await
 }
@@ -125,7 +126,11 @@ impl Replayer<'_> {
             let outcome = match self.sent_meanwhile(&group, status).await? {
                 Some(status) => RowOutcome { status, problem: t!("rows-sent-meanwhile"), ..RowOutcome::default() },
                 None => {
-                    self.put_in_ledger(rows, &group, &RowOutcome { status: ItemStatus::Acted, ..RowOutcome::default() });
+                    self.put_in_ledger(
+                        rows,
+                        &group,
+                        &RowOutcome { status: ItemStatus::Acted, ..RowOutcome::default() },
+                    );
                     let outcome = self.pass(Pass::new(group.clone(), &replay)).await?;
                     report::remember(self.journal, &replay, &group, outcome.status).await?;
                     failures = if outcome.status == ItemStatus::Processed { 0 } else { failures + 1 };
@@ -151,9 +156,12 @@ impl Replayer<'_> {
         let has_ended = outcome.status != ItemStatus::Acted && outcome.problem != t!("rows-sent-meanwhile");
         let item = |(place, row): (usize, &usize)| {
             let progress = &self.journal.state().task.replay;
-            let own = progress.as_ref().filter(|it| has_ended && it.latest.as_ref().is_some_and(|it| it.row == group[0]));
+            let own =
+                progress.as_ref().filter(|it| has_ended && it.latest.as_ref().is_some_and(|it| it.row == group[0]));
             let mut fields = own.map(|progress| report::read_for(progress, place)).unwrap_or_default();
-            fields.extend((!outcome.problem.is_empty()).then(|| (crate::PROBLEM_FIELD.to_owned(), outcome.problem.clone())));
+            fields.extend(
+                (!outcome.problem.is_empty()).then(|| (crate::PROBLEM_FIELD.to_owned(), outcome.problem.clone())),
+            );
             LedgerItem { id: rows.numbers[*row].to_string(), status: outcome.status, fields, ..LedgerItem::default() }
         };
         let items = group.iter().enumerate().map(item).collect();

@@ -62,7 +62,9 @@ pub fn outcome_of(halt: Halt, has_stored: bool) -> RunResult<RowOutcome> {
     let (status, problem) = match halt {
         Halt::End(ending) => return Err(ending),
         Halt::Unknown(text) => (ItemStatus::Unknown, text),
-        Halt::Failed(text) | Halt::SignedOut(text) if has_stored => (ItemStatus::PartlyDone, format!("{text} {}", t!("replay-partly"))),
+        Halt::Failed(text) | Halt::SignedOut(text) if has_stored => {
+            (ItemStatus::PartlyDone, format!("{text} {}", t!("replay-partly")))
+        }
         Halt::Failed(text) | Halt::SignedOut(text) => (ItemStatus::Failed, text),
     };
     Ok(RowOutcome { status, problem, ..RowOutcome::default() })
@@ -79,7 +81,9 @@ impl Replayer<'_> {
                 Ok(()) if self.dispatcher.wait_for_held_requests().await => return Err(denial()),
                 Ok(()) => return Ok(RowOutcome { status: ItemStatus::Processed, ..RowOutcome::default() }),
                 Err(Halt::End(ending)) => return Err(ending),
-                Err(Halt::SignedOut(text)) if pass.sign_ins == MAX_SIGN_INS => return Err(Notice::new("signed_out", text).into()),
+                Err(Halt::SignedOut(text)) if pass.sign_ins == MAX_SIGN_INS => {
+                    return Err(Notice::new("signed_out", text).into());
+                }
                 Err(Halt::SignedOut(text)) if pass.position.restart != Restart::Nowhere => {
                     pass.sign_ins += 1;
                     self.sign_in_and_restart(&mut pass, text).await
@@ -150,7 +154,8 @@ impl Replayer<'_> {
         let home = self.dispatcher.home_tab();
         self.dispatcher.page().set_tab(home);
         let (tabs_known, files_before) = (tabs.len() as u32, self.journal.state().files.len() as u32);
-        (pass.at, pass.position) = (0, Position { restart: Restart::Start, tabs_known, files_before, ..Position::default() });
+        (pass.at, pass.position) =
+            (0, Position { restart: Restart::Start, tabs_known, files_before, ..Position::default() });
         self.load(&template::fill_address(&self.workflow.start, &pass.given), is_page_ours).await
     }
 
@@ -164,7 +169,9 @@ impl Replayer<'_> {
     pub(super) async fn close_tabs(&self, places: &[u32]) {
         let Some(operator) = self.browser.operator().filter(|_| !places.is_empty()) else { return };
         let tabs = operator.tabs();
-        for tab in places.iter().filter_map(|place| tabs.get(*place as usize)).filter(|it| it.opener.is_some() && !it.closed) {
+        for tab in
+            places.iter().filter_map(|place| tabs.get(*place as usize)).filter(|it| it.opener.is_some() && !it.closed)
+        {
             // One that will not close does no harm.
             operator.close_tab(tab.id).await.ok();
         }

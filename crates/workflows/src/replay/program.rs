@@ -7,7 +7,10 @@ use tools::StepKind;
 pub enum Operation {
     /// A step with no others in it.
     Take(Box<Step>),
-    If { condition: Condition, otherwise: usize },
+    If {
+        condition: Condition,
+        otherwise: usize,
+    },
     Jump(usize),
     /// Its steps are taken as one.
     SignIn(SignInStep),
@@ -71,7 +74,8 @@ impl Program {
                     self.add(&step.steps, depth);
                     let jump = self.push(Operation::Jump(0), index, depth);
                     self.add(&step.otherwise, depth);
-                    self.instructions[test].operation = Operation::If { condition: step.condition.clone(), otherwise: jump + 1 };
+                    self.instructions[test].operation =
+                        Operation::If { condition: step.condition.clone(), otherwise: jump + 1 };
                     self.instructions[jump].operation = Operation::Jump(self.instructions.len());
                 }
                 Step::ForEach(step) => {
@@ -81,7 +85,8 @@ impl Program {
                     let begin = self.push(Operation::Jump(0), index, depth + 1);
                     self.add(&step.steps, depth + 1);
                     let end = self.push(Operation::EndTurn(begin), index, depth + 1);
-                    self.instructions[begin].operation = Operation::BeginTurn(Loop { end, can_begin_afresh, loads_own_page });
+                    self.instructions[begin].operation =
+                        Operation::BeginTurn(Loop { end, can_begin_afresh, loads_own_page });
                 }
                 Step::SignIn(step) => {
                     self.push(Operation::SignIn(step.clone()), index, depth);

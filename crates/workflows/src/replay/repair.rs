@@ -18,7 +18,11 @@ use words::t;
 
 /// The parameters by which a target picks its row.
 fn parameters(target: &ElementLocator) -> BTreeSet<String> {
-    [&target.name, &target.near, &target.nth].into_iter().flat_map(|text| template::names_in(text)).map(str::to_owned).collect()
+    [&target.name, &target.near, &target.nth]
+        .into_iter()
+        .flat_map(|text| template::names_in(text))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Puts `new` in place of the step that comes after `skipped` others. Tells whether that is among `steps`.
@@ -41,11 +45,17 @@ impl Replayer<'_> {
     /// instruction's, with its values.
     pub(super) async fn repair(&mut self, pass: &mut Pass, step: &ToolStep, problem: StepProblem) -> RunResult<bool> {
         let (program, workflow) = (self.program.clone(), self.workflow.clone());
-        let (index, Some(saved)) = (program.instructions[pass.at].step, program.tool_step(pass.at)) else { return Ok(false) };
+        let (index, Some(saved)) = (program.instructions[pass.at].step, program.tool_step(pass.at)) else {
+            return Ok(false);
+        };
         // If the wanted row is not there, another row's control must not be taken in its place, nor the step left out.
         let wanted = saved.target.as_ref().map(parameters).unwrap_or_default();
         let is_in_sign_in = saved.effects.iter().all(|effect| *effect == Effect::Secret);
-        let may_be_dropped = problem == StepProblem::Missing && wanted.is_empty() && !is_known_to_store(saved) && is_in_sign_in && program.has_work_from(pass.at + 1);
+        let may_be_dropped = problem == StepProblem::Missing
+            && wanted.is_empty()
+            && !is_known_to_store(saved)
+            && is_in_sign_in
+            && program.has_work_from(pass.at + 1);
         let question = RepairQuestion { task: &workflow.name, step, problem, may_be_dropped };
         let name = describe_step(index, step);
         let (new, text) = match self.assistant.repair(self.dispatcher, question).await? {
@@ -54,7 +64,9 @@ impl Replayer<'_> {
             }
             Some(Repair::Control(reference)) => {
                 let target = self.dispatcher.page().resolve(&reference).await.ok().filter(|it| !it.is_frame());
-                let Some(target) = target.filter(|it| problem == StepProblem::Covered || Some(&it.origin) == step.site.as_ref()) else {
+                let Some(target) =
+                    target.filter(|it| problem == StepProblem::Covered || Some(&it.origin) == step.site.as_ref())
+                else {
                     return Ok(false);
                 };
                 let mut keys = self.values(pass);
@@ -63,10 +75,15 @@ impl Replayer<'_> {
                 let new = match problem {
                     StepProblem::Covered => {
                         let (tool, site) = (names::CLICK_CONTROL.into(), Some(target.origin));
-                        vec![ToolStep { tool, target: Some(locator), site, optional: true, ..ToolStep::default() }, saved.clone()]
+                        vec![
+                            ToolStep { tool, target: Some(locator), site, optional: true, ..ToolStep::default() },
+                            saved.clone(),
+                        ]
                     }
                     _ if !wanted.is_subset(&parameters(&locator)) => return Ok(false),
-                    StepProblem::Missing | StepProblem::Several => vec![ToolStep { target: Some(locator), ..saved.clone() }],
+                    StepProblem::Missing | StepProblem::Several => {
+                        vec![ToolStep { target: Some(locator), ..saved.clone() }]
+                    }
                 };
                 (new, t!("replay-repaired", step = name, name = target.record.name))
             }

@@ -45,13 +45,23 @@ fn output_of(progress: &ReplayProgress) -> Value {
         match value {
             Value::String(text) => unescape(text).into(),
             Value::Array(items) => items.iter().map(plain).collect(),
-            Value::Object(fields) => Value::Object(fields.iter().map(|(name, value)| (name.clone(), plain(value))).collect()),
+            Value::Object(fields) => {
+                Value::Object(fields.iter().map(|(name, value)| (name.clone(), plain(value))).collect())
+            }
             other => other.clone(),
         }
     }
     let (outputs, parameters) = (outputs(&progress.workflow), &progress.workflow.parameters);
-    let is_output = |name: &String| outputs.contains(name) || (!outputs.is_empty() && parameters.iter().any(|it| it.list == *name));
-    Value::Object(progress.variables.iter().filter(|(name, _)| is_output(name)).map(|(name, it)| (name.clone(), plain(it))).collect())
+    let is_output =
+        |name: &String| outputs.contains(name) || (!outputs.is_empty() && parameters.iter().any(|it| it.list == *name));
+    Value::Object(
+        progress
+            .variables
+            .iter()
+            .filter(|(name, _)| is_output(name))
+            .map(|(name, it)| (name.clone(), plain(it)))
+            .collect(),
+    )
 }
 
 /// What the latest pass has read for the row that is its item at this place. A list is given as JSON.
@@ -74,9 +84,13 @@ fn outcome_under_way(progress: &ReplayProgress, rows: &InputRows, first: usize) 
     let at = program.find(latest.step, latest.position.turns.len());
     let step = at.and_then(|at| program.tool_step(at));
     let standing = step.map_or(Standing::Untaken, |step| standing_of(&program, step, latest, &values));
-    let has_work = at.is_none_or(|at| program.has_work_from(at + usize::from(matches!(standing, Standing::Judged(Verdict::Done, _)))));
+    let has_work = at.is_none_or(|at| {
+        program.has_work_from(at + usize::from(matches!(standing, Standing::Judged(Verdict::Done, _))))
+    });
     let status = match standing {
-        Standing::Judged(Verdict::Done, has_written) if !has_work && (has_written || latest.position.has_stored) => ItemStatus::Processed,
+        Standing::Judged(Verdict::Done, has_written) if !has_work && (has_written || latest.position.has_stored) => {
+            ItemStatus::Processed
+        }
         Standing::Uncertain | Standing::Judged(Verdict::Unknown(_), _) => ItemStatus::Unknown,
         Standing::Judged(Verdict::Done, true) => ItemStatus::PartlyDone,
         _ if latest.position.has_stored && !has_work => ItemStatus::Processed,
@@ -98,7 +112,10 @@ fn results_in(state: &State) -> Option<(InputRows, Vec<String>, Vec<RowOutcome>)
     };
     let mut outcomes: Vec<_> = state.ledger.iter().map(outcome).collect();
     outcomes.resize(rows.numbers.len(), RowOutcome::default());
-    for group in passes(&progress.replay.workflow, &rows).iter().filter(|it| state.ledger.get(it[0]).is_some_and(|it| it.status == ItemStatus::Acted)) {
+    for group in passes(&progress.replay.workflow, &rows)
+        .iter()
+        .filter(|it| state.ledger.get(it[0]).is_some_and(|it| it.status == ItemStatus::Acted))
+    {
         let (status, problem) = outcome_under_way(progress, &rows, group[0]);
         for (place, row) in group.iter().enumerate() {
             let read = if status == ItemStatus::Pending { BTreeMap::new() } else { read_for(progress, place) };
@@ -116,9 +133,12 @@ pub(super) async fn remember(journal: &Journal, replay: &Replay, group: &[usize]
     let may_be_stored = matches!(status, ItemStatus::Processed | ItemStatus::Unknown | ItemStatus::PartlyDone);
     // Running a workflow that only reads again is no repeat that needs asking about.
     let program = Program::of(&replay.workflow);
-    let changes = (0..program.instructions.len()).filter_map(|at| program.tool_step(at)).any(|step| program.may_change(step));
+    let changes =
+        (0..program.instructions.len()).filter_map(|at| program.tool_step(at)).any(|step| program.may_change(step));
     let keys = replay.rows.iter().flat_map(|rows| group.iter().filter_map(|row| rows.keys.get(*row)));
-    for key in keys.filter(|key| changes && (may_be_stored || !replay.repeated.contains(*key))) {
+    for key in
+        keys.filter(|key| changes && !replay.memory.is_empty() && (may_be_stored || !replay.repeated.contains(*key)))
+    {
         sent.note(key, may_be_stored.then_some(status)).await?;
     }
     Ok(())
@@ -136,7 +156,13 @@ pub async fn save_results(journal: &Journal, fetcher: &Fetcher) {
 }
 
 async fn save(journal: &Journal, fetcher: &Fetcher) -> Result<Option<String>, TransferError> {
-    let progress = journal.state().task.replay.as_ref().filter(|it| it.latest.is_some()).map(|it| (it.replay.clone(), output_of(it)));
+    let progress = journal
+        .state()
+        .task
+        .replay
+        .as_ref()
+        .filter(|it| it.latest.is_some())
+        .map(|it| (it.replay.clone(), output_of(it)));
     let results = results_in(&journal.state());
     let (name, blob) = match (progress, results) {
         (Some((replay, _)), Some((rows, outputs, outcomes))) => {
@@ -154,7 +180,10 @@ async fn save(journal: &Journal, fetcher: &Fetcher) -> Result<Option<String>, Tr
             (file.name, Blob { media_type: file.media_type, bytes: file.bytes })
         }
         (Some((replay, output)), None) if !is_short(&output) => {
-            let name = protocol::file_name::safe_file_name(&format!("{}-output", replay.workflow.name.replace(['/', '\\'], " ")), Some("json"));
+            let name = protocol::file_name::safe_file_name(
+                &format!("{}-output", replay.workflow.name.replace(['/', '\\'], " ")),
+                Some("json"),
+            );
             (name, Blob { media_type: "application/json".into(), bytes: format!("{output:#}\n").into_bytes() })
         }
         _ => return Ok(None),
@@ -164,7 +193,8 @@ async fn save(journal: &Journal, fetcher: &Fetcher) -> Result<Option<String>, Tr
 
 /// It has no list, and fits in an answer.
 fn is_short(output: &Value) -> bool {
-    output.as_object().is_some_and(|all| all.values().all(Value::is_string)) && output.to_string().len() <= MAX_SHOWN_OUTPUT_BYTES
+    output.as_object().is_some_and(|all| all.values().all(Value::is_string))
+        && output.to_string().len() <= MAX_SHOWN_OUTPUT_BYTES
 }
 
 pub(super) fn ending_of_one(journal: &Journal) -> Ending {
@@ -180,7 +210,13 @@ pub(super) fn ending_of_one(journal: &Journal) -> Ending {
 
 /// An answer is Markdown, in which a page's words must not become a link, a picture or a block.
 fn as_text(text: &str) -> String {
-    let escaped = |it: char| ["\\".repeat(usize::from(matches!(it, '\\' | '[' | '<' | '`'))), if it == '\n' { " ".into() } else { it.into() }].concat();
+    let escaped = |it: char| {
+        [
+            "\\".repeat(usize::from(matches!(it, '\\' | '[' | '<' | '`'))),
+            if it == '\n' { " ".into() } else { it.into() },
+        ]
+        .concat()
+    };
     text.chars().map(escaped).collect()
 }
 

@@ -30,7 +30,9 @@ pub fn standing_of(program: &Program, step: &ToolStep, latest: &StepUnderWay, va
         (None, _) if !latest.has_begun => Standing::Untaken,
         (Some(ToolStatus::Skipped | ToolStatus::Denied), _) => Standing::Untaken,
         (Some(ToolStatus::Error), _) if !has_written => Standing::Untaken,
-        (Some(ToolStatus::Ok), _) if !has_written && !program.may_change(step) => Standing::Judged(Verdict::Done, false),
+        (Some(ToolStatus::Ok), _) if !has_written && !program.may_change(step) => {
+            Standing::Judged(Verdict::Done, false)
+        }
         (Some(ToolStatus::Ok), Some(seen)) => match verdict::judge(&step.expect, &seen, values) {
             // The write, or what it led to, may have come a moment after the look that was stored.
             (Verdict::Done, _) => Standing::Judged(Verdict::Done, has_written),
@@ -45,10 +47,13 @@ pub fn standing_of(program: &Program, step: &ToolStep, latest: &StepUnderWay, va
 impl Replayer<'_> {
     /// Goes to the instruction that the pass is to go on with.
     pub(super) async fn resume(&mut self, pass: &mut Pass) -> Flow {
-        let left = self.journal.state().task.replay.as_ref().and_then(|it| Some((it.latest.clone()?, it.document.clone())));
+        let left =
+            self.journal.state().task.replay.as_ref().and_then(|it| Some((it.latest.clone()?, it.document.clone())));
         let is_first = left.is_none();
         let left = left.filter(|(latest, _)| latest.row == pass.row());
-        let found = left.and_then(|(latest, document)| Some((self.program.find(latest.step, latest.position.turns.len())?, latest, document)));
+        let found = left.and_then(|(latest, document)| {
+            Some((self.program.find(latest.step, latest.position.turns.len())?, latest, document))
+        });
         let Some((at, latest, document)) = found else { return self.open_start(pass, !is_first).await };
         (pass.at, pass.position) = (at, latest.position.clone());
         let tab = self.dispatcher.page().tab();
@@ -62,7 +67,13 @@ impl Replayer<'_> {
         let (step, values) = (self.filled(pass, latest.step, saved)?, self.values(pass));
         match standing_of(&program, &step, &latest, &values) {
             // Typing or a press that was cut off may have been done in part.
-            Standing::Untaken if is_page_kept && (latest.status != Some(ToolStatus::Unknown) || only_fills(rule_of(&step.tool), &step.arguments)) => return Ok(()),
+            Standing::Untaken
+                if is_page_kept
+                    && (latest.status != Some(ToolStatus::Unknown)
+                        || only_fills(rule_of(&step.tool), &step.arguments)) =>
+            {
+                return Ok(());
+            }
             Standing::Untaken => return self.restart(pass, Halt::Failed(lost)).await,
             Standing::Judged(verdict, has_written) => self.conclude(pass, &step, verdict, has_written)?,
             Standing::Uncertain if !latest.was_interrupted && self.is_proven(pass, &step, &values).await? => {
@@ -71,7 +82,12 @@ impl Replayer<'_> {
                 return Ok(());
             }
             Standing::Uncertain => {
-                return Err(Halt::Unknown(format!("{} {} {}", describe_step(latest.step, &step), t!("verdict-cut-short"), t!("replay-check"))));
+                return Err(Halt::Unknown(format!(
+                    "{} {} {}",
+                    describe_step(latest.step, &step),
+                    t!("verdict-cut-short"),
+                    t!("replay-check")
+                )));
             }
         }
         pass.at += 1;
@@ -84,18 +100,30 @@ impl Replayer<'_> {
         while let Some(Operation::Jump(to)) = program.instructions.get(pass.at).map(|it| &it.operation) {
             pass.at = *to;
         }
-        let loads_own_page = program.tool_step(pass.at).is_some_and(|step| rule_of(&step.tool).kind == StepKind::LoadsAddress);
+        let loads_own_page =
+            program.tool_step(pass.at).is_some_and(|step| rule_of(&step.tool).kind == StepKind::LoadsAddress);
         let turn = program.loop_around(pass.at, pass.position.turns.len()).filter(|(_, it)| {
-            let is_idle = |at: usize| program.tool_step(at).map_or(matches!(program.instructions[at].operation, Operation::Jump(_) | Operation::If { .. }), |it| !program.may_change(it));
+            let is_idle = |at: usize| {
+                program.tool_step(at).map_or(
+                    matches!(program.instructions[at].operation, Operation::Jump(_) | Operation::If { .. }),
+                    |it| !program.may_change(it),
+                )
+            };
             (pass.at..it.end).all(is_idle)
         });
-        let is_last_turn = |pass: &Pass| self.with_items(pass, |items| pass.position.turns.last().is_some_and(|it| it.index as usize + 1 == items.len()));
+        let is_last_turn = |pass: &Pass| {
+            self.with_items(pass, |items| {
+                pass.position.turns.last().is_some_and(|it| it.index as usize + 1 == items.len())
+            })
+        };
         match turn {
             _ if pass.position.restart != Restart::Nowhere => return self.restart(pass, Halt::Failed(lost)).await,
             _ if loads_own_page => {}
             _ if !program.has_work_from(pass.at) => pass.at = program.instructions.len(),
             Some((_, turns)) if is_last_turn(pass) && !program.has_work_from(turns.end + 1) => pass.at = turns.end,
-            Some((_, turns)) if turns.can_begin_afresh && !is_last_turn(pass) => (pass.at, pass.needs_reload) = (turns.end, true),
+            Some((_, turns)) if turns.can_begin_afresh && !is_last_turn(pass) => {
+                (pass.at, pass.needs_reload) = (turns.end, true)
+            }
             _ => return Err(Halt::Failed(lost)),
         }
         Ok(())
@@ -109,13 +137,17 @@ impl Replayer<'_> {
             // What went before may have been stored in a way that cannot be seen.
             Restart::Nowhere => {
                 return Err(match halt {
-                    Halt::Failed(text) if !pass.position.has_stored => Halt::Unknown(format!("{text} {}", t!("replay-check"))),
+                    Halt::Failed(text) if !pass.position.has_stored => {
+                        Halt::Unknown(format!("{text} {}", t!("replay-check")))
+                    }
                     other => other,
                 });
             }
         };
         // A loop's step has two instructions, of which the second begins a turn.
-        let is_it = |it: &super::program::Instruction| it.step == step && matches!(it.operation, Operation::Take(_) | Operation::BeginTurn(_));
+        let is_it = |it: &super::program::Instruction| {
+            it.step == step && matches!(it.operation, Operation::Take(_) | Operation::BeginTurn(_))
+        };
         pass.at = self.program.instructions.iter().position(is_it).ok_or(halt)?;
         pass.position.turns.truncate(self.program.instructions[pass.at].depth);
         pass.needs_reload = self.program.tool_step(pass.at).is_none();

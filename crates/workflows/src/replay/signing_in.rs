@@ -24,7 +24,8 @@ fn end_run(reason: String) -> Halt {
 
 impl Replayer<'_> {
     async fn has_target(&mut self, pass: &Pass, step: &Step) -> RunResult<bool> {
-        let step = step.as_tool().filter(|it| it.target.is_some()).and_then(|it| template::fill(it, &self.values(pass)).ok());
+        let step =
+            step.as_tool().filter(|it| it.target.is_some()).and_then(|it| template::fill(it, &self.values(pass)).ok());
         Ok(match step {
             Some(step) => self.locate(&step).await? != Located::Nothing,
             None => false,
@@ -34,7 +35,10 @@ impl Replayer<'_> {
     /// The first of its steps that fills in the form which the page shows.
     async fn first_field(&mut self, pass: &Pass, steps: &[Step]) -> RunResult<Option<usize>> {
         for (at, step) in steps.iter().enumerate() {
-            if step.as_tool().is_some_and(|it| rule_of(&it.tool).kind != StepKind::Presses || it.target.as_ref().is_some_and(|it| it.role == "textbox")) && self.has_target(pass, step).await? {
+            if step.as_tool().is_some_and(|it| {
+                rule_of(&it.tool).kind != StepKind::Presses || it.target.as_ref().is_some_and(|it| it.role == "textbox")
+            }) && self.has_target(pass, step).await?
+            {
                 return Ok(Some(at));
             }
         }
@@ -51,7 +55,9 @@ impl Replayer<'_> {
                 // A field of its name may be another form's, such as the one that the next step fills in.
                 false => Some(0).filter(|_| opens_form || is_ready == Some(false)),
             };
-            if let Some(entry) = entry && self.has_target(pass, &step.sign_in[entry]).await? {
+            if let Some(entry) = entry
+                && self.has_target(pass, &step.sign_in[entry]).await?
+            {
                 return self.sign_in(pass, pass.at, step, entry).await;
             }
             if is_ready != Some(false) {
@@ -60,8 +66,13 @@ impl Replayer<'_> {
             if !self.wait_a_moment(began_ms, OTHER_PAGE_PATIENCE_MS).await {
                 let is_there = self.path().await == template::path_of(&step.lands_on);
                 // An address with a number in it may be that of the recorded item.
-                let is_general = !step.lands_on.splitn(4, '/').nth(3).is_some_and(|rest| rest.contains(char::is_numeric));
-                return if step.lands_on.is_empty() || is_there || !is_general { Ok(()) } else { self.load(&step.lands_on, true).await };
+                let is_general =
+                    !step.lands_on.splitn(4, '/').nth(3).is_some_and(|rest| rest.contains(char::is_numeric));
+                return if step.lands_on.is_empty() || is_there || !is_general {
+                    Ok(())
+                } else {
+                    self.load(&step.lands_on, true).await
+                };
             }
         }
     }
@@ -78,9 +89,11 @@ impl Replayer<'_> {
         let began_ms = self.now_ms();
         while self.shows_sign_in().await? {
             let signs = self.dispatcher.page().signs().await.unwrap_or_default().0;
-            let error = signs.messages.iter().find(|it| crate::tone::of_message(it, &pass.given) == crate::tone::Tone::Error);
+            let error =
+                signs.messages.iter().find(|it| crate::tone::of_message(it, &pass.given) == crate::tone::Tone::Error);
             if error.is_some() || !self.wait_a_moment(began_ms, PAGE_TIMEOUT_MS).await {
-                let reason = error.map_or_else(|| t!("replay-still-signed-out"), |it| t!("verdict-page-says", text = &it.text));
+                let reason =
+                    error.map_or_else(|| t!("replay-still-signed-out"), |it| t!("verdict-page-says", text = &it.text));
                 return Err(end_run(reason));
             }
         }
@@ -122,7 +135,8 @@ impl Replayer<'_> {
                 }
             }
             // An older workflow has its sign-in as optional steps, which it comes to again.
-            let has_optional_steps = self.workflow.tool_steps().any(|it| it.optional && it.target.is_some() && !it.effects.is_empty());
+            let has_optional_steps =
+                self.workflow.tool_steps().any(|it| it.optional && it.target.is_some() && !it.effects.is_empty());
             if !is_signed_in && !(has_optional_steps && pass.sign_ins == 1) {
                 self.call(CallKind::Aside, names::HAND_OVER, json!({}), Preapproval::default()).await?;
             }

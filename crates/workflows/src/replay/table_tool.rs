@@ -43,7 +43,11 @@ fn parse(arguments: &Value) -> Result<Arguments, ToolError> {
 }
 
 /// The site's main listing among those that have these columns. One with no rows has no links either.
-pub async fn find(page: &mut Page, columns: &[String], site: &Origin) -> Result<Option<FoundListing>, page::ActionError> {
+pub async fn find(
+    page: &mut Page,
+    columns: &[String],
+    site: &Origin,
+) -> Result<Option<FoundListing>, page::ActionError> {
     let has_columns = |found: &FoundListing| {
         let first = collecting::first_rows(found);
         choose_columns(&first.table, &first.addresses, columns).is_ok()
@@ -82,7 +86,9 @@ impl AnyTool for TableTool {
         let (Arguments { columns, site, pages }, page) = (parse(arguments)?, <&mut Page>::borrow_from(workspace));
         let missing = || ToolError::Failed(t!("replay-no-table", columns = columns.join(", ")));
         let found = find(page, &columns, &site).await?.ok_or_else(missing)?;
-        let gathered = collecting::collect(page, found, Limits { pages, rows: MAX_ROWS, tries_the_end: true }, &mut |_| None).await?;
+        let gathered =
+            collecting::collect(page, found, Limits { pages, rows: MAX_ROWS, tries_the_end: true }, &mut |_| None)
+                .await?;
         let collected = gathered.collected;
         let table = choose_columns(&collected.table, &collected.addresses, &columns).map_err(ToolError::Failed)?;
         let text = format!("Read {} rows.", table.rows.len());

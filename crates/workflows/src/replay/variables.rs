@@ -36,9 +36,11 @@ impl Replayer<'_> {
     /// The parameters, and the variables that have a value at this point.
     pub(super) fn values(&self, pass: &Pass) -> ParameterValues {
         let (state, mut values) = (self.journal.state(), pass.given.clone());
-        let own = state.task.replay.as_ref().filter(|it| it.latest.as_ref().is_some_and(|latest| latest.row == pass.row()));
+        let own =
+            state.task.replay.as_ref().filter(|it| it.latest.as_ref().is_some_and(|latest| latest.row == pass.row()));
         let scopes = own.map(|progress| progress.scopes(&item_path(&pass.position.turns))).unwrap_or_default();
-        let texts = scopes.into_iter().flatten().filter(|(name, _)| !name.starts_with(|it: char| it.is_ascii_uppercase()));
+        let texts =
+            scopes.into_iter().flatten().filter(|(name, _)| !name.starts_with(|it: char| it.is_ascii_uppercase()));
         values.extend(texts.filter_map(|(name, value)| Some((name.clone(), value.as_str()?.to_owned()))));
         values.extend(pass.position.turns.last().map(|turn| (TURN.to_owned(), (turn.index + 1).to_string())));
         values
@@ -82,7 +84,11 @@ impl Replayer<'_> {
         Ok(())
     }
 
-    pub(super) async fn values_on_page(&mut self, step: &ReadStep, values: &ParameterValues) -> RunResult<BTreeSet<String>> {
+    pub(super) async fn values_on_page(
+        &mut self,
+        step: &ReadStep,
+        values: &ParameterValues,
+    ) -> RunResult<BTreeSet<String>> {
         let found = self.dispatcher.page().values_at(&template::fill_place(&step.from, values), &step.site).await;
         let mut found = self.or_nothing(found).await?.unwrap_or_default();
         found.retain(|value| !view::is_progress(value));
@@ -92,7 +98,10 @@ impl Replayer<'_> {
     /// Tells whether there is time left for what a step reads to appear.
     async fn wait_to_read(&mut self, index: usize, name: &str, began_ms: u64) -> Flow<bool> {
         if self.now_ms() > began_ms + SIGN_IN_PATIENCE_MS && self.shows_sign_in().await? {
-            return Err(Halt::SignedOut(t!("replay-signed-out", step = t!("replay-step", number = index + 1, what = name))));
+            return Err(Halt::SignedOut(t!(
+                "replay-signed-out",
+                step = t!("replay-step", number = index + 1, what = name)
+            )));
         }
         Ok(self.wait_a_moment(began_ms, PAGE_TIMEOUT_MS).await)
     }
@@ -102,15 +111,22 @@ impl Replayer<'_> {
         loop {
             let mut found = self.values_on_page(step, values).await?;
             // A page may draw the place before its value. One that stays empty is empty.
-            let is_due = found.first().is_some_and(|it| !it.is_empty()) || self.now_ms() > began_ms + SIGN_IN_PATIENCE_MS;
+            let is_due =
+                found.first().is_some_and(|it| !it.is_empty()) || self.now_ms() > began_ms + SIGN_IN_PATIENCE_MS;
             if found.len() == 1 && is_due {
                 return Ok(self.dispatcher.masked(found.pop_first().unwrap_or_default()));
             }
             if !self.wait_to_read(index, &step.read, began_ms).await? {
                 let place = template::fill_place(&step.from, values);
-                let words = [place.under, place.row, place.label, place.text].into_iter().filter(|it| it.contains(char::is_alphanumeric));
+                let words = [place.under, place.row, place.label, place.text]
+                    .into_iter()
+                    .filter(|it| it.contains(char::is_alphanumeric));
                 let place = words.collect::<Vec<_>>().join(" · ");
-                let reason = if found.is_empty() { t!("replay-value-missing", place = place) } else { t!("replay-values-several", place = place) };
+                let reason = if found.is_empty() {
+                    t!("replay-value-missing", place = place)
+                } else {
+                    t!("replay-values-several", place = place)
+                };
                 return Err(failure(index, &step.read, reason));
             }
         }
@@ -139,45 +155,68 @@ impl Replayer<'_> {
         let pages = step.pages.map_or(MAX_PAGES, |pages| (pages as usize).clamp(1, MAX_PAGES));
         let read = self.call_table_tool(step, pages).await?;
         let Reading { table, mut gaps, .. } = read.map_err(|reason| failure(index, &step.read_table, reason))?;
-        gaps.retain(|gap| step.pages.is_none() || !matches!(gap, Gap::MorePages | Gap::EarlierPages | Gap::Stated { .. }));
+        gaps.retain(|gap| {
+            step.pages.is_none() || !matches!(gap, Gap::MorePages | Gap::EarlierPages | Gap::Stated { .. })
+        });
         if !gaps.is_empty() {
             return Err(failure(index, &step.read_table, t!("replay-table-partial", reason = Gap::describe(&gaps))));
         }
-        let item = |row: Vec<String>| Value::Object(step.columns.keys().cloned().zip(row.iter().map(|cell| escape(cell).into())).collect());
+        let item = |row: Vec<String>| {
+            Value::Object(step.columns.keys().cloned().zip(row.iter().map(|cell| escape(cell).into())).collect())
+        };
         Ok(table.rows.into_iter().map(item).collect())
     }
 
     /// Gives the file's name.
     async fn keep(&mut self, pass: &Pass, index: usize, step: &KeepStep, values: &ParameterValues) -> Flow<String> {
-        let own = |files: &[protocol::journal::Attachment]| files.iter().skip(pass.position.files_before as usize).rfind(|it| it.from.is_some()).cloned();
-        let file = own(&self.journal.state().files).ok_or_else(|| failure(index, &step.keep, t!("replay-no-download")))?;
+        let own = |files: &[protocol::journal::Attachment]| {
+            files.iter().skip(pass.position.files_before as usize).rfind(|it| it.from.is_some()).cloned()
+        };
+        let file =
+            own(&self.journal.state().files).ok_or_else(|| failure(index, &step.keep, t!("replay-no-download")))?;
         let fetcher = self.dispatcher.fetcher();
         if let Some(site) = files::site_to_allow(fetcher, &file) {
             return Err(failure(index, &step.keep, t!("replay-download-elsewhere", site = site.0)));
         }
-        let (blob, _) = files::load(fetcher, &file).await.map_err(|error| failure(index, &step.keep, error.to_string()))?;
+        let (blob, _) =
+            files::load(fetcher, &file).await.map_err(|error| failure(index, &step.keep, error.to_string()))?;
         if step.name.is_empty() {
             return Ok(file.name);
         }
-        let name = protocol::file_name::safe_file_name(&template::fill_text(&step.name, values).replace(['/', '\\'], "-"), None);
+        let name = protocol::file_name::safe_file_name(
+            &template::fill_text(&step.name, values).replace(['/', '\\'], "-"),
+            None,
+        );
         let saved = files::save(fetcher, &name, blob, file.from.unwrap_or_else(Origin::files)).await;
         saved.map(|_| name).map_err(|error| failure(index, &step.keep, error.to_string()))
     }
 
     async fn ask(&mut self, step: &AskStep, values: &ParameterValues) -> RunResult<String> {
         let options = step.options.iter().map(|option| template::fill_text(option, values)).collect();
-        match self.journal.ask(Card::Question { question: template::fill_text(&step.question, values), options }).await? {
+        match self
+            .journal
+            .ask(Card::Question { question: template::fill_text(&step.question, values), options })
+            .await?
+        {
             Some(CardAnswer::Question(answer)) => Ok(answer),
             _ => Err(Ending::new(EndStatus::Stopped)),
         }
     }
 
-    async fn have_written(&mut self, index: usize, step: &ModelStep, values: &ParameterValues) -> Flow<Map<String, Value>> {
+    async fn have_written(
+        &mut self,
+        index: usize,
+        step: &ModelStep,
+        values: &ParameterValues,
+    ) -> Flow<Map<String, Value>> {
         let mut wanted = step.schema.clone();
         wanted.entry("type").or_insert("string".into());
         let schema = closed(&json!({ "type": "object", "properties": { "value": wanted } }));
         let prompt = template::fill_text(&step.prompt, values);
-        let written = self.assistant.write_value(self.dispatcher, ValueQuestion { prompt: &prompt, schema: &schema, with_page: step.page }).await?;
+        let written = self
+            .assistant
+            .write_value(self.dispatcher, ValueQuestion { prompt: &prompt, schema: &schema, with_page: step.page })
+            .await?;
         match written.and_then(|written| as_texts(&written, &schema)).map(|mut it| it["value"].take()) {
             Some(Value::Object(fields)) => Ok(fields),
             Some(value) => Ok(Map::from_iter([(step.model.clone(), value)])),
@@ -188,7 +227,8 @@ impl Replayer<'_> {
     /// Never takes the other branch just because the page cannot be read.
     pub(super) async fn holds(&mut self, pass: &Pass, index: usize, condition: &Condition) -> Flow<bool> {
         let step = Step::If(IfStep { condition: condition.clone(), steps: Vec::new(), otherwise: Vec::new() });
-        let (condition, began_ms) = (template::fill_condition(condition, &self.values_for(pass, index, &step)?), self.now_ms());
+        let (condition, began_ms) =
+            (template::fill_condition(condition, &self.values_for(pass, index, &step)?), self.now_ms());
         loop {
             let seen = match &condition {
                 Condition::Equal([one, other]) => return Ok(one.trim().to_lowercase() == other.trim().to_lowercase()),
@@ -223,7 +263,8 @@ fn closed(schema: &Value) -> Value {
     let mut schema = schema.clone();
     if let Some(properties) = schema["properties"].as_object().cloned() {
         schema["required"] = properties.keys().cloned().collect();
-        schema["properties"] = Value::Object(properties.iter().map(|(name, own)| (name.clone(), closed(own))).collect());
+        schema["properties"] =
+            Value::Object(properties.iter().map(|(name, own)| (name.clone(), closed(own))).collect());
         schema["additionalProperties"] = false.into();
     } else if schema["items"].is_object() {
         schema["items"] = closed(&schema["items"]);

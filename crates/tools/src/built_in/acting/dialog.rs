@@ -29,7 +29,8 @@ fn open_dialog(page: &Page) -> Result<Dialog, ToolError> {
 
 impl Tool for HandleDialog {
     const SPEC: Spec = Spec::acting("handle_dialog", "Answer an alert, confirm or prompt.", Tier::Compact);
-    const RECORDING: Recording = Recording::Step(StepRule { input: Some(StepInput::Text("text")), ..StepRule::new(StepKind::Presses) });
+    const RECORDING: Recording =
+        Recording::Step(StepRule { input: Some(StepInput::Text("text")), ..StepRule::new(StepKind::Presses) });
     const BATCHING: Batching = Batching::BetweenLikeCalls;
     type Args = DialogArgs;
     type Context<'a> = &'a mut Page;
