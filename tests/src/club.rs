@@ -1,10 +1,10 @@
-//! A site with a task of twelve steps, which can be changed in twenty ways. For the tests and benchmark of workflows.
+//! A site with a task of fourteen steps, which can be changed in twenty ways. For the tests and benchmark of workflows.
 
 use crate::{Harness, Reply, Response, RunLog, Site, call, done};
 use anyhow::{Context, Result};
 use protocol::cards::Decision;
 use protocol::port::{RecordWorkflow, RunWorkflow};
-use protocol::workflow::{PastTask, SavedWorkflow, WorkflowSource};
+use protocol::workflow::{PastTask, SavedWorkflow, WorkflowRun, WorkflowSource};
 use runner::Chat;
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -149,7 +149,10 @@ pub fn serve(site: &Site, (name, edits): Change) {
     }
 }
 
-/// Has a model book the catamaran, with two dead ends on the way, and saves that.
+const TASK: &str = "Book the catamaran for Ada Lovelace (ada@example.org) on Friday. Phones: 0101, and 0202 on shore. \
+    Notes: Two juniors";
+
+/// Has a model book the catamaran, with a detour and a mistake on the way, and saves that.
 pub async fn record(t: &impl Harness) -> Result<SavedWorkflow> {
     serve(t.site(), ("", &[]));
     let click = |name: &str| call("click_ax", json!({ "ref": name }));
@@ -180,7 +183,7 @@ pub async fn record(t: &impl Harness) -> Result<SavedWorkflow> {
         click("Finish booking"),
         done("Booked."),
     ]);
-    let mut chat = t.send(&t.open("/club").await?, "Book the catamaran", protocol::journal::Mode::Act).await?;
+    let mut chat = t.send(&t.open("/club").await?, TASK, protocol::journal::Mode::Act).await?;
     RunLog::finish(&mut chat, Decision::Task).await?;
     let task = PastTask { conversation: chat.conversation()?, event: None };
     chat.port.request(RecordWorkflow { task, name: String::new() }).await
@@ -190,8 +193,8 @@ pub const VALUES: [(&str, &str); 6] = [
     ("full_name", "Zoë 世界"),
     ("email", "zoe@example.org"),
     ("day", "Sunday"),
-    ("phone", "0303"),
-    ("phone_2", "0404"),
+    ("skipper_phone", "0303"),
+    ("on_shore_phone", "0404"),
     ("notes", "None"),
 ];
 
@@ -210,13 +213,21 @@ pub async fn start<T: Harness>(
     values: &[(&str, &str)],
     rows: Option<protocol::port::PutFile>,
 ) -> Result<Chat> {
-    let mut chat = t.chat(tab).await?;
-    let rows = match rows {
-        Some(rows) => Some(chat.port.request(rows).await?),
-        None => None,
-    };
     let values = values.iter().map(|(name, value)| ((*name).into(), (*value).into())).collect();
-    let conversation = chat.port.request(RunWorkflow { tab: T::tab_id(tab), which, values, rows, share: None }).await;
+    start_run(t, tab, WorkflowRun::once(which, values), rows).await
+}
+
+pub async fn start_run<T: Harness>(
+    t: &T,
+    tab: &T::Tab,
+    mut run: WorkflowRun,
+    rows: Option<protocol::port::PutFile>,
+) -> Result<Chat> {
+    let mut chat = t.chat(tab).await?;
+    if let Some(rows) = rows {
+        run.rows = Some(chat.port.request(rows).await?);
+    }
+    let conversation = chat.port.request(RunWorkflow { tab: T::tab_id(tab), run }).await;
     chat.wait_for_conversation(conversation.context("the workflow was refused")?).await?;
     Ok(chat)
 }

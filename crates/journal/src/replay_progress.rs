@@ -7,6 +7,10 @@ use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+/// Begins the id of a replay's call that is no step's own, such as one that loads the first page. After it, the page is
+/// no longer as the latest step left it.
+pub const ASIDE: &str = "aside";
+
 #[derive(Clone, Debug)]
 pub struct ReplayProgress {
     pub replay: Rc<Replay>,
@@ -59,6 +63,8 @@ impl ReplayProgress {
                 self.latest = Some(StepUnderWay { row, step, position, has_begun, status, trace, was_interrupted });
             }
             Body::Repaired { workflow } => self.workflow = Rc::new((**workflow).clone()),
+            Body::ToolCall(call) if call.id.0.starts_with(ASIDE) => self.document = DocumentId::default(),
+            Body::Intent { id, .. } | Body::ToolResult { id, .. } if id.0.starts_with(ASIDE) => {}
             Body::Intent { .. } => open.into_iter().for_each(|step| step.has_begun = true),
             Body::ToolResult { status, output, .. } => {
                 open.into_iter().for_each(|step| (step.status, step.trace) = (Some(*status), output.trace.clone()));
@@ -98,6 +104,7 @@ impl ReplayProgress {
 /// An inner loop's list is in the item around it, or else further out.
 fn item_at<'a>(root: &'a mut Map<String, Value>, item: &[(String, u32)]) -> Option<&'a mut Map<String, Value>> {
     let Some(((list, index), outer)) = item.split_last() else { return Some(root) };
-    let depth = (0..=outer.len()).rfind(|depth| item_at(root, &outer[..*depth]).is_some_and(|it| it.contains_key(list)))?;
+    let depth =
+        (0..=outer.len()).rfind(|depth| item_at(root, &outer[..*depth]).is_some_and(|it| it.contains_key(list)))?;
     item_at(root, &outer[..depth])?.get_mut(list)?.get_mut(*index as usize)?.as_object_mut()
 }

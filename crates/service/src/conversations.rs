@@ -169,7 +169,10 @@ impl Conversations {
     /// A private conversation is not in History, so nothing could bring it back once it has left its tab.
     async fn forget_if_private(&self, former: Option<Binding>) -> Result<(), CommandError> {
         match former.filter(|binding| is_private(&binding.conversation.0)) {
-            Some(binding) => Ok(history::delete(&self.services, &binding.conversation).await?),
+            Some(Binding { conversation, .. }) => {
+                workflows::rows::SentRows::new(&self.services.records, &conversation.0).forget_all().await?;
+                Ok(history::delete(&self.services, &conversation).await?)
+            }
             None => Ok(()),
         }
     }

@@ -5,7 +5,7 @@ use protocol::ids::{ConversationId, Seq};
 use protocol::port::*;
 use protocol::schedule::{JobSpec, JobTask, Prompt, Timing};
 use protocol::settings::{Favourite, Secret};
-use protocol::workflow::{PastTask, SavedWorkflow, WorkflowChange, WorkflowSource};
+use protocol::workflow::{PastTask, SavedWorkflow, WorkflowChange, WorkflowRun, WorkflowSource};
 use runner::Chat;
 use tests::club::replay;
 use tests::scenarios::checks::assert_contains;
@@ -43,7 +43,7 @@ async fn a_typed_password_is_in_no_workflow_export_or_database(t: &mut Test) -> 
         let mut chat = t.send(&t.page(SIGN_IN).await?, &message, Mode::Act).await?;
         RunLog::finish(&mut chat, Decision::Task).await?.succeeded()?;
         let saved = save_workflow(t, &chat).await?;
-        assert_eq!(saved.workflow.steps[1].arguments["value"], "{{secret:watchword}}");
+        assert_eq!(saved.workflow.steps[1].as_tool().unwrap().arguments["value"], "{{secret:watchword}}");
         assert_eq!(saved.workflow.parameters.len(), 1);
         for text in
             [json!(saved).to_string(), exported(t, chat.conversation()?).await?, t.session.extension.store.contents()]
@@ -53,7 +53,7 @@ async fn a_typed_password_is_in_no_workflow_export_or_database(t: &mut Test) -> 
 
         let (posts, tab) = (t.site.requests().len(), t.open("about:blank").await?.id);
         let which = WorkflowSource::Saved(saved.id.clone());
-        let run = RunWorkflow { tab, which, values: Default::default(), rows: None, share: None };
+        let run = RunWorkflow { tab, run: WorkflowRun::once(which, Default::default()) };
         let refusal = t.port().await?.try_request(run).await?.unwrap_err().text;
         assert_contains(&refusal, &format!("add one named watchword for {}", t.site.origin()));
         assert_eq!(t.site.requests().len(), posts);

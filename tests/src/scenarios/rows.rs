@@ -5,14 +5,26 @@ use super::sign_up::*;
 use super::steps::is_card;
 use crate::club;
 use crate::common::*;
-use protocol::port::{CardAnswer, PutFile, RecordWorkflow};
+use base64::prelude::*;
+use protocol::port::{CardAnswer, GetImage, PutFile, RecordWorkflow};
 use protocol::workflow::{PastTask, SavedWorkflow, WorkflowSource};
 use runner::Chat;
 
-/// Has the model follow `script` from `url`, and saves that run as a workflow.
+/// As [`record_task`], for a task that gives the values which [`sign_up`] enters.
 pub async fn record(t: &impl Harness, url: &str, script: impl IntoIterator<Item = Reply>) -> Result<SavedWorkflow> {
+    record_task(t, url, "Do it for Ada, with 10", script).await
+}
+
+/// Has the model follow `script` from `url`, and saves that run as a workflow. Only the values that `task` gives become
+/// defaults.
+pub async fn record_task(
+    t: &impl Harness,
+    url: &str,
+    task: &str,
+    script: impl IntoIterator<Item = Reply>,
+) -> Result<SavedWorkflow> {
     t.model().script(script);
-    let mut chat = t.send(&t.open(url).await?, "Do it", Mode::Act).await?;
+    let mut chat = t.send(&t.open(url).await?, task, Mode::Act).await?;
     RunLog::finish(&mut chat, Decision::Task).await?.succeeded()?;
     chat.port
         .request(RecordWorkflow {
@@ -58,7 +70,7 @@ pub async fn run_rows_with_interruptions(
     let rows_and_steps = [(rows / 4 + 1, 0), (rows / 2, 1), (rows * 2 / 3, 2)];
     for (at_row, at_step) in rows_and_steps {
         let is_due =
-            |body: &Body| matches!(body, Body::Step { row, step } if *row as usize >= at_row && *step == at_step);
+            |body: &Body| matches!(body, Body::Step { row, step, .. } if *row as usize >= at_row && *step == at_step);
         RunLog::until(&mut chat, is_due).await?;
         interrupt(&mut chat).await?;
     }
@@ -73,19 +85,32 @@ pub async fn run_rows_with_interruptions(
         run.answer
     );
 
-    let (results, sent) =
-        (String::from_utf8(t.take_download("members-results.csv").await?)?, submitted_names(t.site()));
+    let (results, sent) = (last_results(&mut chat).await?, submitted_names(t.site()));
     let lines: Vec<_> = results.lines().skip(1).collect();
     assert_eq!(lines.len(), rows);
     for (line, row) in lines.iter().zip(1..) {
         let times = sent.iter().filter(|sent| **sent == name(row)).count();
-        let is_done = line.starts_with(&format!("{},{row},Done", name(row)));
-        assert!(if is_done { times == 1 } else { times <= 1 && line.contains(",Failed,") }, "{times} times: {line}");
+        match line.strip_prefix(&format!("{},{row},", name(row))).and_then(|rest| rest.split(',').next()) {
+            Some("Done") => assert_eq!(times, 1, "{line}"),
+            Some("Unknown") => assert!(times <= 1, "{line}"),
+            _ => assert!(row == 3 && line.contains(",Failed,"), "{line}"),
+        }
     }
-    // Besides the name that is taken, each interruption may cost its row.
-    let max_failures = 2 + rows_and_steps.len();
-    assert!(lines[2].contains("did not lead to") && results.matches(",Failed,").count() <= max_failures, "{results}");
+    // Only an interruption of the step that sends a row may leave that row unknown.
+    assert!(results.matches(",Unknown,").count() <= 2, "{results}");
     Ok(())
+}
+
+/// The text of the results file that the conversation's latest run saved.
+pub async fn last_results(chat: &mut Chat) -> Result<String> {
+    let is_results = |event: &protocol::journal::Event| match &event.body {
+        Body::File(file) if file.name.contains("-results.") => Some(file.id.clone()),
+        _ => None,
+    };
+    let id = chat.events.iter().rev().find_map(is_results).context("no results were saved")?;
+    let address = chat.port.request(GetImage { id }).await?;
+    let bytes = BASE64_STANDARD.decode(address.rsplit(',').next().unwrap_or_default())?;
+    Ok(String::from_utf8(bytes)?.trim_start_matches('\u{feff}').to_owned())
 }
 
 pub async fn stop_and_resume(chat: &mut Chat) -> Result<()> {

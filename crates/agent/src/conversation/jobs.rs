@@ -11,11 +11,11 @@ use protocol::ids::TabId;
 use protocol::journal::{Body, Notice, PauseReason};
 use protocol::port::CommandError;
 use protocol::schedule::{Job, JobTask};
-use protocol::workflow::WorkflowSource;
+use protocol::workflow::{WorkflowRun, WorkflowSource};
 use schedules::checks;
 use url::Url;
 use words::t;
-use workflows::ReplayRequest;
+use workflows::ValueKind;
 
 impl Conversation {
     /// A tab that `is_blank` is first taken to the job's address.
@@ -34,8 +34,8 @@ impl Conversation {
         let prompt = match &job.order.work {
             JobTask::Prompt(prompt) => prompt,
             JobTask::Workflow { id, values } => {
-                let source = WorkflowSource::Saved(id.clone());
-                return self.replay(ReplayRequest { source, values: values.clone(), rows: None, share: None }).await;
+                let run = WorkflowRun::once(WorkflowSource::Saved(id.clone()), values.clone());
+                return self.replay(&run, ValueKind::Stored).await;
             }
         };
         let settings = self.journal().services.records.settings().await?;

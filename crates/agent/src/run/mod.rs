@@ -1,6 +1,7 @@
 //! A run from its start to its `End` event, whether a model or a workflow makes its calls.
 
 mod adapters;
+mod assistant;
 mod attachments;
 mod long_documents;
 mod model;
@@ -8,22 +9,22 @@ mod model_loop;
 mod models;
 mod navigator;
 mod planner;
-mod repair;
 mod shared;
 mod spending;
 mod vision;
 
 pub use shared::Shared;
 
+use assistant::ModelAssistant;
 use futures::future::{Either, select};
 use journal::{Ending, RunResult};
 use model_loop::ModelLoop;
 use page::Page;
 use protocol::journal::{Body, EndStatus, Reply};
-use repair::ModelRepairer;
 use std::pin::pin;
 use std::rc::Rc;
 use tools::Dispatcher;
+use transfers::Fetcher;
 
 /// Takes a started run to its `End` event. Stop drops the work wherever it is, which aborts any request.
 pub async fn drive(shared: Rc<Shared>) {
@@ -33,7 +34,7 @@ pub async fn drive(shared: Rc<Shared>) {
     let ending = match select(pin!(shared.control.until_stopped()), pin!(work(&shared, &mut dispatcher))).await {
         Either::Left((ending, _)) | Either::Right((Ok(ending) | Err(ending), _)) => ending,
     };
-    close(&shared, dispatcher.page(), ending).await;
+    close(&shared, dispatcher.fetcher(), ending).await;
 }
 
 async fn work(shared: &Rc<Shared>, dispatcher: &mut Dispatcher) -> RunResult<Ending> {
@@ -45,8 +46,8 @@ async fn work(shared: &Rc<Shared>, dispatcher: &mut Dispatcher) -> RunResult<End
     dispatcher.take_tab_back().await?;
     if journal.state().task.replay.is_some() {
         let settings = journal.services.records.settings().await?;
-        let repairer = ModelRepairer { shared, model: settings.navigator_model() };
-        return workflows::replay(journal, dispatcher, &repairer).await;
+        let assistant = ModelAssistant { shared, model: settings.navigator_model() };
+        return workflows::replay(journal, dispatcher, &assistant).await;
     }
     let mut model_loop = ModelLoop::start(shared, dispatcher).await?;
     loop {
@@ -55,8 +56,8 @@ async fn work(shared: &Rc<Shared>, dispatcher: &mut Dispatcher) -> RunResult<End
 }
 
 /// Gives every open call a result, leaves the browser as it was, and journals the ending.
-async fn close(shared: &Shared, page: &Page, ending: Ending) {
-    let (journal, browser) = (&shared.journal, &shared.browser);
+async fn close(shared: &Shared, fetcher: &Fetcher, ending: Ending) {
+    let (journal, browser, page) = (&shared.journal, &shared.browser, &fetcher.page);
     shared.control.begin_closing();
     shared.requests.end_run();
     shared.last_tab.set(page.tab());
@@ -71,6 +72,7 @@ async fn close(shared: &Shared, page: &Page, ending: Ending) {
         operator.close_tab(tab).await.ok();
     }
     browser.release_after_action().await;
+    workflows::save_results(journal, fetcher).await;
     if let Some(inspector) = browser.inspector() {
         inspector.stop().await;
     }

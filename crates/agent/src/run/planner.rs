@@ -189,7 +189,7 @@ fn prepare_request(journal: &Journal, model: &Model, view: &str, question: &str,
 }
 
 /// The first JSON object in the text that is a `T`, whatever prose or fence is around it.
-fn parse<T: DeserializeOwned>(text: &str, schema: &Value) -> Option<T> {
+pub fn parse<T: DeserializeOwned>(text: &str, schema: &Value) -> Option<T> {
     text.match_indices('{').take(20).find_map(|(start, _)| {
         let value = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>().next()?.ok()?;
         serde_json::from_value(coerce(value, schema)).ok()

@@ -37,6 +37,10 @@ impl Operator for Fake {
     async fn take_events(&self) -> Vec<TabEvent> {
         Vec::new()
     }
+    fn sent_requests(&self) -> Vec<host::SentRequest> {
+        Vec::new()
+    }
+
     fn dialog(&self, _: TabId) -> Option<Dialog> {
         None
     }

@@ -5,13 +5,12 @@ use host::PageError;
 use protocol::capture::Capture;
 use std::collections::HashSet;
 use std::rc::Rc;
-use view::{FrameSource, Snapshot, Tree};
+use view::{FrameSource, Snapshot, Tree, is_progress};
 
 /// Of more, the latest are kept.
 const MAX_MESSAGES: usize = 8;
 /// Each is looked for in the whole of the earlier page.
 const MAX_COMPARED_MESSAGES: usize = 40;
-const MAX_PROGRESS_CHARS: usize = 30;
 
 #[derive(Default)]
 pub(super) struct Messages {
@@ -20,12 +19,6 @@ pub(super) struct Messages {
     told: Option<Rc<Snapshot>>,
     /// A report has held a new message since [`Page::take_reported_message`].
     was_reported: bool,
-}
-
-/// "Saving…" is always gone by the time that there is something to say.
-fn is_progress(text: &str) -> bool {
-    let is_unfinished = text.ends_with('…') || text.ends_with("...") || text.eq_ignore_ascii_case("loading");
-    is_unfinished && text.chars().count() <= MAX_PROGRESS_CHARS
 }
 
 impl Messages {
@@ -76,8 +69,9 @@ impl Page {
             let Some(document) = document else { continue };
             let (frame, origin, url) = (document.frame, document.origin.clone(), document.url.clone());
             self.add_source(origin.clone());
-            self.messages
-                .add(Snapshot::build(&[FrameSource { tree, frame, origin, url, embedded: [].into() }]).texts());
+            let message = Snapshot::build(&[FrameSource { tree, frame, origin, url, embedded: [].into() }]);
+            self.messages.add(message.texts());
+            self.tracing.note_passed(message.as_messages().filter(|it| !is_progress(&it.text)));
         }
     }
 
