@@ -2,7 +2,7 @@
 
 use super::interrupts::Interrupts;
 use super::output::{self, Output};
-use super::results::Results;
+use super::results::{Results, rows_begun};
 use super::{Options, settings, workflow};
 use anyhow::Result;
 use protocol::ids::TabId;
@@ -12,6 +12,7 @@ use protocol::settings::Settings;
 use protocol::workflow::WorkflowRun;
 use runner::{Chat, Launch, Session};
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::time::Duration;
 use url::Url;
 
@@ -58,7 +59,7 @@ impl Task<'_> {
             // The browser may be gone, which `status` already says. The results then go by the events that did come.
             tokio::time::timeout(LAST_EVENTS_TIMEOUT, chat.catch_up()).await.ok();
         }
-        self.results.iter().for_each(|results| results.borrow_mut().note(&chat.events));
+        self.results.iter().for_each(|results| _ = results.borrow_mut().note(&chat.events));
         let written = self.options.workflow.write_output(&chat.events);
         let signals_to_leave = if status.is_ok() { 2 } else { 3 };
         let has_journal = self.options.json && chat.conversation().is_ok();
@@ -89,7 +90,7 @@ impl Task<'_> {
     /// Prints events, answers cards and keeps the results file up to date until the run ends.
     async fn follow(&self, chat: &mut Chat) -> Result<EndStatus> {
         let output = if self.options.json { Output::Events } else { Output::Answer };
-        let (mut starting_origin, mut is_stopping, mut next_write_at) = (None, false, 0);
+        let (mut starting_origin, mut is_stopping, mut allowed_for) = (None, false, BTreeSet::new());
         loop {
             let event = tokio::select! {
                 biased;
@@ -108,16 +109,15 @@ impl Task<'_> {
                     Some(answer) => chat.answer(event.seq, answer).await?,
                     None => chat.stop().await?,
                 },
-                Body::Step { row, .. } if row as usize >= next_write_at && !is_stopping => {
-                    match self.write_results(chat) {
-                        Ok(rows_ahead) => next_write_at = row as usize + rows_ahead.max(1),
-                        Err(error) => {
-                            eprintln!("Stopping, as the outcomes cannot be saved: {error:#}");
-                            is_stopping = true;
-                            chat.stop().await?;
-                        }
+                ref body if !is_stopping && !rows_begun(body).is_subset(&allowed_for) => match self.write_results(chat)
+                {
+                    Ok(rows) => allowed_for = rows,
+                    Err(error) => {
+                        eprintln!("Stopping, as the outcomes cannot be saved: {error:#}");
+                        is_stopping = true;
+                        chat.stop().await?;
                     }
-                }
+                },
                 Body::Paused { .. } => chat.stop().await?,
                 Body::End { status, .. } => return Ok(status),
                 _ => {}
@@ -125,11 +125,13 @@ impl Task<'_> {
         }
     }
 
-    /// Returns how many rows after the one under way the file allows for.
-    fn write_results(&self, chat: &Chat) -> Result<usize> {
-        let Some(mut results) = self.results.as_ref().map(RefCell::borrow_mut) else { return Ok(0) };
-        results.note(&chat.events);
-        results.write().map(|()| results.rows_ahead())
+    /// Returns the rows that can begin without another write.
+    fn write_results(&self, chat: &Chat) -> Result<BTreeSet<u32>> {
+        let Some(mut results) = self.results.as_ref().map(RefCell::borrow_mut) else { return Ok(BTreeSet::new()) };
+        let mut allowed_for = results.note(&chat.events);
+        // The browser does not wait for the file, so the next write begins a row early.
+        allowed_for.pop_last();
+        results.write().map(|()| allowed_for)
     }
 
     async fn save_files(&self, session: &Session, chat: &mut Chat, status: EndStatus) -> Result<()> {

@@ -88,29 +88,23 @@ impl Results {
         !workflows::rows::share(self.rows.clone(), share).numbers.is_empty()
     }
 
-    /// How many rows after the one under way are written as unknown, so that they may be sent before the next write.
-    pub fn rows_ahead(&self) -> usize {
-        self.rows.numbers.len() / MAX_WRITES
-    }
-
-    /// Takes in one browser's journal. While that has no end, no row that could be sent unseen is called "To do".
-    pub fn note(&mut self, events: &[Event]) {
-        let Some((rows, outputs, mut outcomes)) = workflows::results(events) else { return };
-        let under_way = events.iter().rev().find_map(|event| match event.body {
-            Body::Step { row, .. } => Some(Some(row as usize)),
-            Body::End { .. } => Some(None),
-            _ => None,
-        });
-        outcomes.resize(rows.numbers.len(), RowOutcome::default());
-        if let Some(row) = under_way.flatten() {
-            let unseen = outcomes.iter_mut().skip(row).take(1 + self.rows_ahead());
-            for outcome in unseen.filter(|it| matches!(it.status, ItemStatus::Pending | ItemStatus::Acted)) {
+    /// Takes in one browser's journal. While that has no end, the rows under way and the next few are noted as unknown,
+    /// as they could be sent unseen. Returns their numbers.
+    pub fn note(&mut self, events: &[Event]) -> BTreeSet<u32> {
+        let Some((rows, outputs, mut outcomes)) = workflows::results(events) else { return BTreeSet::new() };
+        let mut unseen = under_way(events);
+        let waiting = rows.numbers.iter().zip(&outcomes).filter(|(_, it)| it.status == ItemStatus::Pending);
+        let next = waiting.map(|(number, _)| *number).filter(|number| !unseen.is_empty() && !unseen.contains(number));
+        unseen.extend(next.take(self.rows.numbers.len() / MAX_WRITES).collect::<Vec<_>>());
+        for (number, outcome) in rows.numbers.iter().zip(&mut outcomes) {
+            if outcome.status == ItemStatus::Pending && unseen.contains(number) {
                 (outcome.status, outcome.problem) = (ItemStatus::Unknown, UNSEEN.into());
             }
         }
         self.outcomes.extend(rows.numbers.into_iter().zip(outcomes));
         let new: Vec<_> = outputs.into_iter().filter(|name| !self.outputs.contains(name)).collect();
         self.outputs.extend(new);
+        unseen
     }
 
     fn in_order(&self) -> Vec<RowOutcome> {
@@ -169,6 +163,18 @@ impl Results {
         }
         Ok(())
     }
+}
+
+/// The numbers of the rows that an event begins.
+pub fn rows_begun(body: &Body) -> BTreeSet<u32> {
+    let Body::Ledger { items, .. } = body else { return BTreeSet::new() };
+    items.iter().filter(|item| item.status == ItemStatus::Acted).filter_map(|item| item.id.parse().ok()).collect()
+}
+
+/// The rows that were begun last, unless the run has ended. Several are begun at once if they are one form's items.
+fn under_way(events: &[Event]) -> BTreeSet<u32> {
+    let latest_first = events.iter().rev().take_while(|event| !matches!(event.body, Body::End { .. }));
+    latest_first.map(|event| rows_begun(&event.body)).find(|rows| !rows.is_empty()).unwrap_or_default()
 }
 
 fn extension(format: Format) -> &'static str {

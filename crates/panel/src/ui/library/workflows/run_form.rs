@@ -58,7 +58,7 @@ pub(super) fn run_form(entry: Entry) -> AnyView {
                 <button type="button" class="button" disabled=move || entry.has_edits() on:click=pick>{t!("workflow-run-rows")}</button>
             </Show>
         </div>
-        <p class="hint" role="status" hidden=is_complete>{move || t!("workflow-values-missing", names = missing.get())}</p>
+        <p class="hint" role="status" hidden=is_complete>{move || t!("workflow-values-needed", names = missing.get())}</p>
     }
     .into_any()
 }
