@@ -102,6 +102,14 @@ impl FakeExtension {
         }
     }
 
+    /// Ends the browser with no warning. Only the store, the downloads and the cookies are left.
+    pub fn crash(&self) {
+        self.stop_worker();
+        self.browser.tabs().iter().for_each(|tab| self.browser.close_tab(tab.id));
+        self.session_storage.take();
+        self.run_browsers.take();
+    }
+
     /// Serves a Port until `commands` ends or the worker does.
     pub fn connect(self: &Rc<Self>, mut commands: UnboundedReceiver<String>, updates: UnboundedSender<String>) {
         let (worker, app) = self.running_worker();

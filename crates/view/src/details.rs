@@ -71,7 +71,10 @@ impl Snapshot {
             column.clone().or(row.clone()).filter(|_| control.name_is_guessed && control.naming.replaced.is_none());
         let heading = || as_title(&self.plain_text(self.lines.get(self.heading_over(control.lines.start)?)?));
         let card = || {
-            let first = self.lines.get(self.row_around(control.lines.start).start)?;
+            let lines = self.row_around(control.lines.start);
+            let mut namesakes =
+                self.controls.get(self.controls_on_lines(&lines))?.iter().filter(|it| it.name == control.name);
+            let first = self.lines.get(lines.start).filter(|_| namesakes.nth(1).is_none())?;
             as_title(first.text.split(CONTROL).next()?).filter(|title| title != bare_label(&control.name))
         };
         let section = match control.role {

@@ -132,8 +132,13 @@ async fn a_short_secret_leaves_dates_and_saved_files_alone(t: &mut Test) -> Resu
     assert_contains(&requests[4].last(), "You gave {{secret:door_pin}} for 2027-01-15");
     let file = String::from_utf8(t.take_download("fees.csv").await?)?;
     assert_contains(&file, "Dinghy,2027,2027-01-15,{{secret:door_pin}}");
-    let defaults: Vec<_> =
-        save_workflow(t, &chat).await?.workflow.parameters.into_iter().map(|it| it.default).collect();
+    let defaults: Vec<_> = save_workflow(t, &chat)
+        .await?
+        .workflow
+        .parameters
+        .into_iter()
+        .map(|it| it.default.unwrap_or(it.example))
+        .collect();
     assert_eq!(defaults, ["2027-01-15", "2027"]);
     Ok(())
 }

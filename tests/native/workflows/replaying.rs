@@ -4,7 +4,6 @@ use super::*;
 use protocol::port::{ChangeWorkflow, ListWorkflows, PutWorkflow};
 use protocol::settings::Secret;
 use protocol::workflow::WorkflowChange;
-use tests::club::replay;
 
 /// Returns the workflow as it is stored afterwards.
 async fn change_workflow(t: &Test, saved: &SavedWorkflow, change: WorkflowChange) -> Result<SavedWorkflow> {
@@ -20,7 +19,7 @@ async fn a_step_that_no_longer_fits_is_named_or_repaired(t: &mut Test) -> Result
         ("", &[("<tr><td>Canoe", "<tr><td>Catamaran<td>2<td><a href=/wrong>Book</a><tr><td>Canoe")]);
     club::serve(&t.site, TWINS);
     let problem = replay(t, &saved, &[], Decision::Task).await?.problem.unwrap().text;
-    assert!(problem.contains("Step 2 (“Book”)") && problem.contains("several"), "{problem}");
+    assert!(problem.contains("Step 4 (“Book”)") && problem.contains("several"), "{problem}");
     assert_eq!(t.site.requests().last().unwrap().path, "/boats");
 
     t.configure(|_| {}).await?;

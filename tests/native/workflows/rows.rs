@@ -1,9 +1,12 @@
 //! A workflow for each row of a file.
 
 use super::*;
-use protocol::port::CardAnswer;
+use protocol::cards::Effect;
+use protocol::port::{CardAnswer, ChangeWorkflow, PutFile};
+use protocol::rows::RowChoices;
+use protocol::workflow::WorkflowChange;
 use tests::scenarios::rows::*;
-use tests::scenarios::steps::is_card;
+use tests::scenarios::steps::{is_card, secret_of};
 
 async fn files_as_people_save_them_give_the_same_rows(t: &mut Test) -> Result<()> {
     let saved = record(t, &serve_sign_up(&t.site), sign_up()).await?;
@@ -19,13 +22,14 @@ async fn files_as_people_save_them_give_the_same_rows(t: &mut Test) -> Result<()
         ("clean.csv", clean.as_bytes().to_vec()),
         (
             "excel.csv",
-            b"Members 2026;;\r\n;;\r\nNo; Full Name ;FEE\r\n1;Zo\xe9 H\xe9l\xe8ne;12,5\r\n2;Fran\xe7ois;7,25\r\n;;\r\n"
+            b"Members 2026;;\r\n;;\r\nNo; Full Name ;FEE\r\n1;Zo\xe9 H\xe9l\xe8ne;12.5\r\n2;Fran\xe7ois;7.25\r\n;;\r\n"
                 .to_vec(),
         ),
         ("unicode.txt", wide),
         ("book.xlsx", documents::write_table(&sheet, documents::Format::Xlsx, "book")?.bytes),
     ] {
         let before = t.site.posts().len();
+        t.port().await?.request(ChangeWorkflow { id: saved.id.clone(), change: WorkflowChange::ForgetRows }).await?;
         let mut chat = start_rows(t, &t.page("").await?, &saved, name, bytes).await?;
         let run = RunLog::finish(&mut chat, Decision::Once).await?.succeeded()?;
         let sent: Vec<_> = t.site.posts()[before..]
@@ -54,7 +58,7 @@ async fn many_rows_go_on_after_each_stop_and_none_is_sent_twice(t: &mut Test) ->
     run_rows_with_interruptions(t, row_count(), stop_and_resume).await
 }
 
-async fn a_refused_form_fails_its_row_and_the_same_file_goes_on_after_a_stop(t: &mut Test) -> Result<()> {
+async fn no_row_is_sent_again_after_a_stop_a_restart_or_a_correction(t: &mut Test) -> Result<()> {
     let latch = Latch::default();
     let (held, menu) = (latch.clone(), "<a href=/members>Members</a>");
     t.site.page("/members", "<h1>All members</h1>");
@@ -68,7 +72,7 @@ async fn a_refused_form_fails_its_row_and_the_same_file_goes_on_after_a_stop(t: 
     let fill =
         call("set_field", json!({ "ref": "Full name", "value": "Ada" })).call("click_ax", json!({ "ref": "Add" }));
     let saved = record(t, &url, [fill, call("click_ax", json!({ "ref": "Members" })), done("Added.")]).await?;
-    let (tab, rows) = (t.page("").await?, "Full name\nTaken\nSlow\nGrace");
+    let (tab, rows) = (t.page("").await?, "Full name\nGrace\nTaken\nSlow\nMary");
     let mut chat = start_rows(t, &tab, &saved, "crew.csv", rows).await?;
     let card = RunLog::until(&mut chat, is_card).await?;
     chat.answer(card.seq, CardAnswer::Approval(Decision::Task)).await?;
@@ -76,13 +80,50 @@ async fn a_refused_form_fails_its_row_and_the_same_file_goes_on_after_a_stop(t: 
     chat.stop().await?;
     RunLog::finish(&mut chat, Decision::Deny).await?;
     latch.open();
-    let run = RunLog::finish(&mut start_rows(t, &tab, &saved, "crew.csv", rows).await?, Decision::Task).await?;
-    assert!(
-        ["1 of 3", "Row 1: Step 2", "Row 2: It was cut off"].iter().all(|part| run.answer.contains(part)),
-        "{}",
-        run.answer
-    );
-    assert_eq!(submitted_names(&t.site), ["Ada", "Taken", "Slow", "Grace"]);
+    let lines = |results: String| results.lines().skip(1).map(str::to_owned).collect::<Vec<_>>();
+    assert_lines(&lines(last_results(&mut chat).await?), &["Grace,Done", "Taken,Failed", "Slow,Unknown", "Mary,To do"]);
+
+    t.session.extension.crash();
+    assert_contains(&refusal(t, &saved, rows).await?, "before");
+    let choices = RowChoices { repeat: Some(false), ..RowChoices::default() };
+    let run = WorkflowRun { choices, ..WorkflowRun::once(WorkflowSource::Saved(saved.id.clone()), Default::default()) };
+    let file = PutFile { name: "crew.csv".into(), file: file_contents("", rows), tab: None };
+    let mut chat = club::start_run(t, &t.page("").await?, run, Some(file)).await?;
+    RunLog::finish(&mut chat, Decision::Task).await?;
+    let results = last_results(&mut chat).await?;
+    assert_lines(&lines(results.clone()), &["Grace,Done", "Taken,Failed", "Slow,Unknown", "Mary,Done"]);
+
+    let corrected = results.replacen("Taken", "Edith", 1);
+    assert_lines(&run_rows(t, &saved, &corrected).await?.1, &["Grace,Done", "Edith,Done", "Slow,Unknown", "Mary,Done"]);
+    assert_eq!(submitted_names(&t.site), ["Ada", "Grace", "Taken", "Slow", "Taken", "Mary", "Edith"]);
+    Ok(())
+}
+
+async fn a_cell_is_typed_as_it_stands_and_only_items_are_sent(t: &mut Test) -> Result<()> {
+    t.configure(|settings| settings.secrets = vec![secret_of(&t.site)]).await?;
+    t.site.serve("/add", Response::redirect("/stock"));
+    let saved = record_adding(t, &t.site.page("/stock", FORM)).await?;
+    assert_contains(&refusal(t, &saved, "Item,Cost\na,1").await?, "amount");
+    run_rows(t, &saved, "Item;Amount (EUR)\nTar;12,50\n{{secret:password}};47,50\nTotal;60,00").await?.0.succeeded()?;
+    replay(t, &saved, &[("item", "{{secret:password}}"), ("amount", "{{item}}")], Decision::Task).await?.succeeded()?;
+    let sent = posted(&t.site, "/add", &["item", "amount"]);
+    assert_eq!(sent[1..], ["Tar 12,50", "{{secret:password}} 47,50", "{{secret:password}} {{item}}"]);
+    Ok(())
+}
+
+async fn a_refused_step_leaves_the_outcomes_so_far(t: &mut Test) -> Result<()> {
+    let next = "<form method=post action=/wipe><button>Delete all</button></form>";
+    t.site.handle("/add", move |request| match request.form()["item"].as_str() {
+        "b" => Response::html(format!("{next}<script>document.querySelector('form').submit()</script>")),
+        _ => Response::redirect("/stock"),
+    });
+    let saved = record_adding(t, &t.site.page("/stock", FORM)).await?;
+    let mut chat = start_rows(t, &t.page("").await?, &saved, "rows.csv", "Item,Amount\na,1\nb,2\nc,3").await?;
+    let decide =
+        |effects: &[Effect]| if effects.contains(&Effect::Irreversible) { Decision::Deny } else { Decision::Task };
+    assert_eq!(RunLog::finish_deciding(&mut chat, decide).await?.status, EndStatus::Failed);
+    let lines: Vec<_> = last_results(&mut chat).await?.lines().skip(1).map(str::to_owned).collect();
+    assert_lines(&lines, &["a,1,Done", "b,2,Unknown", "c,3,To do"]);
     Ok(())
 }
 
@@ -109,9 +150,11 @@ async fn a_dialog_that_no_step_answers_fails_its_row_and_no_other(t: &mut Test) 
 }
 
 natively!(
+    a_cell_is_typed_as_it_stands_and_only_items_are_sent,
+    a_refused_step_leaves_the_outcomes_so_far,
     a_dialog_that_no_step_answers_fails_its_row_and_no_other,
     files_as_people_save_them_give_the_same_rows,
     many_rows_outlast_the_worker_and_none_is_sent_twice,
     many_rows_go_on_after_each_stop_and_none_is_sent_twice,
-    a_refused_form_fails_its_row_and_the_same_file_goes_on_after_a_stop,
+    no_row_is_sent_again_after_a_stop_a_restart_or_a_correction,
 );

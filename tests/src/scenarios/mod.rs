@@ -19,5 +19,6 @@ pub mod skills;
 pub mod steps;
 pub mod tides;
 pub mod wire_formats;
+pub mod workflows;
 pub mod write_cases;
 pub mod writes;

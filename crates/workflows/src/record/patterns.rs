@@ -68,7 +68,8 @@ fn general(text: &str, values: &ParameterValues) -> String {
 /// takes what belongs to another item.
 pub fn place_for(value: &str, place: &ValuePlace, values: &ParameterValues) -> ValueLocator {
     let (before, after) = (general(&place.before, values), general(&place.after, values));
-    let before = match before.rmatch_indices(' ').nth(MAX_WORDS_AROUND) {
+    let before = match before.rmatch_indices(' ').filter(|(at, _)| !before[..*at].ends_with('#')).nth(MAX_WORDS_AROUND)
+    {
         Some((at, _)) if !before[..at].contains("{{") => format!("*{}", &before[at..]),
         _ => before,
     };

@@ -140,7 +140,7 @@ impl Replayer<'_> {
             self.put_in_ledger(rows, &group, &outcome);
             self.journal.flush().await?;
         }
-        Ok(report::ending_of_rows(&self.journal.state().ledger))
+        Ok(report::ending_of_rows(&self.journal.state().ledger, rows))
     }
 
     /// What became of these rows in another conversation, since this one planned them.

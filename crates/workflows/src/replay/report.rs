@@ -220,16 +220,21 @@ fn as_text(text: &str) -> String {
     text.chars().map(escaped).collect()
 }
 
-/// Unsuccessful unless every row is done.
-pub(super) fn ending_of_rows(ledger: &[LedgerItem]) -> Ending {
-    let open: Vec<_> = ledger.iter().filter(|item| item.status != ItemStatus::Processed).collect();
-    let line = |item: &&LedgerItem| {
-        let problem = as_text(item.fields.get(PROBLEM_FIELD).map_or("", String::as_str));
-        format!("\n- {}", t!("rows-failed", number = &item.id, problem = problem))
+/// Unsuccessful unless every row is done. One that could not even be sent counts as failed.
+pub(super) fn ending_of_rows(ledger: &[LedgerItem], rows: &InputRows) -> Ending {
+    let tried =
+        ledger.iter().map(|it| (it.id.clone(), it.status, it.fields.get(PROBLEM_FIELD).map_or("", String::as_str)));
+    let unsendable = rows.left_out.iter().filter(|row| row.status == ItemStatus::Failed);
+    let all: Vec<_> =
+        tried.chain(unsendable.map(|row| (row.number.to_string(), row.status, row.reason.as_str()))).collect();
+    let open: Vec<_> = all.iter().filter(|(_, status, _)| *status != ItemStatus::Processed).collect();
+    let line = |(number, _, problem): &&(String, ItemStatus, &str)| {
+        format!("\n- {}", t!("rows-failed", number = number, problem = as_text(problem)))
     };
     let lines: String = open.iter().take(MAX_LISTED_FAILURES).map(line).collect();
-    let mut summary = t!("rows-done", done = ledger.len() - open.len(), total = ledger.len());
-    let uncertain = open.iter().filter(|item| item.status != ItemStatus::Failed).count();
+    let mut summary = t!("rows-done", done = all.len() - open.len(), total = all.len());
+    let statuses = open.iter().map(|(_, status, _)| *status).chain(rows.left_out.iter().map(|row| row.status));
+    let uncertain = statuses.filter(|status| matches!(status, ItemStatus::Unknown | ItemStatus::PartlyDone)).count();
     summary.extend((uncertain > 0).then(|| format!(" {}", t!("rows-uncertain", count = uncertain))));
     let status = if open.is_empty() { EndStatus::Finished } else { EndStatus::Unsuccessful };
     Ending::with_answer(status, format!("{summary}\n{lines}").trim_end().into())

@@ -28,8 +28,8 @@ pub fn standing_of(program: &Program, step: &ToolStep, latest: &StepUnderWay, va
     let has_written = seen.as_ref().is_some_and(|seen| !verdict::own_writes(&step.expect, &seen.writes).is_empty());
     match (latest.status, seen) {
         (None, _) if !latest.has_begun => Standing::Untaken,
-        (Some(ToolStatus::Skipped | ToolStatus::Denied), _) => Standing::Untaken,
-        (Some(ToolStatus::Error), _) if !has_written => Standing::Untaken,
+        (Some(ToolStatus::Skipped), _) => Standing::Untaken,
+        (Some(ToolStatus::Error | ToolStatus::Denied), _) if !has_written || !latest.has_begun => Standing::Untaken,
         (Some(ToolStatus::Ok), _) if !has_written && !program.may_change(step) => {
             Standing::Judged(Verdict::Done, false)
         }
