@@ -233,10 +233,13 @@ async fn run_waits_for_required_values_and_saved_edits_and_nothing_typed_is_lost
     delete_workflows(t).await
 }
 
-in_both!(a_table_is_previewed_and_sent_as_the_user_settles_it);
-translated!(a_table_is_previewed_and_sent_as_the_user_settles_it);
-alike_in_both!(each_row_uploads_the_file_that_it_names);
-alike_in_both!(run_waits_for_required_values_and_saved_edits_and_nothing_typed_is_lost);
-translated!(run_waits_for_required_values_and_saved_edits_and_nothing_typed_is_lost);
-in_both!(a_task_is_replayed_saved_run_edited_and_passed_on);
-translated!(a_task_is_replayed_saved_run_edited_and_passed_on);
+in_both!(a_task_is_replayed_saved_run_edited_and_passed_on, a_table_is_previewed_and_sent_as_the_user_settles_it);
+alike_in_both!(
+    each_row_uploads_the_file_that_it_names,
+    run_waits_for_required_values_and_saved_edits_and_nothing_typed_is_lost
+);
+translated!(
+    a_task_is_replayed_saved_run_edited_and_passed_on,
+    a_table_is_previewed_and_sent_as_the_user_settles_it,
+    run_waits_for_required_values_and_saved_edits_and_nothing_typed_is_lost
+);
