@@ -142,7 +142,8 @@ async fn a_table_is_previewed_and_sent_as_the_user_settles_it(t: &mut Test) -> R
     panel.choose("question-1", &t!("preview-no-repeat")).await?;
     panel.wait_for_text(&t!("preview-count", count = 0)).await?;
     panel.wait_for(is_blocked).await?;
-    panel.press(&t!("preview-send-anyway", number = 2)).await?;
+    panel.eval("document.querySelector('.left-out input').focus()").await?;
+    panel.type_keys("\t ").await?;
     panel.wait_for_text(&t!("preview-count", count = 1)).await?;
     check_screen(t, &panel, "table-preview-again").await?;
     panel.click(run).await?;

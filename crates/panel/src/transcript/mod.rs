@@ -15,6 +15,7 @@ use protocol::workflow::Variables;
 use std::collections::HashMap;
 
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "most items are steps")]
 pub enum Item {
     /// A message that began a run.
     Task(String),
