@@ -9,7 +9,7 @@ use protocol::workflow::{PastTask, SavedWorkflow, WorkflowChange, WorkflowRun, W
 use runner::Chat;
 use tests::club::replay;
 use tests::scenarios::checks::assert_contains;
-use tests::scenarios::rows::record;
+use tests::scenarios::rows::record_task;
 use tests::scenarios::steps::set;
 
 /// The field's label does not tell that it takes a password.
@@ -39,7 +39,7 @@ async fn a_typed_password_is_in_no_workflow_export_or_database(t: &mut Test) -> 
         let typing = call("set_field", json!({ "ref": "Watchword", "value": password, "submit": true }));
         t.model.script([set("User", "ada"), typing, done(&format!("I used {password}."))]);
         // The workflow's name and the title are cut within the password.
-        let message = format!("{} {password} {} {password}", "Go in. ".repeat(8).trim(), "x".repeat(6));
+        let message = format!("{} {password} as ada {password}", "Go in. ".repeat(8).trim());
         let mut chat = t.send(&t.page(SIGN_IN).await?, &message, Mode::Act).await?;
         RunLog::finish(&mut chat, Decision::Task).await?.succeeded()?;
         let saved = save_workflow(t, &chat).await?;
@@ -146,7 +146,7 @@ async fn a_short_secret_leaves_dates_and_saved_files_alone(t: &mut Test) -> Resu
 async fn a_value_that_becomes_a_secret_leaves_all_that_was_stored(t: &mut Test) -> Result<()> {
     t.site.page("/book", "<p>Booked");
     let script = [set("Door PIN", "tide-7-pool"), click("Next"), done("Booked.")];
-    let saved = record(t, &t.site.page("/", BOOKING), script).await?;
+    let saved = record_task(t, &t.site.page("/", BOOKING), "Book with tide-7-pool", script).await?;
     let mut port = t.port().await?;
     port.request(ChangeWorkflow { id: saved.id.clone(), change: WorkflowChange::Approve(saved.workflow.clone()) })
         .await?;

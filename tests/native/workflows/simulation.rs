@@ -1,8 +1,8 @@
 //! Random forms, tables and failures. Whatever happens, the results file agrees with what the two sites hold.
 
 use super::*;
-use protocol::port::{CardAnswer, PutFile, Reopen};
-use protocol::rows::RowChoices;
+use protocol::port::{CardAnswer, PlanRows, PutFile, Reopen};
+use protocol::rows::DoubtKind;
 use runner::Chat;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -157,11 +157,15 @@ async fn ends_within(chat: &mut Chat, time: Duration) -> Result<bool> {
 }
 
 async fn start(t: &Test, saved: &SavedWorkflow, csv: &str) -> Result<Chat> {
+    let (tab, mut port) = (t.open("about:blank").await?, t.port().await?);
+    let mut run = WorkflowRun::once(WorkflowSource::Saved(saved.id.clone()), Default::default());
+    run.rows = Some(port.request(PutFile { name: "rows.csv".into(), file: file_contents("", csv), tab: None }).await?);
     // A first row of words above numbers could be one of units.
-    let choices = RowChoices { repeat: Some(false), include: [1].into(), ..RowChoices::default() };
-    let run = WorkflowRun { choices, ..WorkflowRun::once(WorkflowSource::Saved(saved.id.clone()), Default::default()) };
-    let rows = PutFile { name: "rows.csv".into(), file: file_contents("", csv), tab: None };
-    club::start_run(t, &t.open("about:blank").await?, run, Some(rows)).await
+    for doubt in port.request(PlanRows { tab: tab.id, run: run.clone() }).await?.doubts {
+        run.choices.include.extend(if let DoubtKind::Row(number) = doubt.about { Some(number) } else { None });
+    }
+    run.choices.repeat = Some(false);
+    club::start_run(t, &tab, run, None).await
 }
 
 /// Interrupts the run in one of four ways, and has it go on.

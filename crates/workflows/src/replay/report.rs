@@ -156,13 +156,12 @@ pub async fn save_results(journal: &Journal, fetcher: &Fetcher) {
 }
 
 async fn save(journal: &Journal, fetcher: &Fetcher) -> Result<Option<String>, TransferError> {
-    let progress = journal
-        .state()
-        .task
-        .replay
-        .as_ref()
-        .filter(|it| it.latest.is_some())
-        .map(|it| (it.replay.clone(), output_of(it)));
+    // With no row to send, the file still says why each was left out.
+    let has_results = |it: &&ReplayProgress| {
+        it.latest.is_some() || it.replay.rows.as_ref().is_some_and(|rows| rows.numbers.is_empty())
+    };
+    let progress =
+        journal.state().task.replay.as_ref().filter(has_results).map(|it| (it.replay.clone(), output_of(it)));
     let results = results_in(&journal.state());
     let (name, blob) = match (progress, results) {
         (Some((replay, _)), Some((rows, outputs, outcomes))) => {
