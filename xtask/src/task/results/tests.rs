@@ -67,3 +67,16 @@ fn only_the_copy_that_the_browser_made_during_the_run_is_removed() {
     let names = ["crew-results (1).csv", "crew-results (old).csv", "crew-results.csv", "crew.csv"];
     assert_eq!(Vec::from_iter(names_in(folder.0.path()).unwrap()), names);
 }
+
+#[test]
+fn a_workbook_gets_a_workbook_that_the_next_run_knows() {
+    let (folder, rows) = (Folder::with(&[]), ["Ada", "Grace"].map(|name| vec![name.to_owned()]).into());
+    let workbook = encode(&Table { header: vec!["Name".into()], rows }, Format::Xlsx, "crew").unwrap();
+    std::fs::write(folder.0.path().join("crew.xlsx"), workbook.bytes).unwrap();
+    let mut results = folder.plan("crew.xlsx", false).unwrap();
+    results.outcomes.insert(2, RowOutcome { status: ItemStatus::Processed, ..RowOutcome::default() });
+    results.finish().unwrap();
+    for input in ["crew.xlsx", "crew-results.xlsx"] {
+        assert_eq!(folder.plan(input, false).unwrap().rows.numbers, [1]);
+    }
+}
