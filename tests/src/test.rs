@@ -1,11 +1,14 @@
 //! What a browser test is given: a browser, a site and a scripted model.
 
+use crate::util::lock;
 use crate::{Harness, MockModel, Site};
 use anyhow::Result;
 use protocol::ids::TabId;
 use runner::{Browser, Launch, Panel, Port, Session, Tab, wait};
 use serde_json::json;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 pub struct Test {
     pub browser: Browser,
@@ -86,18 +89,19 @@ impl Harness for Test {
     }
 
     async fn take_download(&self, ending: &str) -> Result<Vec<u8>> {
+        // Firefox begins a download with an empty file under its final name. The entry of an earlier download of that
+        // name would make it look complete, so each entry is used once.
+        static TAKEN: Mutex<BTreeSet<(u64, String)>> = Mutex::new(BTreeSet::new());
         let what = format!("a download named *{ending}");
-        let found = wait::until(&what, async || {
+        let path = wait::until(&what, async || {
             let all = self.session.api("downloads.search", json!([{ "state": "complete" }])).await?;
             let items = all.as_array().into_iter().flatten();
-            let mut files = items.filter_map(|item| Some((item["id"].clone(), item["filename"].as_str()?)));
-            let found = files.find(|(_, path)| path.ends_with(ending) && Path::new(path).exists());
-            Ok(found.map(|(id, path)| (id, PathBuf::from(path))))
+            let files = items.filter_map(|item| Some((item["id"].as_u64()?, item["filename"].as_str()?.to_owned())));
+            let mut files = files.filter(|(_, path)| path.ends_with(ending) && Path::new(path).exists());
+            Ok(files.find(|file| lock(&TAKEN).insert(file.clone())).map(|(_, path)| path))
         });
-        let (id, path) = found.await?;
+        let path = path.await?;
         let bytes = std::fs::read(&path)?;
-        // Firefox begins the next download of this name with an empty file, which this entry would call complete.
-        self.session.api("downloads.erase", json!([{ "id": id }])).await?;
         std::fs::remove_file(path)?;
         Ok(bytes)
     }

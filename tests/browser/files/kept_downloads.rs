@@ -1,7 +1,6 @@
 //! What a page has the browser download is read from a copy, judged by the server's log and by the saved file.
 
 use super::*;
-use std::time::Duration;
 
 /// Text that is no UTF-8, with line ends that a careless copy would change.
 fn content(name: &str) -> Vec<u8> {
@@ -259,14 +258,17 @@ async fn a_copy_is_whole_or_refused(t: &mut Test) -> Result<()> {
     model.finish().await?;
     latch.open();
     assert_eq!(t.take_download("slow.csv").await?, [content("slow"), "Ada,Paris".into()].concat());
-    let mut model = t.drive(&tab, Mode::Act).await?;
-    wait::until_within(Duration::from_secs(10), "the copy", async || {
+    // Each try is a run of its own, as a run that repeats one call is stopped.
+    wait::until("the copy", async || {
+        let mut model = t.drive(&tab, Mode::Act).await?;
         let read = model.call("read_downloaded_file", json!({ "file": "slow.csv" })).await?;
+        model.finish().await?;
         Ok(read.text.contains("Paris").then_some(()))
     })
     .await?;
     assert_eq!(request_count(&t.site, "slow"), 1);
 
+    let mut model = t.drive(&tab, Mode::Act).await?;
     let clicked = model.ok("click_ax", json!({ "ref": "broken" })).await?;
     let read = model.call("read_downloaded_file", json!({ "file": "broken.csv" })).await?;
     assert_eq!(read.status, ToolStatus::Error, "{clicked} {read:?}");
