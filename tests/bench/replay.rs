@@ -1,11 +1,11 @@
-//! One saved task, replayed after each of twenty changes to its site.
+//! One saved task, replayed after each of forty changes to its site.
 
 use anyhow::ensure;
 use protocol::workflow::WorkflowSource;
 use tests::club;
 use tests::prelude::*;
 
-const MIN_PASSED_WITHOUT_MODEL: usize = 17;
+const MIN_PASSED_WITHOUT_MODEL: usize = 37;
 
 pub async fn run(browsers: Vec<Browser>) -> Result<()> {
     let mut met = true;

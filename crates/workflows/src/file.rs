@@ -214,9 +214,13 @@ mod tests {
 
     #[test]
     fn the_second_format_opens_whole() {
-        let stored = include_str!("../../../tests/fixtures/stored/workflow-v2.json");
-        let opened = serde_json::to_value(read(stored.as_bytes()).unwrap()).unwrap();
-        assert_eq!(opened, serde_json::from_str::<serde_json::Value>(stored).unwrap());
+        for stored in [
+            include_str!("../../../tests/fixtures/stored/workflow-v2.json"),
+            include_str!("../../../tests/fixtures/stored/workflow-tree-v2.json"),
+        ] {
+            let opened = serde_json::to_value(read(stored.as_bytes()).unwrap()).unwrap();
+            assert_eq!(opened, serde_json::from_str::<serde_json::Value>(stored).unwrap());
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use crate::needs::{by_parameter, needs};
 use crate::rows::{self, SentRows};
-use crate::step_facts::{rule_of, sites};
+use crate::step_facts::{is_same_file, rule_of, sites};
 use crate::{library, secrets, template};
 use gate::secrets::{escape, names_in};
 use host::{Browser, command_error};
@@ -89,7 +89,7 @@ impl PreparedReplay {
             }
             let mut rows = rows::share(plan.rows, run.share.unwrap_or((0, 1)));
             // The journal puts a placeholder where a cell holds a stored secret. No other may be taken for one.
-            edit_cells(&mut rows, escape);
+            rows::edit_cells(&mut rows, escape);
             replay.repeated = rows.keys.iter().filter(|key| sent.contains_key(*key)).cloned().collect();
             (replay.rows, notes) = (Some(rows), plan.notes);
         }
@@ -139,12 +139,6 @@ impl PreparedReplay {
         let ledger = items.map(|items| Body::Ledger { items, replace: true });
         approval.map(Body::Allowed).into_iter().chain(ledger).chain(notes).for_each(|body| _ = journal.add(body));
     }
-}
-
-pub(crate) fn edit_cells(rows: &mut InputRows, edit: fn(&str) -> String) {
-    let left_out = rows.left_out.iter_mut().map(|row| &mut row.cells);
-    let cells = rows.table.rows.iter_mut().chain(rows.converted.values_mut()).chain(left_out).flatten();
-    cells.filter(|cell| cell.contains("{{")).for_each(|cell| *cell = edit(cell));
 }
 
 /// A past task is replayed with no form for its values, so the user is asked for those that the model had written.
@@ -199,7 +193,7 @@ fn check_files(replay: &Replay, at_hand: &[String]) -> Result<(), CommandError> 
         let Some(StepInput::File(argument)) = rule_of(&step.tool).input else { continue };
         let named = step.arguments.get(argument).and_then(|it| it.as_str()).into_iter().flat_map(template::names_in);
         let mut names = named.filter_map(|parameter| replay.values.get(parameter)).filter(|name| !name.is_empty());
-        if let Some(name) = names.find(|name| !at_hand.iter().any(|own| crate::replay::is_same_file(own, name))) {
+        if let Some(name) = names.find(|name| !at_hand.iter().any(|own| is_same_file(own, name))) {
             return Err(command_error(t!("replay-no-file", name = name)));
         }
     }

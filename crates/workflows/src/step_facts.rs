@@ -86,3 +86,8 @@ pub fn outputs(workflow: &Workflow) -> Vec<String> {
     collect(&workflow.steps, workflow, &mut found);
     found
 }
+
+/// Whether an upload's cell means the file of this name. It may have the file's folders, and its name in another case.
+pub fn is_same_file(name: &str, cell: &str) -> bool {
+    name.to_lowercase() == cell.rsplit(['/', '\\']).next().unwrap_or(cell).trim().to_lowercase()
+}

@@ -5,20 +5,23 @@ mod command_line;
 use tests::club::{self, replay};
 use tests::prelude::*;
 use tests::scenarios::rows::{run_rows_with_interruptions, stop_and_resume};
+use tests::scenarios::workflows::{carrying::*, evidence::*};
 
-async fn twelve_steps_replay_with_new_values_and_no_model(t: &mut Test) -> Result<()> {
+async fn fourteen_steps_replay_with_new_values_and_no_model(t: &mut Test) -> Result<()> {
     let saved = club::record(t).await?;
-    assert_eq!(saved.workflow.steps.len(), 12, "{:#}", json!(saved.workflow));
+    assert_eq!(saved.workflow.steps.len(), 14, "{:#}", json!(saved.workflow));
     let (asked, probed, requested) = (t.model.requests().len(), t.model.probes().len(), t.site.requests().len());
     club::serve(&t.site, club::change("twin rows")?);
     let run = replay(t, &saved, &club::VALUES, Decision::Task).await?.succeeded()?;
     assert_eq!(t.site.posts()[1].form(), club::booking());
     let paths: Vec<_> = t.site.requests().split_off(requested).into_iter().map(|it| it.path).collect();
-    assert_eq!(paths, ["/club", "/boats", "/book", "/booked"]);
+    // Whether going back loads the first page again is up to the browser's cache.
+    let onward: Vec<_> = paths.iter().filter(|path| *path != "/club").collect();
+    assert_eq!(onward, ["/prices", "/boats", "/book", "/booked"]);
     assert_eq!((t.model.requests().len(), t.model.probes().len(), run.cards().len()), (asked, probed, 1));
 
     assert_eq!(replay(t, &saved, &[], Decision::Deny).await?.status, EndStatus::Stopped);
-    assert_eq!(t.site.requests().len(), requested + 4);
+    assert_eq!(t.site.requests().len(), requested + paths.len());
     Ok(())
 }
 
@@ -32,4 +35,14 @@ async fn rows_outlast_interruptions_and_none_is_sent_twice(t: &mut Test) -> Resu
 }
 
 in_both!(fresh: rows_outlast_interruptions_and_none_is_sent_twice);
-in_both!(twelve_steps_replay_with_new_values_and_no_model);
+in_both!(fourteen_steps_replay_with_new_values_and_no_model);
+in_both!(
+    a_row_that_the_browser_or_the_server_refuses_has_failed,
+    each_member_gets_their_own_values_across_a_sign_in,
+    each_row_gets_the_figure_that_was_looked_up_for_it,
+);
+alike_in_both!(
+    a_write_that_fails_late_is_not_done,
+    todays_rate_is_read_again,
+    a_loop_goes_through_a_table_across_its_pages
+);

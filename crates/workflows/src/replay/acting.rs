@@ -6,7 +6,7 @@ use super::pass::{Pass, describe_step};
 use super::program::Operation;
 use super::{Flow, Halt, Replayer};
 use crate::assistant::StepProblem;
-use crate::step_facts::rule_of;
+use crate::step_facts::{is_same_file, rule_of};
 use crate::template;
 use gate::secrets::unescape;
 use journal::RunResult;
@@ -24,11 +24,6 @@ use words::t;
 const MAX_REPAIRS: u32 = 2;
 /// A page with a sign-in form may yet draw the control beside it, but not this late.
 const SIGN_IN_PATIENCE_MS: u64 = 1_500;
-
-/// A cell may have a file's folders, and its name in another case.
-pub fn is_same_file(name: &str, cell: &str) -> bool {
-    name.to_lowercase() == cell.rsplit(['/', '\\']).next().unwrap_or(cell).trim().to_lowercase()
-}
 
 fn radio_value(step: &ToolStep) -> Option<&str> {
     step.arguments.get("value")?.as_str().filter(|_| step.target.as_ref().is_some_and(|it| it.role == "radio"))

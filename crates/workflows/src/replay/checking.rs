@@ -216,8 +216,11 @@ impl Replayer<'_> {
         // A path with a wildcard may fit the page that the step was to leave, and a loop's earlier turn has left its words.
         let is_telling = words.is_some() || !(path.is_empty() || path.contains('*'));
         let may_be_stale = path.is_empty() && pass.position.turns.iter().any(|turn| turn.index > 0);
+        if !is_telling || may_be_stale {
+            return Ok(false);
+        }
         let began_ms = self.now_ms();
-        while is_telling && !may_be_stale {
+        loop {
             let looked = self.dispatcher.page().signs().await;
             let Some((signs, lines)) = self.or_nothing(looked).await? else {
                 if self.wait_a_moment(began_ms, PAGE_TIMEOUT_MS).await { continue } else { break }

@@ -199,7 +199,7 @@ impl Replayer<'_> {
             let done = items.iter().filter(|item| has(item, ItemStatus::Processed)).count();
             let text = format!("{} {}", t!("replay-items-done", done = done, total = items.len()), lines.join(" "));
             let is_unknown = items.iter().any(|item| has(item, ItemStatus::Unknown));
-            (!lines.is_empty()).then(|| if is_unknown { Halt::Unknown(text) } else { Halt::Failed(text) })
+            (!lines.is_empty()).then_some(if is_unknown { Halt::Unknown(text) } else { Halt::Failed(text) })
         })
     }
 }

@@ -15,7 +15,6 @@ mod table_tool;
 mod variables;
 mod verdict;
 
-pub(crate) use acting::is_same_file;
 pub use report::{output, results, save_results};
 
 use crate::assistant::Assistant;

@@ -4,9 +4,9 @@ use super::passes;
 use super::program::Program;
 use super::resuming::{Standing, standing_of};
 use super::verdict::Verdict;
+use crate::PROBLEM_FIELD;
 use crate::rows::{self, SentRows};
 use crate::step_facts::outputs;
-use crate::{PROBLEM_FIELD, start};
 use gate::secrets::unescape;
 use host::Blob;
 use journal::{Ending, Journal, ReplayProgress, RunResult, State};
@@ -122,7 +122,7 @@ fn results_in(state: &State) -> Option<(InputRows, Vec<String>, Vec<RowOutcome>)
             outcomes[*row] = RowOutcome { status, problem: problem.clone(), read };
         }
     }
-    start::edit_cells(&mut rows, unescape);
+    rows::edit_cells(&mut rows, unescape);
     Some((rows, outputs(&progress.workflow), outcomes))
 }
 

@@ -137,7 +137,8 @@ impl Replayer<'_> {
             // An older workflow has its sign-in as optional steps, which it comes to again.
             let has_optional_steps =
                 self.workflow.tool_steps().any(|it| it.optional && it.target.is_some() && !it.effects.is_empty());
-            if !is_signed_in && !(has_optional_steps && pass.sign_ins == 1) {
+            let will_sign_in = has_optional_steps && pass.sign_ins == 1;
+            if !is_signed_in && !will_sign_in {
                 self.call(CallKind::Aside, names::HAND_OVER, json!({}), Preapproval::default()).await?;
             }
         }

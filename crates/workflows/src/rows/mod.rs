@@ -67,3 +67,10 @@ pub fn share(mut rows: InputRows, share: (u32, u32)) -> InputRows {
     }
     rows
 }
+
+/// Edits the cells that could be taken for a placeholder.
+pub(crate) fn edit_cells(rows: &mut InputRows, edit: fn(&str) -> String) {
+    let left_out = rows.left_out.iter_mut().map(|row| &mut row.cells);
+    let cells = rows.table.rows.iter_mut().chain(rows.converted.values_mut()).chain(left_out).flatten();
+    cells.filter(|cell| cell.contains("{{")).for_each(|cell| *cell = edit(cell));
+}

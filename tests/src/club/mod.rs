@@ -1,4 +1,8 @@
-//! A site with a task of fourteen steps, which can be changed in twenty ways. For the tests and benchmark of workflows.
+//! A site with a task of fourteen steps, which can be changed in forty ways. For the tests and benchmark of workflows.
+
+mod changes;
+
+pub use changes::{CHANGES, Change, change};
 
 use crate::{Harness, Reply, Response, RunLog, Site, call, done};
 use anyhow::{Context, Result};
@@ -37,107 +41,12 @@ const PAGES: [(&str, &str); 4] = [
     ("/booked", "<h1>Thank you, NAME</h1><p>Booking 41 is made."),
 ];
 
-/// A name, and what is replaced in every page. A control that requests `/wrong` must never be used.
-pub type Change = (&'static str, &'static [(&'static str, &'static str)]);
-
-pub const CHANGES: [Change; 20] = [
-    ("other ids", &[("for=name", "for=f1"), ("id=name", "id=f1"), ("for=email", "for=f2"), ("id=email", "id=f2")]),
-    ("other classes", &[("class=go", "class='btn btn-primary'"), ("<table>", "<table class=grid>")]),
-    (
-        "rows in another order",
-        &[
-            ("<tr><td>Dinghy<td>1<td><a href='/book?boat=Dinghy'>Book</a></tr>", ""),
-            ("</table>", "<tr><td>Dinghy<td>1<td><a href=/wrong>Book</a></table>"),
-        ],
-    ),
-    (
-        "fields in another order",
-        &[
-            (
-                "<div id=first>",
-                "<div style='display: flex; flex-direction: column-reverse'><style>[hidden] { display: none !important }</style>",
-            ),
-            ("<p><label for=name>Full name</label> <input id=name name=name></p>", ""),
-            ("</select></p>", "</select></p><p><label>Full name <input name=name></label></p>"),
-        ],
-    ),
-    (
-        "twin sections swapped",
-        &[
-            ("Skipper", "SWAP"),
-            ("On shore", "Skipper"),
-            ("SWAP", "On shore"),
-            ("name=skipper", "SWAP"),
-            ("name=shore", "name=skipper"),
-            ("SWAP", "name=shore"),
-        ],
-    ),
-    ("wrappers", &[("<p>", "<div><div><p>"), ("</p>", "</p></div></div>"), ("<table>", "<main><div><table>")]),
-    (
-        "a banner above",
-        &[("<h1>", "<aside style='height: 900px'>Regatta on Sunday. <a href=/wrong>Book a ticket</a></aside><h1>")],
-    ),
-    (
-        "a banner that covers",
-        &[(
-            "<h1>Boats",
-            "<div style='position: fixed; inset: 0; background: #fff'>We use cookies. <button onclick=this.parentNode.remove()>Close</button></div><h1>Boats",
-        )],
-    ),
-    ("a slow server", &[]),
-    (
-        "content that comes late",
-        &[(
-            "<h1>",
-            "<script>document.documentElement.hidden = true; setTimeout(() => document.documentElement.hidden = false, 2500)</script><h1>",
-        )],
-    ),
-    (
-        "twin rows",
-        &[(
-            "<tr><td>Catamaran",
-            "<tr><td>Catamaran XL<td>2<td><a href=/wrong>Book</a><tr><td>Catamaran<td>4<td><a href=/wrong>Book</a><tr><td>Catamaran",
-        )],
-    ),
-    ("a renamed button", &[("Finish booking", "Reserve")]),
-    ("labels in capitals, with stars", &[(">Full name<", ">FULL NAME *<"), (">Email<", ">Email:<")]),
-    ("labels become placeholders", &[("<label for=email>Email</label> <input", "<input placeholder=Email")]),
-    (
-        "a link becomes a button",
-        &[("<a href=/boats>Book a boat</a>", "<button onclick=\"location = '/boats'\">Book a boat</button>")],
-    ),
-    (
-        "a button becomes a div",
-        &[("<button type=button class=go", "<div style='cursor: pointer'"), (">Next</button>", ">Next</div>")],
-    ),
-    (
-        "a new field with a like name",
-        &[("<div id=first>", "<div><p><label>Email of a friend <input oninput=fetch('/wrong')></label></p>")],
-    ),
-    (
-        "a namesake in a new footer",
-        &[(
-            "</form>",
-            "</form><footer><h2>Newsletter</h2><p><label>Email <input oninput=fetch('/wrong')></label></footer>",
-        )],
-    ),
-    ("headings reworded", &[("<h1>Boats", "<h1>Our fleet"), ("<h2>Details", "<h2>Nearly there")]),
-    (
-        "the menu in a shadow root",
-        &[("<nav>", "<div><template shadowrootmode=closed><nav>"), ("</nav>", "</nav></template></div>")],
-    ),
-];
-
-/// The change of that name in [`CHANGES`].
-pub fn change(name: &str) -> Result<Change> {
-    CHANGES.into_iter().find(|(own, _)| *own == name).with_context(|| format!("no change is called {name:?}"))
-}
-
 pub fn serve(site: &Site, (name, edits): Change) {
     site.page("/prices", "<h1>Prices</h1>");
     for (path, html) in PAGES {
-        let html = edits.iter().fold(html.to_owned(), |html, (from, to)| html.replace(from, to));
-        site.handle(path, move |request| {
+        let edit = |text: &str| edits.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+        let html = edit(html);
+        site.handle(&edit(path), move |request| {
             let field = |name| request.field(name).unwrap_or_default();
             let page = Response::html(format!(
                 "<!doctype html>{}",
