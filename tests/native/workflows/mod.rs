@@ -1,5 +1,6 @@
 //! Workflows: recorded from a run, replayed, repaired, and run for each row.
 
+mod applications;
 mod evidence;
 mod recording;
 mod replaying;

@@ -116,10 +116,15 @@ impl Replayer<'_> {
     }
 
     async fn each_row(&mut self, rows: &InputRows) -> RunResult<Ending> {
-        let (mut failures, replay) = (0, self.replay.clone());
+        let (mut failures, mut previous, replay) = (0, 0, self.replay.clone());
         for group in passes(&replay.workflow, rows) {
             let status = self.journal.state().ledger.get(group[0]).map(|item| item.status);
             let Some(status @ (ItemStatus::Pending | ItemStatus::Acted)) = status else { continue };
+            // When a file is given again its invalid rows come first, though rows between them were done.
+            let since = std::mem::replace(&mut previous, rows.numbers[group[0]])..previous;
+            if rows.left_out.iter().any(|row| row.status == ItemStatus::Processed && since.contains(&row.number)) {
+                failures = 0;
+            }
             if failures == MAX_FAILURES_IN_A_ROW {
                 return Err(Notice::new("rows_failing", t!("rows-failing", count = MAX_FAILURES_IN_A_ROW)).into());
             }

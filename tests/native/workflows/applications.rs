@@ -1,0 +1,27 @@
+//! Traits of real applications, and of long runs on them, each on a small page of its own.
+
+use super::*;
+use protocol::port::PutFile;
+use tests::scenarios::rows::last_results;
+use tests::scenarios::workflows::carrying::record_a_lookup;
+
+/// Runs the rows that were not sent before, in a new conversation. Gives the results' lines below the header.
+async fn run_the_rest(t: &Test, saved: &SavedWorkflow, csv: &str) -> Result<Vec<String>> {
+    let mut run = WorkflowRun::once(WorkflowSource::Saved(saved.id.clone()), Default::default());
+    run.choices.repeat = Some(false);
+    let table = PutFile { name: "rows.csv".into(), file: file_contents("", csv), tab: None };
+    let mut chat = club::start_run(t, &t.open("about:blank").await?, run, Some(table)).await?;
+    RunLog::finish(&mut chat, Decision::Task).await?;
+    Ok(last_results(&mut chat).await?.lines().skip(1).map(str::to_owned).collect())
+}
+
+async fn a_file_that_is_given_again_gets_past_its_scattered_invalid_rows(t: &mut Test) -> Result<()> {
+    let (other, saved) = record_a_lookup(t).await?;
+    let csv = "City\nXa\nXb\nXc\nLyon\nXd\nXe\nXf\n";
+    run_the_rest(t, &saved, csv).await?;
+    run_the_rest(t, &saved, &format!("{csv}Lyons\n")).await?;
+    assert_eq!(posted(&other, "/saved", &["city"]), ["Paris", "Lyon", "Lyons"]);
+    Ok(())
+}
+
+natively!(a_file_that_is_given_again_gets_past_its_scattered_invalid_rows);
