@@ -126,6 +126,9 @@ impl InputRows {
 pub struct LeftOutRow {
     pub number: u32,
     pub cells: Vec<String>,
+    /// As in [`InputRows::keys`], if it is remembered as sent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub key: String,
     /// What the results say of it: `Skipped`, `Failed` if it cannot be sent, or what became of it in an earlier run.
     pub status: ItemStatus,
     pub reason: String,

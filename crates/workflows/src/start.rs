@@ -88,6 +88,7 @@ impl PreparedReplay {
                 return Err(command_error(plan.doubts.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ")));
             }
             let mut rows = rows::share(plan.rows, run.share.unwrap_or((0, 1)));
+            crate::replay::recall_reads(&journal.services, &replay.memory, &mut rows).await?;
             // The journal puts a placeholder where a cell holds a stored secret. No other may be taken for one.
             edit_cells(&mut rows, escape);
             replay.repeated = rows.keys.iter().filter(|key| sent.contains_key(*key)).cloned().collect();

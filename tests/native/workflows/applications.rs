@@ -25,3 +25,16 @@ async fn a_file_that_is_given_again_gets_past_its_scattered_invalid_rows(t: &mut
 }
 
 natively!(a_file_that_is_given_again_gets_past_its_scattered_invalid_rows);
+
+async fn the_results_keep_what_earlier_conversations_read(t: &mut Test) -> Result<()> {
+    let (other, saved) = record_a_lookup(t).await?;
+    for csv in ["City\nLyon", "City\nLyons"] {
+        run_the_rest(t, &saved, csv).await?;
+    }
+    let lines = run_the_rest(t, &saved, "City\nParis-Plage\nLyons\nLyon").await?;
+    assert_lines(&lines, &["Paris-Plage,4213,Done", "Lyons,740,Done", "Lyon,522250,Done"]);
+    assert_eq!(other.posts().len(), 4);
+    Ok(())
+}
+
+natively!(the_results_keep_what_earlier_conversations_read);

@@ -16,11 +16,12 @@ mod variables;
 mod verdict;
 
 pub(crate) use acting::is_same_file;
+pub(crate) use report::recall_reads;
 pub use report::{output, results, save_results};
 
 use crate::assistant::Assistant;
 use crate::rows::SentRows;
-use crate::step_facts::{is_known_to_store, working_steps};
+use crate::step_facts::{is_known_to_store, outputs, working_steps};
 use host::Browser;
 use journal::{Ending, Journal, RunResult};
 use pass::Pass;
@@ -117,6 +118,9 @@ impl Replayer<'_> {
 
     async fn each_row(&mut self, rows: &InputRows) -> RunResult<Ending> {
         let (mut failures, mut previous, replay) = (0, 0, self.replay.clone());
+        if !replay.memory.is_empty() && !outputs(&replay.workflow).is_empty() {
+            SentRows::new(&self.journal.services.records, &replay.memory).note_conversation(&self.journal.id).await?;
+        }
         for group in passes(&replay.workflow, rows) {
             let status = self.journal.state().ledger.get(group[0]).map(|item| item.status);
             let Some(status @ (ItemStatus::Pending | ItemStatus::Acted)) = status else { continue };

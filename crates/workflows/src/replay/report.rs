@@ -8,8 +8,8 @@ use crate::rows::{self, SentRows};
 use crate::step_facts::outputs;
 use crate::{PROBLEM_FIELD, start};
 use gate::secrets::unescape;
-use host::Blob;
-use journal::{Ending, Journal, ReplayProgress, RunResult, State};
+use host::{ALL_EVENTS, Blob, StoreError};
+use journal::{Ending, Journal, ReplayProgress, RunResult, Services, State, history};
 use protocol::documents::{NO_LANGUAGE, Reply, Request};
 use protocol::ids::Origin;
 use protocol::journal::{Body, EndStatus, Event, ItemStatus, LedgerItem, Notice};
@@ -124,6 +124,24 @@ fn results_in(state: &State) -> Option<(InputRows, Vec<String>, Vec<RowOutcome>)
     }
     start::edit_cells(&mut rows, unescape);
     Some((rows, outputs(&progress.workflow), outcomes))
+}
+
+/// Gives the rows that are left out as sent what was read for them then, so that the latest results are whole.
+pub(crate) async fn recall_reads(services: &Services, scope: &str, rows: &mut InputRows) -> Result<(), StoreError> {
+    let mut wanted: Vec<_> =
+        rows.left_out.iter_mut().filter(|row| !row.key.is_empty() && row.read.is_empty()).collect();
+    for conversation in SentRows::new(&services.records, scope).conversations().await? {
+        if wanted.is_empty() {
+            break;
+        }
+        let events = history::scrubbed(services, &conversation, ALL_EVENTS).await?;
+        let Some((earlier, _, outcomes)) = results(&events) else { continue };
+        let tried = earlier.keys.into_iter().zip(outcomes).filter(|(_, it)| it.status != ItemStatus::Pending);
+        let recalled = earlier.left_out.into_iter().filter(|row| !row.read.is_empty()).map(|row| (row.key, row.read));
+        let mut reads: BTreeMap<_, _> = tried.map(|(key, outcome)| (key, outcome.read)).chain(recalled).collect();
+        wanted.retain_mut(|row| reads.remove(&row.key).map(|read| row.read = read).is_none());
+    }
+    Ok(())
 }
 
 /// Keeps what became of these rows for other conversations. One that stored nothing is forgotten, unless an earlier run

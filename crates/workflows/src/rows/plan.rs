@@ -144,7 +144,8 @@ fn plan_sheet(
         }
         let (status, reason, read) = (omission.status, omission.reason, facts.earlier.map(|it| it.read.clone()));
         let (number, cells) = (facts.number, texts(sheet, row));
-        left_out.push(LeftOutRow { number, cells, status, reason, read: read.unwrap_or_default() });
+        let key = facts.sent.map(|_| key.clone()).unwrap_or_default();
+        left_out.push(LeftOutRow { number, cells, key, status, reason, read: read.unwrap_or_default() });
     }
     doubts.extend(values.converted.iter().filter_map(|column| column.doubt(sheet, &kept)));
     if !sent_before.is_empty() {

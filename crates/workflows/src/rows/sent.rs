@@ -2,6 +2,7 @@
 
 use host::StoreError;
 use journal::Records;
+use protocol::ids::ConversationId;
 use protocol::journal::ItemStatus;
 use std::collections::BTreeMap;
 
@@ -10,6 +11,9 @@ const SHARDS: usize = 64;
 /// A full record forgets its oldest row. Keys spread evenly, so that begins at about 47,000 rows, and no more than
 /// 51,200 are kept.
 const MAX_SHARD_ROWS: usize = 800;
+/// Each run takes over what those before it have read, so only the latest few are ever needed.
+const MAX_CONVERSATIONS: usize = 8;
+const CONVERSATIONS: &str = "conversations";
 
 /// Keys with their statuses, the latest last.
 type Shard = Vec<(String, ItemStatus)>;
@@ -52,14 +56,29 @@ impl<'a> SentRows<'a> {
         self.records.revise(&self.record_key(shard_of(key)), edit).await.map(drop)
     }
 
+    /// Those that have read values for its rows, the latest first. The values stay there, and are deleted with them.
+    pub async fn conversations(&self) -> Result<Vec<ConversationId>, StoreError> {
+        self.records.read(&self.record_key(CONVERSATIONS)).await
+    }
+
+    pub async fn note_conversation(&self, id: &ConversationId) -> Result<(), StoreError> {
+        let edit = |all: &mut Vec<ConversationId>| {
+            all.retain(|known| known != id);
+            all.insert(0, id.clone());
+            all.truncate(MAX_CONVERSATIONS);
+        };
+        self.records.revise(&self.record_key(CONVERSATIONS), edit).await.map(drop)
+    }
+
     pub async fn forget_all(&self) -> Result<(), StoreError> {
+        self.records.delete(&self.record_key(CONVERSATIONS)).await?;
         for shard in 0..SHARDS {
             self.records.delete(&self.record_key(shard)).await?;
         }
         Ok(())
     }
 
-    fn record_key(&self, shard: usize) -> String {
-        format!("sent-rows/{}/{shard}", self.scope)
+    fn record_key(&self, part: impl std::fmt::Display) -> String {
+        format!("sent-rows/{}/{part}", self.scope)
     }
 }
