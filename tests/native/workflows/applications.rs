@@ -1,7 +1,7 @@
 //! Traits of real applications, and of long runs on them, each on a small page of its own.
 
 use super::*;
-use protocol::port::PutFile;
+use protocol::port::{PutFile, PutWorkflow};
 use tests::scenarios::rows::last_results;
 use tests::scenarios::workflows::carrying::record_a_lookup;
 
@@ -38,3 +38,23 @@ async fn the_results_keep_what_earlier_conversations_read(t: &mut Test) -> Resul
 }
 
 natively!(the_results_keep_what_earlier_conversations_read);
+
+/// The page has two addresses, and the results have the path of one of them.
+async fn a_new_query_is_a_new_page(t: &mut Test) -> Result<()> {
+    const SEARCH: &str = "<form action=/index.php><label>Search <input name=q></label><button>Go</button></form>";
+    t.site.page("/index.php/home", SEARCH);
+    t.site.handle("/index.php", |request| match request.field("q") {
+        Some(_) => Response::html("<h1>Results</h1><p>No page has that name"),
+        None => Response::html(SEARCH),
+    });
+    let script = [set("Search", "Buoys"), click("Go"), done("There is none.")];
+    let mut saved = record_task(t, &t.site.url("/index.php/home"), "Search for Buoys", script).await?;
+    saved.workflow.start = t.site.url("/index.php?page=home");
+    let file = file_contents("", saved.workflow.to_json());
+    let saved = t.port().await?.request(PutWorkflow { id: None, file }).await?;
+    replay(t, &saved, &[], Decision::Task).await?.succeeded()?;
+    assert_eq!(t.site.requests().iter().filter(|request| request.field("q").is_some()).count(), 2);
+    Ok(())
+}
+
+natively!(a_new_query_is_a_new_page);

@@ -24,7 +24,7 @@ const MAX_DIALOG_CHARS: usize = 200;
 /// The page before a step. What was already so proves nothing about the step.
 #[derive(Default)]
 pub struct Before {
-    pub path: Option<String>,
+    pub address: Option<String>,
     /// What the next step needs was not there.
     pub lacked_next: bool,
     pub had_sign_in: bool,
@@ -72,7 +72,7 @@ impl Replayer<'_> {
                 && step.expect != Expectation::default()
                 && self.is_ready_for_next(pass).await? == Some(false),
             had_sign_in: step.expect.sends.is_empty() && self.open_dialog().is_none() && self.shows_sign_in().await?,
-            path: Some(self.path().await),
+            address: Some(self.address().await),
             files,
             is_cut_short: false,
         })
@@ -93,13 +93,17 @@ impl Replayer<'_> {
         writes: Vec<Write>,
     ) -> RunResult<Evidence> {
         let only_fills = only_fills(rule_of(&step.tool), &step.arguments);
-        let (path, has_download) = (self.path().await, self.journal.state().files.len() > before.files);
+        let (address, has_download) = (self.address().await, self.journal.state().files.len() > before.files);
+        // Some sites tell their pages apart by the query alone. After a write, a new query may only name the error.
+        let path = path_of(&address);
+        let is_same_page =
+            |old: &String| if step.expect.sends.is_empty() { *old == address } else { path_of(old) == path };
         let signs_in_next =
             matches!(self.program.instructions.get(pass.at + 1).map(|it| &it.operation), Some(Operation::SignIn(_)))
                 || self.program.tool_step(pass.at + 1).is_some_and(|next| next.optional && next.target.is_some())
                 || step.optional;
         let mut seen = Evidence {
-            has_stayed: before.path.as_ref() == Some(&path),
+            has_stayed: before.address.as_ref().is_some_and(is_same_page),
             expects_sign_in: before.had_sign_in || (signs_in_next && step.expect.sends.is_empty()),
             path,
             writes,

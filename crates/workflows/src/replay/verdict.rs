@@ -14,7 +14,7 @@ pub struct Evidence {
     /// The short lines that are new on the page, headings first.
     pub new_lines: Vec<String>,
     pub path: String,
-    /// The tab has the path that it had before the step.
+    /// The tab is on the page that it was on before the step.
     pub has_stayed: bool,
     /// Some line of the page says what the step should show.
     pub shows_expected: bool,
