@@ -11,7 +11,9 @@ mod peer;
 mod prompt;
 mod read;
 mod replay;
+mod rows;
 mod servers;
+mod sign_ins;
 mod soak;
 mod start;
 mod stats;
@@ -44,6 +46,10 @@ enum Benchmark {
     Read(read::Options),
     /// A saved task after twenty changes to its site.
     Replay(Browsers),
+    /// Rows looked up in Adminer and entered into Django's admin, through kills, judged by the two databases.
+    Rows(rows::Options),
+    /// Workflows recorded while signing in to MediaWiki, Wagtail and Adminer, and a loop, each run for other rows.
+    SignIns(sign_ins::Options),
     /// Five tabs of 200 steps at once, and the background's memory.
     Soak(soak::Options),
     /// Chrome's worker, from being woken to its first answer.
@@ -68,6 +74,8 @@ async fn main() -> Result<()> {
         Benchmark::Prompt => prompt::run().await,
         Benchmark::Read(options) => read::run(&options),
         Benchmark::Replay(browsers) => replay::run(browsers.chosen()).await,
+        Benchmark::Rows(options) => rows::run(options).await,
+        Benchmark::SignIns(options) => sign_ins::run(options).await,
         Benchmark::Soak(options) => soak::run(options).await,
         Benchmark::Start => start::run().await,
         Benchmark::Tables(browsers) => tables::run(browsers.chosen()).await,

@@ -9,6 +9,11 @@ use std::process::Command;
 
 pub const PASSWORD: &str = "harbour-light-9";
 const DJANGO: &str = "django==5.2.20";
+/// The usual hasher takes a second for each sign-in.
+const DJANGO_SETTINGS: &str = "
+INSTALLED_APPS += ['shop']
+PASSWORD_HASHERS = ['django.contrib.auth.hashers.MD5PasswordHasher']
+";
 const PACKAGES: [&str; 5] = [
     "json-server@0.17.4",
     "startbootstrap-sb-admin-2@4.1.4",
@@ -64,8 +69,17 @@ pub fn python(dir: &Path) -> Result<Command> {
 }
 
 pub async fn django(dir: &Path) -> Result<Server> {
+    django_with(dir, "").await
+}
+
+/// `models` is the `models.py` of an app named `shop`.
+pub async fn django_with(dir: &Path, models: &str) -> Result<Server> {
     output(python(dir)?.args(["-m", "django", "startproject", "club", "."]))?;
-    output(python(dir)?.args(["manage.py", "migrate"]))?;
+    fs::create_dir(dir.join("shop"))?;
+    fs::write(dir.join("shop/models.py"), models)?;
+    let settings = dir.join("club/settings.py");
+    fs::write(&settings, fs::read_to_string(&settings)? + DJANGO_SETTINGS)?;
+    output(python(dir)?.args(["manage.py", "migrate", "--run-syncdb"]))?;
     output(python(dir)?.args([
         "manage.py",
         "createsuperuser",
@@ -84,6 +98,14 @@ pub async fn django(dir: &Path) -> Result<Server> {
 /// Its users and groups, as JSON.
 pub fn django_data(dir: &Path) -> Result<String> {
     output(python(dir)?.args(["manage.py", "dumpdata", "--natural-foreign", "auth.user", "auth.group"]))
+}
+
+/// Runs one statement on an SQLite file, past the application. Each value of the rows that it gives is a text.
+pub fn query(database: &Path, sql: &str) -> Result<Vec<Vec<String>>> {
+    const SCRIPT: &str = "import json, sqlite3, sys
+rows = sqlite3.connect(sys.argv[1], timeout=20, isolation_level=None).execute(sys.argv[2])
+print(json.dumps([[str(value) for value in row] for row in rows]))";
+    Ok(serde_json::from_str(&output(crate::pip::python()?.args(["-c", SCRIPT]).arg(database).arg(sql))?)?)
 }
 
 fn node(script: &str, dir: &Path) -> Result<Command> {

@@ -2,6 +2,7 @@
 //! scenarios that native and browser tests share. `docs/testing.md` shows how to use it.
 
 pub mod apps;
+pub mod carrying;
 mod case;
 pub mod club;
 mod extension;

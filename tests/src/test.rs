@@ -1,7 +1,7 @@
 //! What a browser test is given: a browser, a site and a scripted model.
 
 use crate::{Harness, MockModel, Site};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use protocol::ids::TabId;
 use runner::{Browser, Launch, Panel, Port, Session, Tab, wait};
 use serde_json::json;
@@ -28,6 +28,20 @@ impl Test {
             Self { browser: session.browser(), session, site: Site::start()?, model: MockModel::start()?, panel: None };
         test.configure(|_| {}).await?;
         Ok(test)
+    }
+
+    /// Ends the browser with SIGKILL, and starts another on the profile that `launch` keeps. No tab may still be held.
+    pub async fn kill_and_restart(self, launch: &Launch) -> Result<Self> {
+        let Self { browser, session, site, model, panel } = self;
+        // The watchdog kills the driver's process group, which the browser is in.
+        drop((session, panel));
+        let profile = launch.profile.as_ref().context("the profile is not kept")?;
+        wait::until("the killed browser to be gone", async || {
+            let users = std::process::Command::new("pgrep").arg("-f").arg(profile).output()?;
+            Ok(users.stdout.is_empty().then_some(()))
+        })
+        .await?;
+        Ok(Self { browser, session: Session::start(browser, launch).await?, site, model, panel: None })
     }
 
     /// Opens the real side panel or sidebar. It is closed after the test.

@@ -13,7 +13,7 @@ pub fn bench(mut profile: build::Profile, mut arguments: Vec<String>) -> Result<
         setup::node()?;
         arguments.push(format!("--module={}", build::module("documents", profile)?.display()));
     } else if !arguments.is_empty() {
-        if ["edits", "gate", "tasks"].contains(&arguments[0].as_str()) {
+        if ["edits", "gate", "rows", "sign-ins", "tasks"].contains(&arguments[0].as_str()) {
             setup::web_apps::ensure()?;
         }
         setup::for_running(&Browser::ALL)?;

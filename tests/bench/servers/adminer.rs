@@ -5,12 +5,19 @@ use super::server::{Server, SignIn, free_address, listen, php};
 use super::store::Sqlite;
 use anyhow::Result;
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
+
+const DATABASE: &str = "club.sqlite";
+
+pub fn database(server: &Server) -> PathBuf {
+    server.data.path().join(DATABASE)
+}
 
 pub async fn start(language: &str) -> Result<Server> {
     let code = from_debian(&["adminer"])?.join("usr/share/adminer");
     let (data, address) = (tempfile::tempdir()?, free_address()?);
-    let (file, router) = (data.path().join("club.sqlite"), data.path().join("router.php"));
+    let (file, router) = (data.path().join(DATABASE), data.path().join("router.php"));
     output(Command::new("sqlite3").arg(&file).arg(include_str!("setup/adminer.sql")))?;
     fs::write(&router, include_str!("setup/adminer.php"))?;
     let mut server = php(data.path(), &address);

@@ -1,5 +1,6 @@
 //! Workflows from end to end: recorded from a run on real pages, and replayed.
 
+mod carrying;
 mod command_line;
 
 use tests::club::{self, replay};

@@ -1,4 +1,4 @@
-//! What the applications of `bench edits`, `bench gate` and `bench tasks` run on. None of these packages starts a service.
+//! What the applications of the benchmarks run on. None of these packages starts a service.
 
 use super::{Source, Tool};
 use crate::process::CommandExt;
