@@ -6,6 +6,7 @@ use anyhow::ensure;
 use protocol::workflow::Step;
 use tests::apps::query;
 use tests::carrying::secret_for;
+use tests::club::replay;
 use tests::prelude::*;
 use tests::scenarios::rows::{last_results, record_task, start_rows};
 use tests::scenarios::steps::{click, set};
@@ -138,7 +139,8 @@ async fn prove(browser: Browser, name: &str, job: Job) -> Result<()> {
     // The first row finds the browser signed out, as the recording did, and the others find it signed in.
     t.session.reset().await?;
     sign_out(&t, &address).await?;
-    let stored = || query(&job.server.data.path().join(job.database), job.stored);
+    let database = job.server.data.path().join(job.database);
+    let stored = || query(&database, job.stored);
     let before = stored()?.len();
     let mut chat = start_rows(&t, &t.open("about:blank").await?, &saved, "rows.csv", job.table).await?;
     let run = RunLog::finish(&mut chat, Decision::Task).await;
@@ -159,6 +161,13 @@ async fn prove(browser: Browser, name: &str, job: Job) -> Result<()> {
     ensure!(parameters == job.parameters, "the parameters should be {:?}", job.parameters);
     let has_loop = workflow.steps.iter().any(|step| matches!(step, Step::ForEach(_)));
     ensure!(has_loop == job.has_loop, "whether it has a loop should be {}", job.has_loop);
+    if has_loop {
+        // Each row of a table had a pass to itself. Only the recorded items take the loop through several turns.
+        query(&database, "DELETE FROM parts")?;
+        replay(&t, &saved, &[], Decision::Task).await?.succeeded()?;
+        println!("{browser} {name}: {} of {} recorded items stored again", stored()?.len(), PARTS.len());
+        ensure!(stored()? == PARTS, "the database has {:?}", stored()?);
+    }
     Ok(())
 }
 
