@@ -15,11 +15,12 @@ mod table_tool;
 mod variables;
 mod verdict;
 
+pub(crate) use report::recall_reads;
 pub use report::{output, results, save_results};
 
 use crate::assistant::Assistant;
 use crate::rows::SentRows;
-use crate::step_facts::{is_known_to_store, working_steps};
+use crate::step_facts::{is_known_to_store, outputs, working_steps};
 use host::Browser;
 use journal::{Ending, Journal, RunResult};
 use pass::Pass;
@@ -115,10 +116,18 @@ impl Replayer<'_> {
     }
 
     async fn each_row(&mut self, rows: &InputRows) -> RunResult<Ending> {
-        let (mut failures, replay) = (0, self.replay.clone());
+        let (mut failures, mut previous, replay) = (0, 0, self.replay.clone());
+        if !replay.memory.is_empty() && !outputs(&replay.workflow).is_empty() {
+            SentRows::new(&self.journal.services.records, &replay.memory).note_conversation(&self.journal.id).await?;
+        }
         for group in passes(&replay.workflow, rows) {
             let status = self.journal.state().ledger.get(group[0]).map(|item| item.status);
             let Some(status @ (ItemStatus::Pending | ItemStatus::Acted)) = status else { continue };
+            // When a file is given again its invalid rows come first, though rows between them were done.
+            let since = std::mem::replace(&mut previous, rows.numbers[group[0]])..previous;
+            if rows.left_out.iter().any(|row| row.status == ItemStatus::Processed && since.contains(&row.number)) {
+                failures = 0;
+            }
             if failures == MAX_FAILURES_IN_A_ROW {
                 return Err(Notice::new("rows_failing", t!("rows-failing", count = MAX_FAILURES_IN_A_ROW)).into());
             }
