@@ -1,6 +1,7 @@
 //! Validates and normalises a job before it is saved.
 
 use crate::calendar::{self, MINUTE_MS};
+use gate::secrets::{escape, names_in};
 use host::{SiteFilter, address, origin_of};
 use journal::Services;
 use protocol::cards::StandingApproval;
@@ -21,8 +22,12 @@ fn wrong(field: &str, text: String) -> CommandError {
     CommandError { text, field: Some(field.to_owned()) }
 }
 
-/// Secrets are masked, as in a journal.
-pub async fn job_spec(services: &Services, JobSpec { work, timing }: JobSpec) -> Result<JobSpec, CommandError> {
+/// Secrets are masked, as in a journal. `earlier` is what the job did before this edit.
+pub async fn job_spec(
+    services: &Services,
+    JobSpec { work, timing }: JobSpec,
+    earlier: Option<&JobTask>,
+) -> Result<JobSpec, CommandError> {
     let settings = services.records.settings().await?;
     let masked = |field: &str, label: &str, mut text: String| {
         services.records.masks().hide_under(label, &mut text);
@@ -44,9 +49,16 @@ pub async fn job_spec(services: &Services, JobSpec { work, timing }: JobSpec) ->
             if let Some(missing) = known.iter().find(|it| it.is_required() && !values.contains_key(&it.name)) {
                 return Err(wrong("work", t!("workflow-values-missing", parameters = &missing.name)));
             }
-            let values = values.into_iter().map(|(name, value)| match known.iter().any(|it| it.name == name) {
-                true => masked("work", &name, value).map(|value| (name, value)),
-                false => Err(wrong("work", t!("job-no-parameter", name = name))),
+            let values = values.into_iter().map(|(name, value)| {
+                let parameter = known.iter().find(|it| it.name == name);
+                let parameter = parameter.ok_or_else(|| wrong("work", t!("job-no-parameter", name = &name)))?;
+                // What is typed is text. A placeholder that masking put there stays one.
+                let has_placeholder = |text: &String| names_in(text).next().is_some();
+                let is_kept =
+                    matches!(earlier, Some(JobTask::Workflow { values, .. }) if values.get(&name) == Some(&value));
+                let is_text =
+                    has_placeholder(&value) && !is_kept && !parameter.default.as_ref().is_some_and(has_placeholder);
+                masked("work", &name, if is_text { escape(&value) } else { value }).map(|value| (name, value))
             });
             JobTask::Workflow { id, values: values.collect::<Result<_, _>>()? }
         }

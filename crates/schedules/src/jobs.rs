@@ -39,7 +39,9 @@ async fn put(
     order: JobSpec,
     sources: Option<BTreeSet<Origin>>,
 ) -> Result<Job, CommandError> {
-    let (order, now) = (checks::job_spec(services, order).await?, calendar::now(&*services.clock));
+    let earlier = services.records.read::<Vec<Job>>(JOBS).await?.into_iter().find(|job| Some(job.id.as_str()) == id);
+    let earlier = earlier.as_ref().map(|job| &job.order.work);
+    let (order, now) = (checks::job_spec(services, order, earlier).await?, calendar::now(&*services.clock));
     if let Some(id) = id {
         let change = |job: &mut Job| {
             if job.order.timing != order.timing {

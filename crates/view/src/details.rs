@@ -15,6 +15,14 @@ const MAX_COMPARED_TWINS: usize = 20;
 const MAX_RADIO_LINES: usize = 30;
 
 impl Control {
+    /// Whether setting the field to this text, or to the state that it means, would change nothing.
+    pub fn holds(&self, text: &str, state: Option<bool>) -> bool {
+        match crate::role::is_toggle(self.role) {
+            true => self.flags.checked == state.unwrap_or(true),
+            false => self.value == text,
+        }
+    }
+
     fn form(&self) -> FieldForm {
         let kind = self.state.split(' ').find_map(|word| word.strip_prefix("type="));
         match (self.role, kind) {

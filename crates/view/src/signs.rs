@@ -16,10 +16,16 @@ const MAX_NEW_LINES: usize = 40;
 const SIGN_IN_WORDS: &str = "login signin logon signon anmelden einloggen connexion seconnecter iniciarsesión acceder \
     accedi entrar inloggen aanmelden войти 登录 登入 ログイン 로그인";
 
-/// Whether a name, a title or a path speaks of signing in.
+/// Whether a name, a title or a path speaks of signing in. "UserLogin" does, and "Analog input" does not.
 pub fn speaks_of_signing_in(text: &str) -> bool {
-    let joined = text.to_lowercase().replace([' ', '-', '_'], "");
-    SIGN_IN_WORDS.split(' ').any(|word| joined.contains(word))
+    let before = std::iter::once(' ').chain(text.chars());
+    let begins_a_word = |before: char, first: char| {
+        !before.is_ascii_alphabetic() || !first.is_ascii() || (before.is_lowercase() && first.is_uppercase())
+    };
+    text.char_indices().zip(before).filter(|((_, first), before)| begins_a_word(*before, *first)).any(|((at, _), _)| {
+        let letters = text[at..].chars().flat_map(char::to_lowercase).filter(|it| !matches!(it, ' ' | '-' | '_'));
+        SIGN_IN_WORDS.split(' ').any(|word| letters.clone().take(word.chars().count()).eq(word.chars()))
+    })
 }
 
 /// Whether a text only says that something is under way, as "Saving…" does.

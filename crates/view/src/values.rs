@@ -1,5 +1,6 @@
 //! The values that a page shows: where one stands, and what stands in that place on a later visit.
 
+use crate::listing::speaks_of_further_rows;
 use crate::role;
 use crate::snapshot::{CELL, Line, LineKind, NOTE_END, NOTE_START, SPANNED, Snapshot};
 use crate::text;
@@ -162,6 +163,7 @@ impl Snapshot {
             has_twins: !twins.is_empty(),
             headings: self.headings_over(cell.line),
             in_table,
+            has_further_rows: in_table.is_some() && self.controls.iter().any(|it| speaks_of_further_rows(&it.name)),
             ..place
         }
     }

@@ -11,7 +11,7 @@ use protocol::cards::StandingApproval;
 use protocol::ids::{Origin, is_private};
 use protocol::journal::{Body, ItemStatus, LedgerItem, Mode, Notice};
 use protocol::port::CommandError;
-use protocol::rows::{InputRows, RowsPlan};
+use protocol::rows::RowsPlan;
 use protocol::workflow::{AskStep, Parameter, ParameterValues, Replay, Step, Workflow, WorkflowRun, WorkflowSource};
 use std::collections::BTreeMap;
 use tools::StepInput;

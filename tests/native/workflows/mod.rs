@@ -2,6 +2,7 @@
 
 mod applications;
 mod evidence;
+mod lookalikes;
 mod recording;
 mod replaying;
 mod rows;

@@ -297,7 +297,7 @@ async fn simulate(t: &Test, seed: u64) -> Result<(usize, usize)> {
 #[test]
 fn the_results_agree_with_the_sites_whatever_fails() -> Result<()> {
     let (mut done, mut unknown) = (0, 0);
-    for seed in 0..if tests::slow() { 500 } else { 30 } {
+    for seed in 0..if tests::slow() { 500 } else { 20 } {
         let case = async |t: &mut Test| {
             let counts = simulate(t, seed).await?;
             (done, unknown) = (done + counts.0, unknown + counts.1);

@@ -134,7 +134,23 @@ async fn a_renamed_parameter_keeps_the_value_that_its_job_gives(t: &mut Test) ->
     Ok(())
 }
 
+async fn a_jobs_value_is_text(t: &mut Test) -> Result<()> {
+    use protocol::port::{ListJobs, SaveJob};
+    use protocol::schedule::{JobSpec, JobTask, Timing};
+    let saved = record(t, &serve_sign_up(&t.site), sign_up()).await?;
+    let work =
+        |value: &str| JobTask::Workflow { id: saved.id.clone(), values: [("full_name".into(), value.into())].into() };
+    let timing = Timing::Once { at_ms: host::Clock::now_ms(&t.session.extension.clock) + 3_600_000 };
+    let mut port = t.port().await?;
+    port.request(SaveJob { id: None, order: JobSpec { work: work("{{secret:pin}}"), timing } }).await?;
+    let job = port.request(ListJobs {}).await?.remove(0).job;
+    port.request(SaveJob { id: Some(job.id), order: job.order }).await?;
+    assert_eq!(port.request(ListJobs {}).await?[0].job.order.work, work(r"{{secret\:pin}}"));
+    Ok(())
+}
+
 natively!(
+    a_jobs_value_is_text,
     a_loop_goes_through_a_table_across_its_pages,
     each_row_has_tabs_and_downloads_of_its_own,
     a_column_names_the_file_to_upload,

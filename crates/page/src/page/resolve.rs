@@ -60,6 +60,13 @@ impl Page {
         }
     }
 
+    /// Whether the field has this value already.
+    pub async fn field_holds(&mut self, field: &Ref, value: &str) -> Result<bool, ActionError> {
+        let snapshot = self.snapshot(None).await?;
+        let control = snapshot.controls.get(self.control(&snapshot, field, None)?);
+        Ok(control.is_some_and(|control| control.holds(value, crate::act::parse_bool(value))))
+    }
+
     /// As [`Self::resolve`], within one frame. While that may not be read, the target is the frame itself.
     pub async fn resolve_in(&mut self, frame: &Ref, reference: &Ref) -> Result<Target, ActionError> {
         let snapshot = self.snapshot(None).await?;

@@ -143,4 +143,6 @@ pub struct ValuePlace {
     pub decimal_mark: Option<char>,
     /// In a table with headings: the index of its row, and the number of rows.
     pub in_table: Option<(u32, u32)>,
+    /// That table's page has a control such as Next.
+    pub has_further_rows: bool,
 }

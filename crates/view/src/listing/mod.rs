@@ -15,6 +15,7 @@ mod totals;
 mod words_around;
 
 pub use collection::{Collected, Collection};
+pub(crate) use pager::speaks_of_further_rows;
 pub use pager::{Pager, PagerControl};
 pub use pane::{Fill, Pane, SidePane};
 pub use totals::Stated;

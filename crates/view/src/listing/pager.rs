@@ -107,6 +107,14 @@ fn begins_with_one_of(names: &str, words: &str) -> bool {
 }
 
 /// Whether its markup says that a numbered control gives a rating or the like.
+/// Whether a control of this name may lead to more of a listing's rows.
+pub(crate) fn speaks_of_further_rows(name: &str) -> bool {
+    let words = words_of(name);
+    ARROWS.contains(&name.trim())
+        || [NEXT, MORE].iter().any(|names| is_among(names, &words))
+        || [NEXT_PAGE, LOAD_MORE].iter().any(|names| begins_with_one_of(names, &words))
+}
+
 fn is_a_choice(control: Node) -> bool {
     let names_one = |text: &str| words_of(text).split(' ').any(|word| is_among(CHOICES, word));
     // A pager's link may repeat the list's own filter, such as `sort=rating`, but not with its number as the value.

@@ -83,9 +83,10 @@ impl Call {
         let tones = signs.messages.iter().map(|message| tone::of_message(message, typed));
         let tones: Vec<_> = tones.chain([tone::of_words(&signs.appeared, typed)]).collect();
         let shows_error = tones.contains(&Tone::Error) && !tones.contains(&Tone::Success);
+        let complains = shows_error && !signs.messages.is_empty() && !signs.cleared;
         match writes.peek() {
-            None => !signs.invalid.is_empty() || (shows_error && !signs.messages.is_empty() && !signs.cleared),
-            Some(_) => shows_error || writes.all(|it| matches!(it.answer, Answer::NeverSent | Answer::Status(400..))),
+            None => complains || !signs.invalid.is_empty(),
+            Some(_) => complains || writes.all(|it| matches!(it.answer, Answer::NeverSent | Answer::Status(400..))),
         }
     }
 

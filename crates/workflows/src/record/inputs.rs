@@ -179,8 +179,11 @@ fn is_same_value(earlier: &Variable, new: &Variable, calls: &[Call]) -> bool {
     let is_same_field = (&earlier.label, &earlier.section, path(earlier), twins(earlier))
         == (&new.label, &new.section, path(new), twins(new));
     let is_long = new.value(0).chars().count() >= MIN_DISTINCT_CHARS && new.form != FieldForm::Toggle;
+    let is_same_form = (earlier.uses.last().zip(new.uses.first()))
+        .is_some_and(|((from, _), (to, _))| calls[*from..*to].iter().all(Call::only_fills) && from < to);
     let is_related = match (&earlier.source, &new.source) {
-        _ if has_any(&new.label, &REPEAT_WORDS) => true,
+        _ if has_any(&new.label, &REPEAT_WORDS) => is_long && !new.is_choice,
+        _ if is_same_form => false,
         _ if earlier.is_lookup || new.is_lookup => is_long || !earlier.is_choice,
         // What the model did not have from the user, it has from where it first had it.
         (Source::Given, Source::Given) => false,

@@ -79,7 +79,11 @@ pub fn place_for(value: &str, place: &ValuePlace, values: &ParameterValues) -> V
     };
     let is_number = value.contains(char::is_numeric) && !value.contains(char::is_alphabetic);
     let text = [before.as_str(), if is_number { view::NUMBER_VALUE } else { view::ANY_VALUE }, &after].concat();
-    let label = general(&place.label, values);
+    // The columns `Q1` and `Q2` must not become one pattern.
+    let label = match place.in_table {
+        Some(_) => marked(&place.label, values).unwrap_or_else(|| place.label.clone()),
+        None => general(&place.label, values),
+    };
 
     // What else a cell or a heading says of the item differs from one item to the next.
     let key_in = |text: &str| {

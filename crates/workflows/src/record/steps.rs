@@ -170,8 +170,9 @@ impl Recording<'_> {
                 }
                 Some(Supply::Column) if !is_in_loop && self.table_read_at() == Some(first) => {
                     let (read_table, columns) = (LIST.into(), Default::default());
-                    let table =
-                        table.get_or_insert(ReadTableStep { read_table, columns, site: site.clone(), pages: Some(1) });
+                    // The task took the whole table, unless it left further pages alone.
+                    let pages = place.has_further_rows.then_some(1);
+                    let table = table.get_or_insert(ReadTableStep { read_table, columns, site: site.clone(), pages });
                     table.columns.insert(variable.name.clone(), place.label.clone().into());
                 }
                 _ => {}

@@ -6,7 +6,7 @@ use super::pass::{Pass, describe_step};
 use super::program::Operation;
 use super::{Flow, Halt, Replayer};
 use crate::assistant::StepProblem;
-use crate::step_facts::{is_same_file, rule_of};
+use crate::step_facts::{is_same_file, only_fills, rule_of};
 use crate::template;
 use gate::secrets::unescape;
 use journal::RunResult;
@@ -32,7 +32,7 @@ fn radio_value(step: &ToolStep) -> Option<&str> {
 impl Replayer<'_> {
     pub(super) async fn tool_step(&mut self, pass: &mut Pass, saved: &ToolStep) -> Flow {
         let (index, rule) = (self.program.instructions[pass.at].step, rule_of(&saved.tool));
-        let step = self.filled(pass, index, saved)?;
+        let mut step = self.filled(pass, index, saved)?;
         let name = describe_step(index, &step);
         // An empty cell chooses no button, and names no file.
         let names_no_file = matches!(rule.input, Some(StepInput::File(argument)) if step.arguments[argument] == "");
@@ -57,6 +57,10 @@ impl Replayer<'_> {
                 if self.program.may_change(saved) {
                     self.remember_as_uncertain(pass).await?;
                 }
+                // A field that saves itself sends nothing if it stays as it is.
+                if !step.expect.sends.is_empty() && self.changes_nothing(&step, &located).await? {
+                    step.expect = Default::default();
+                }
                 let before = self.look_before(pass, &step).await?;
                 self.take_up(pass);
                 let outcome = self.perform(CallKind::Step, pass, (&step, saved), located).await?;
@@ -73,6 +77,14 @@ impl Replayer<'_> {
             Some(StepProblem::Covered) => return Err(Halt::Failed(t!("replay-covered", step = name))),
         }
         Ok(())
+    }
+
+    async fn changes_nothing(&mut self, step: &ToolStep, located: &Located) -> RunResult<bool> {
+        let value = step.arguments.get("value").and_then(Value::as_str);
+        let value = value.filter(|_| only_fills(rule_of(&step.tool), &step.arguments));
+        let (Some(value), Located::Control(number)) = (value, located) else { return Ok(false) };
+        let holds = self.dispatcher.page().field_holds(&number.as_str().into(), &unescape(value)).await;
+        Ok(self.or_nothing(holds).await? == Some(true))
     }
 
     /// `Some` if the call did nothing, for a reason that a repair may remove.
@@ -148,15 +160,23 @@ impl Replayer<'_> {
     async fn locate_choice(&mut self, step: &ToolStep) -> RunResult<Located> {
         let Some((value, target)) = radio_value(step).zip(step.target.as_ref()) else { return self.locate(step).await };
         let named = ElementLocator { name: value.to_owned(), ..target.clone() };
-        match self.locate_on(&named, step.site.as_ref()).await? {
-            Some(found @ Located::Control(_))
-                if self.locate(step).await? != Located::Nothing || parse_bool(value).is_none() =>
-            {
-                Ok(found)
+        let (recorded, named) = (self.locate(step).await?, self.locate_on(&named, step.site.as_ref()).await?);
+        let is_in_group = match (&recorded, &named) {
+            (Located::Control(recorded), Some(Located::Control(named))) => {
+                self.section_of(recorded).await? == self.section_of(named).await?
             }
-            _ if parse_bool(value).is_some() && value != "true" => Ok(Located::Nothing),
-            _ => self.locate(step).await,
-        }
+            (_, named) => matches!(named, Some(Located::Control(_))) && parse_bool(value).is_none(),
+        };
+        Ok(match named {
+            Some(named) if is_in_group => named,
+            _ if parse_bool(value).is_some() && value != "true" => Located::Nothing,
+            _ => recorded,
+        })
+    }
+
+    async fn section_of(&mut self, number: &str) -> RunResult<Option<String>> {
+        let found = self.dispatcher.page().resolve(&number.into()).await;
+        Ok(self.or_nothing(found).await?.map(|target| target.record.details.section))
     }
 
     /// `steps` are the step with its values, and as it is saved.

@@ -115,7 +115,7 @@ impl Replayer<'_> {
             seen.signs.messages.extend(self.dispatcher.open_alert());
             return Ok(seen);
         }
-        if only_fills && seen.writes.is_empty() {
+        if only_fills && seen.writes.is_empty() && step.expect.sends.is_empty() {
             return Ok(seen);
         }
         let looked = self.dispatcher.page().signs().await;

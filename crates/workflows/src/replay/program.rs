@@ -45,6 +45,8 @@ pub struct Program {
     /// Some step was seen to have a site store something. Otherwise the page keeps its own data, or the workflow is from
     /// before that was recorded.
     has_known_writes: bool,
+    /// The paths that a step leads to and the next step leaves. It may be taken for its effect, as "Add to basket" is.
+    detours: Vec<String>,
 }
 
 fn loads_an_address(step: &Step) -> bool {
@@ -56,6 +58,12 @@ impl Program {
         let has_known_writes = working_steps(&workflow.steps).iter().any(|step| !step.expect.sends.is_empty());
         let mut program = Self { has_known_writes, ..Self::default() };
         program.add(&workflow.steps, 0);
+        let leaves = |step: &ToolStep| matches!(rule_of(&step.tool).kind, StepKind::GoesBack | StepKind::LoadsAddress);
+        program.detours = (0..program.instructions.len())
+            .filter_map(|at| program.tool_step(at).filter(|_| program.tool_step(at + 1).is_some_and(leaves)))
+            .filter(|step| step.target.is_some() && !step.expect.path.is_empty())
+            .map(|step| step.expect.path.clone())
+            .collect();
         program
     }
 
@@ -129,7 +137,8 @@ impl Program {
     /// Whether taking the step twice might do something twice.
     pub fn may_change(&self, step: &ToolStep) -> bool {
         let is_idle = self.has_known_writes && step.expect.message.is_empty() && step.effects.is_empty();
-        is_known_to_store(step) || !(is_idle || is_repeatable(step))
+        let is_detour = step.target.is_some() && self.detours.contains(&step.expect.path);
+        is_known_to_store(step) || is_detour || !(is_idle || is_repeatable(step))
     }
 
     /// Whether anything from this instruction on changes, reads or saves something.

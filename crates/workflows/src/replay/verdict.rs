@@ -129,8 +129,12 @@ impl Case<'_> {
 
     /// A message says that it worked, in the recorded words or in others.
     fn is_confirmed(&self) -> bool {
+        // "Fully booked" has a word of success too.
         let says_so = |it: &Message| {
-            tone::of_message(it, self.values) == Tone::Success || says_line(&self.expect.message, &it.text)
+            let is_credible = it.style == MessageStyle::Success || self.is_answered_as_recorded();
+            let is_new_alert = it.style == MessageStyle::Alert && self.expect.message.is_empty();
+            (tone::of_message(it, self.values) == Tone::Success && is_credible && !is_new_alert)
+                || says_line(&self.expect.message, &it.text)
         };
         let is_expected = !self.expect.message.is_empty();
         let mut fresh = self.seen.signs.messages.iter().filter(|it| tone::of_message(it, self.values) != Tone::Error);
@@ -149,10 +153,13 @@ impl Case<'_> {
     fn by_sign_in(&self) -> Option<Verdict> {
         let Self { expect, seen, own, .. } = self;
         let is_turned_away = |write: &&Write| {
-            let is_sent_to_form = write
-                .redirect
-                .as_ref()
-                .is_some_and(|to| speaks_of_signing_in(to) || (seen.signs.sign_in && *to == seen.path));
+            let is_sent_to_form = write.redirect.as_ref().is_some_and(|to| {
+                // The address of what was stored may have its name, as `/tickets/login-fails` does.
+                let may_be_its_own = expect.redirects
+                    && !seen.signs.sign_in
+                    && (is_path(&expect.path, to) || self.values.values().any(|it| speaks_of_signing_in(it)));
+                (speaks_of_signing_in(to) && !may_be_its_own) || (seen.signs.sign_in && *to == seen.path)
+            });
             write.answer == Answer::Status(401) || (is_sent_to_form && !expect.sign_in && !seen.expects_sign_in)
         };
         let is_recorded_end = expect.sends.is_empty() && !expect.path.is_empty() && self.has_path();
@@ -195,7 +202,7 @@ impl Case<'_> {
     fn by_errors(&self) -> Option<Verdict> {
         let Self { expect, seen, own, .. } = self;
         // A page may well complain of a field that is yet to be filled in.
-        if seen.only_fills && own.is_empty() {
+        if seen.only_fills && own.is_empty() && expect.sends.is_empty() {
             return Some(Verdict::Done);
         }
         let has_moved_on = !expect.path.is_empty() && self.has_path();
@@ -213,7 +220,8 @@ impl Case<'_> {
         let is_only_red =
             tone::of_words(&error.text, self.values) != Tone::Error && has_moved_on && expect.message.is_empty();
         let has_fresh_success = seen.signs.messages.iter().any(|it| tone::of_message(it, self.values) == Tone::Success);
-        Some(match !own.is_empty() && (has_fresh_success || is_only_red) {
+        let was_taken = has_moved_on && expect.redirects && self.is_answered_as_recorded();
+        Some(match !own.is_empty() && (has_fresh_success || is_only_red || was_taken) {
             true => Verdict::Unknown(t!("verdict-mixed", text = &error.text)),
             false => Verdict::Failed(t!("verdict-error", text = &error.text)),
         })

@@ -108,7 +108,7 @@ async fn describe_job(page: &Page, scheduling: Scheduling<'_>, args: &TaskArgs) 
         None => address::parse(&here.url, None).ok(),
     };
     let JobSpec { timing, .. } =
-        checks::job_spec(services, job_spec(scheduling, args, "", false)?).await.map_err(refused(scheduling))?;
+        checks::job_spec(services, job_spec(scheduling, args, "", false)?, None).await.map_err(refused(scheduling))?;
     let when = match args.in_minutes {
         // It must read the same after the user has taken their time over the card.
         Some(count) => t!("job-in-minutes", count = count),
