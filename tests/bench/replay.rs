@@ -13,7 +13,7 @@ pub async fn run(browsers: Vec<Browser>) -> Result<()> {
         let t = Test::start(browser, &Launch::default()).await?;
         let saved = club::record(&t).await?;
         t.model.policy(club::repair);
-        let (mut unaided, mut repaired, mut wrong) = (0, 0, 0);
+        let (mut unaided, mut repaired, mut wrong, mut lost) = (0, 0, 0, 0);
         for change in club::CHANGES {
             t.session.reset().await?;
             club::serve(&t.site, change);
@@ -30,6 +30,7 @@ pub async fn run(browsers: Vec<Browser>) -> Result<()> {
             unaided += usize::from(is_done && repairs == 0);
             repaired += usize::from(is_done && repairs == 1);
             wrong += usize::from(is_wrong);
+            lost += usize::from(posts.len() != 1 || repairs > 1);
             let problem = run.problem.map(|problem| problem.text).unwrap_or_default();
             println!(
                 "{browser}  {:<32} {} with {repairs} repairs {problem}",
@@ -37,8 +38,10 @@ pub async fn run(browsers: Vec<Browser>) -> Result<()> {
                 if is_done { "done" } else { "NOT DONE" }
             );
         }
-        println!("{browser}: {unaided} with no model, {repaired} with one repair, {wrong} with a wrong control");
-        met &= unaided >= MIN_PASSED_WITHOUT_MODEL && unaided + repaired == club::CHANGES.len() && wrong == 0;
+        println!(
+            "{browser}: {unaided} with no model, {repaired} with one repair, {wrong} with a wrong control, {lost} not booked"
+        );
+        met &= unaided >= MIN_PASSED_WITHOUT_MODEL && lost == 0 && wrong == 0;
     }
     ensure!(met, "a target is missed");
     Ok(())

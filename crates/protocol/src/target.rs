@@ -36,6 +36,9 @@ pub struct TargetDetails {
     /// The legend, heading or row that a field is under. For a radio button, what its group is called.
     #[serde(skip_serializing_if = "is_default")]
     pub section: String,
+    /// The headings of the table that it is in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub columns: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub form: FieldForm,
     #[serde(skip_serializing_if = "is_default")]

@@ -111,6 +111,8 @@ impl View<'_> {
             before.clone().take(MAX_COMPARED_TWINS).chain(after.clone().take(MAX_COMPARED_TWINS)).collect();
         let (label, section) = snapshot.label_and_section(index);
         TargetDetails {
+            // The first is for what comes before the first cell.
+            columns: snapshot.headings_of_row(own.lines.start).into_iter().skip(1).collect(),
             form: own.form(),
             is_checked: own.flags.checked,
             twins: (before.count() as u32, after.count() as u32),

@@ -115,6 +115,16 @@ impl View<'_> {
         }
     }
 
+    /// The locator's control within the open modal, provided that the task goes on there: the modal has what `next` is
+    /// for, and the page behind it has not. A newsletter's popup with an Email of its own is not such a modal.
+    pub fn by_locator_in_modal(&self, locator: &ElementLocator, next: &ElementLocator) -> Found {
+        let is_in_front = |hit: &Hit| !self.is_covered(self.hit_line(*hit));
+        let [mut own, following] = [locator, next].map(|it| self.controls_named(it, Control::identifying_name));
+        let goes_on_there = !following.is_empty() && following.iter().all(is_in_front);
+        own.retain(|hit| self.snapshot.has_modal() && goes_on_there && is_in_front(hit));
+        self.narrow(locator, own)
+    }
+
     /// Like [`Self::by_locator`], for an element that was no control. The capture must have marked those that hold text.
     pub fn text_by_locator(&self, locator: &ElementLocator) -> Found {
         let mut found = self.by_text(&locator.name, None).hits().to_vec();
@@ -137,7 +147,8 @@ impl View<'_> {
                 false => found.retain(|&hit| {
                     let section =
                         if let Hit::Control(at) = hit { snapshot.label_and_section(at).1 } else { String::new() };
-                    [loose_context(hit), section].iter().any(|text| matches_pattern(&locator.near, text))
+                    let row = snapshot.context_in_columns(self.hit_line(hit), &locator.columns);
+                    [loose_context(hit), section].iter().chain(&row).any(|text| matches_pattern(&locator.near, text))
                 }),
             }
         }

@@ -178,7 +178,7 @@ impl View<'_> {
         Some(Rank { tier, is_out_of_reach, source: MatchSource::Control, quality })
     }
 
-    fn is_covered(&self, line: usize) -> bool {
+    pub(crate) fn is_covered(&self, line: usize) -> bool {
         self.snapshot.lines.get(line).is_some_and(|line| line.layer == Layer::Covered)
     }
 

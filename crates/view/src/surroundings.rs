@@ -172,6 +172,16 @@ impl Snapshot {
         text::shorten(&context.unwrap_or_default(), MAX_CONTEXT_CHARS).into_owned()
     }
 
+    /// The context that a table's row would have with just these columns. `None` if it lacks one of them.
+    pub(crate) fn context_in_columns(&self, index: usize, columns: &[String]) -> Option<String> {
+        let line = self.lines.get(index).filter(|_| !columns.is_empty())?;
+        let words = self.expand_controls(line, |out, it| out.extend((!it.name_is_guessed).then(|| it.shown_text())));
+        let mut cells: Vec<_> = self.headings_of_row(index).into_iter().zip(words.split(CELL)).skip(1).collect();
+        let take = |name: &String| Some(cells.remove(cells.iter().position(|(heading, _)| heading == name)?).1);
+        let row = columns.iter().map(take).collect::<Option<Vec<_>>>()?.join(" ").replace([NOTE_START, NOTE_END], " ");
+        Some(text::shorten(&text::clean(&row), MAX_CONTEXT_CHARS).into_owned())
+    }
+
     /// A looser context, which stored workflows may hold: the whole row with its controls' unlabelled names, or else the
     /// last heading above.
     pub(crate) fn loose_context(&self, index: usize, own_name: &str) -> String {

@@ -42,10 +42,10 @@ async fn a_row_that_was_stored_with_a_warning_is_not_sent_again(t: &mut Test) ->
 }
 
 async fn a_field_that_saves_itself_must_send_unless_it_has_the_value(t: &mut Test) -> Result<()> {
-    let page = "<label>Amount <input id=a value=3></label><div id=n></div><script>
+    let page = "<label>Amount <input id=a value=3></label><p id=n role=alert></p><script>
       document.getElementById('a').addEventListener('change', () => {
         const value = document.getElementById('a').value;
-        if (value === 'lots') document.getElementById('n').innerHTML = '<p role=alert>Error: not a number</p>';
+        if (value === 'lots') document.getElementById('n').textContent = 'Error: not a number';
         else if (value !== '3') fetch('/add', { method: 'POST', body: 'item=' + value });
       })</script>";
     t.site.handle("/add", |_| Response::text("ok"));

@@ -42,6 +42,18 @@ impl Page {
         Ok(number.map_or(Located::Nothing, |number| Located::Control(format!("[{number}]"))))
     }
 
+    /// As [`view::View::by_locator_in_modal`]. Gives the control's number.
+    pub async fn locate_in_modal(
+        &mut self,
+        locator: &ElementLocator,
+        next: &ElementLocator,
+    ) -> Result<Option<String>, ActionError> {
+        let snapshot = self.snapshot(None).await?;
+        let mut view = self.view(&snapshot);
+        let Found::One(Hit::Control(index)) = view.by_locator_in_modal(locator, next) else { return Ok(None) };
+        Ok(Some(format!("[{}]", view.number(index))))
+    }
+
     /// The different values that fit the locator.
     pub async fn values_at(&mut self, locator: &ValueLocator, site: &Origin) -> Result<BTreeSet<String>, ActionError> {
         self.forget_captures();

@@ -155,6 +155,9 @@ pub struct ElementLocator {
     /// What its row or section must say. `*` stands for any words.
     #[serde(skip_serializing_if = "is_default")]
     pub near: String,
+    /// The columns that `near` is about, for when the table has gained others or has them in another order.
+    #[serde(skip_serializing_if = "is_default")]
+    pub columns: Vec<String>,
     /// All the text of its row or section, which settles a tie.
     #[serde(skip_serializing_if = "is_default")]
     pub context: String,

@@ -180,6 +180,38 @@ fn a_locator_may_have_the_name_and_the_context_without_labels() {
 }
 
 #[test]
+fn a_row_is_found_by_its_recorded_columns_and_not_by_a_likeness() {
+    let columns = ["Boat", "Crew", "Booking"].map(String::from).into();
+    let locator = ElementLocator {
+        role: "link".into(),
+        name: "Book".into(),
+        near: "Canoe 2 Book".into(),
+        columns,
+        ..Default::default()
+    };
+    let row = |id: u32, boat: &str| format!("<tr><td>2</><td>40</><td>{boat}</><td><a#{id} href=x>Book</></></>");
+    let located = |rows: String| {
+        let page = format!("<table><tr><th>Crew</><th>Price</><th>Boat</><th>Booking</></>{rows}</>");
+        with_view(&page, |view| ids(view, &view.by_locator(&locator)))
+    };
+    assert_eq!(located(row(1, "Canoe XL") + &row(2, "Canoe")), [2]);
+    assert!(located(row(1, "Canoe XL") + &row(2, "Dinghy")).is_empty());
+}
+
+#[test]
+fn a_modals_field_is_taken_only_if_the_task_goes_on_in_it() {
+    let field = |name: &str| ElementLocator { role: "textbox".into(), name: name.into(), ..Default::default() };
+    let located = |behind: &str, within: &str| {
+        let page = format!(
+            "<p><input#1 aria-label=Email></>{behind}</><dialog><p><input#2 aria-label=Email></>{within}</></>"
+        );
+        with_view(&page, |view| ids(view, &view.by_locator_in_modal(&field("Email"), &field("Town"))))
+    };
+    assert_eq!(located("", "<input#3 aria-label=Town></>"), [2]);
+    assert!(located("<input#3 aria-label=Town></>", "").is_empty());
+}
+
+#[test]
 fn a_rows_checkbox_is_not_named_by_a_link_that_every_row_has() {
     let row = |at: u32| format!("<tr><td><input#{at} type=checkbox></><a#1{at} href=x>edit</></><td>INV-{at}</></>");
     let view = Session::default().report(&format!("<table>{}{}</>", row(1), row(2)));

@@ -53,7 +53,9 @@ pub fn locator_for(record: &TargetRecord, values: &ParameterValues) -> ElementLo
     };
     let is_plain = near.is_empty() && nth.is_empty() && in_name.is_none();
     let context = if is_plain { record.context.clone() } else { String::new() };
-    ElementLocator { role: record.role.clone(), name, near, context, frames: record.frame_path.clone(), nth }
+    let depends_on_columns = !(near.is_empty() || near.starts_with('*') || details.has_exact_twin);
+    let columns = if depends_on_columns { details.columns.clone() } else { Vec::new() };
+    ElementLocator { role: record.role.clone(), name, near, columns, context, frames: record.frame_path.clone(), nth }
 }
 
 /// With a placeholder for one of the values, and `#` for the numbers and dates.

@@ -63,7 +63,13 @@ impl Replayer<'_> {
                 }
                 let before = self.look_before(pass, &step).await?;
                 self.take_up(pass);
-                let outcome = self.perform(CallKind::Step, pass, (&step, saved), located).await?;
+                let mut outcome = self.perform(CallKind::Step, pass, (&step, saved), located).await?;
+                if outcome.problem == Some(ActionProblem::Covered)
+                    && let Some(twin) = self.twin_in_modal(pass, &step).await?
+                {
+                    self.take_up(pass);
+                    outcome = self.perform(CallKind::Step, pass, (&step, saved), twin).await?;
+                }
                 self.judge_call(pass, &step, outcome, before).await?
             }
         };
@@ -77,6 +83,16 @@ impl Replayer<'_> {
             Some(StepProblem::Covered) => return Err(Halt::Failed(t!("replay-covered", step = name))),
         }
         Ok(())
+    }
+
+    /// The step's control, if its form has moved into a modal that covers a namesake.
+    async fn twin_in_modal(&mut self, pass: &Pass, step: &ToolStep) -> RunResult<Option<Located>> {
+        let next = self.program.tool_step(pass.at + 1).and_then(|next| template::fill(next, &self.values(pass)).ok());
+        let Some((target, next)) = step.target.as_ref().zip(next.and_then(|next| next.target)) else { return Ok(None) };
+        let found = self.dispatcher.page().locate_in_modal(target, &next).await;
+        let Some(number) = self.or_nothing(found).await?.flatten() else { return Ok(None) };
+        let twin = self.dispatcher.page().resolve(&number.as_str().into()).await;
+        Ok(twin.is_ok_and(|twin| Some(&twin.origin) == step.site.as_ref()).then_some(Located::Control(number)))
     }
 
     async fn changes_nothing(&mut self, step: &ToolStep, located: &Located) -> RunResult<bool> {

@@ -14,6 +14,7 @@ use protocol::workflow::{ElementLocator, Restart, Step, ToolStep};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use tools::names;
+use view::matches_pattern;
 use words::t;
 
 /// The parameters by which a target picks its row.
@@ -72,7 +73,13 @@ impl Replayer<'_> {
                 let mut keys = self.values(pass);
                 keys.retain(|name, _| wanted.contains(name));
                 let locator = locator_for(&target.record, &keys);
+                let is_another_steps = |other: &ToolStep| {
+                    !other.optional
+                        && other.target.as_ref().is_some_and(|it| matches_pattern(&it.name, &target.record.name))
+                };
                 let new = match problem {
+                    // Pressing Save closes a dialog too, and sends its form half filled.
+                    StepProblem::Covered if workflow.tool_steps().any(is_another_steps) => return Ok(false),
                     StepProblem::Covered => {
                         let (tool, site) = (names::CLICK_CONTROL.into(), Some(target.origin));
                         vec![
