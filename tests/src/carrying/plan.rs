@@ -94,7 +94,9 @@ impl Trial {
         for (count, kinds) in [(self.kills, kills), (self.expiries, [Expiry; 4])] {
             // The last two rows have none, so that the run is not over before a trouble has come.
             for (index, row) in dice.spread(count, self.rows.saturating_sub(2)).into_iter().enumerate() {
-                let step = if index % 2 == 0 { steps - 1 } else { dice.below(steps) };
+                // An expiry just after the save rightly leaves its row unknown, which one kill leaves no room for.
+                let is_aimed = index % 2 == 0 && (kinds[0] != Expiry || self.kills > 1);
+                let step = if is_aimed { steps - 1 } else { dice.below(steps) };
                 let delay = Duration::from_millis(dice.below(MAX_DELAY_MS) as u64);
                 all.push(Trouble { kind: kinds[index % kinds.len()], row: row as u32 + 1, step: step as u32, delay });
             }
