@@ -8,6 +8,7 @@ use async_trait::async_trait;
 use protocol::ids::{FrameId, Origin, TabId};
 use protocol::input::{Area, Input, Point};
 use protocol::page::NodeAddress;
+use protocol::workflow::Answer;
 use url::Url;
 
 #[async_trait(?Send)]
@@ -45,7 +46,7 @@ pub trait Operator {
     async fn take_events(&self) -> Vec<TabEvent>;
 
     /// The latest requests of the run's tabs that write or load a page, oldest first.
-    fn sent_requests(&self) -> Vec<crate::SentRequest>;
+    fn sent_requests(&self) -> Vec<SentRequest>;
 
     fn dialog(&self, tab: TabId) -> Option<Dialog>;
 
@@ -146,6 +147,17 @@ impl Request {
         let site = |address: &str| site_of(&Url::parse(address).ok()?);
         self.initiator.as_ref().is_some_and(|initiator| site(&initiator.0) != site(&self.url))
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SentRequest {
+    /// It rises with each request of the run.
+    pub number: u32,
+    pub request: Request,
+    pub at_ms: u64,
+    pub answer: Answer,
+    /// The first address that it was sent on to.
+    pub redirect: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

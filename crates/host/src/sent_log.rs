@@ -1,6 +1,6 @@
 //! The latest requests of a run's tabs that may have changed something, and what became of each.
 
-use crate::operator::Request;
+use crate::operator::{Request, SentRequest};
 use protocol::workflow::Answer;
 use std::collections::VecDeque;
 
@@ -17,17 +17,6 @@ const NEVER_SENT_CODES: [&str; 8] = [
     "NS_ERROR_OFFLINE",
     "NS_ERROR_TRACKING",
 ];
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SentRequest {
-    /// It rises with each request of the run.
-    pub number: u32,
-    pub request: Request,
-    pub at_ms: u64,
-    pub answer: Answer,
-    /// The first address that it was sent on to.
-    pub redirect: Option<String>,
-}
 
 #[derive(Default)]
 pub struct SentLog {

@@ -1,5 +1,8 @@
 //! A conversation: an append-only list of events, from which transcripts, the panel and recovery are computed.
 
+pub use crate::attachment::Attachment;
+pub use crate::rows::ItemStatus;
+
 use crate::cards::{Card, Decision, Effect, Plan, StandingApproval};
 use crate::defaults::is_default;
 use crate::ids::{BlobId, CallId, ControlNumber, Origin, Seq};
@@ -161,30 +164,6 @@ pub enum Mode {
     Dev,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Attachment {
-    pub id: BlobId,
-    pub name: String,
-    pub media_type: String,
-    pub size_bytes: u64,
-    /// The site that a run took it from, or [`Origin::files`] if a run made it. `None` for the user's own.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub from: Option<Origin>,
-    /// Set for a download that a page began, whose bytes may be missing: where it could be fetched, or else empty.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub address: Option<String>,
-    /// What the user should know before relying on it, such as that a table is not whole.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub caveat: String,
-}
-
-impl Attachment {
-    /// Whether it is an image of a type that browsers display and that cannot hold scripts, unlike SVG.
-    pub fn is_image(&self) -> bool {
-        matches!(self.media_type.strip_prefix("image/"), Some("png" | "jpeg" | "gif" | "webp" | "avif" | "bmp"))
-    }
-}
-
 /// What a model is used for. Each role has its own transcript.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -321,21 +300,6 @@ pub struct LedgerItem {
     pub status: ItemStatus,
     pub fields: BTreeMap<String, String>,
     pub source_url: String,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ItemStatus {
-    #[default]
-    Pending,
-    Acted,
-    Processed,
-    Skipped,
-    Failed,
-    /// A workflow's row whose write left, and may or may not have been stored.
-    Unknown,
-    /// A workflow's row that failed after some of its writes were stored.
-    PartlyDone,
 }
 
 /// A message for the user.

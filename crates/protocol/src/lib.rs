@@ -4,6 +4,7 @@
 //! needs a new format version and a migration.
 
 pub mod act;
+mod attachment;
 pub mod capture;
 pub mod cards;
 mod defaults;

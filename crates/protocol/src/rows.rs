@@ -2,7 +2,6 @@
 
 use crate::defaults::is_default;
 use crate::documents::Table;
-use crate::journal::ItemStatus;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -144,4 +143,19 @@ pub struct RowOutcome {
     pub problem: String,
     /// What the workflow read for it, by the variable's name.
     pub read: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ItemStatus {
+    #[default]
+    Pending,
+    Acted,
+    Processed,
+    Skipped,
+    Failed,
+    /// A workflow's row whose write left, and may or may not have been stored.
+    Unknown,
+    /// A workflow's row that failed after some of its writes were stored.
+    PartlyDone,
 }

@@ -2,7 +2,6 @@
 
 use crate::defaults::is_default;
 use crate::ids::ControlNumber;
-use crate::workflow::FieldForm;
 use serde::{Deserialize, Serialize};
 
 /// Describes a control by role, name and context, which stay valid after its number and its document are gone.
@@ -55,4 +54,22 @@ pub struct TargetDetails {
     /// It takes one of a list of options, as a `select` does.
     #[serde(skip_serializing_if = "is_default")]
     pub has_options: bool,
+}
+
+/// The one form in which a field takes its value, as `<input type=date>` takes only `2030-12-31`. A table's cells are
+/// converted to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum FieldForm {
+    /// Any text.
+    #[default]
+    Text,
+    Number,
+    Date,
+    Time,
+    DateTime,
+    Month,
+    /// `true` or `false`.
+    Toggle,
 }

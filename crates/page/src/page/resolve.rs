@@ -60,11 +60,11 @@ impl Page {
         }
     }
 
-    /// Whether the field has this value already.
-    pub async fn field_holds(&mut self, field: &Ref, value: &str) -> Result<bool, ActionError> {
+    /// Whether the field has this value already. `state` is what the value means for a checkbox.
+    pub async fn field_holds(&mut self, field: &Ref, value: &str, state: Option<bool>) -> Result<bool, ActionError> {
         let snapshot = self.snapshot(None).await?;
         let control = snapshot.controls.get(self.control(&snapshot, field, None)?);
-        Ok(control.is_some_and(|control| control.holds(value, crate::act::parse_bool(value))))
+        Ok(control.is_some_and(|control| control.holds(value, state)))
     }
 
     /// As [`Self::resolve`], within one frame. While that may not be read, the target is the frame itself.

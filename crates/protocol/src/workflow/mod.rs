@@ -5,13 +5,14 @@ mod replay;
 mod steps;
 mod trace;
 
+pub use crate::target::FieldForm;
 pub use replay::*;
 pub use steps::*;
 pub use trace::*;
 
+use crate::attachment::Attachment;
 use crate::defaults::is_default;
 use crate::ids::{ConversationId, Origin, Seq};
-use crate::journal::Attachment;
 use crate::rows::RowChoices;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -96,24 +97,6 @@ impl Parameter {
     pub fn is_required(&self) -> bool {
         self.default.is_none() && self.values.is_empty()
     }
-}
-
-/// The one form in which a field takes its value, as `<input type=date>` takes only `2030-12-31`. A table's cells are
-/// converted to it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum FieldForm {
-    /// Any text.
-    #[default]
-    Text,
-    Number,
-    Date,
-    Time,
-    DateTime,
-    Month,
-    /// `true` or `false`.
-    Toggle,
 }
 
 /// A workflow in the user's library.

@@ -99,7 +99,8 @@ impl Replayer<'_> {
         let value = step.arguments.get("value").and_then(Value::as_str);
         let value = value.filter(|_| only_fills(rule_of(&step.tool), &step.arguments));
         let (Some(value), Located::Control(number)) = (value, located) else { return Ok(false) };
-        let holds = self.dispatcher.page().field_holds(&number.as_str().into(), &unescape(value)).await;
+        let holds =
+            self.dispatcher.page().field_holds(&number.as_str().into(), &unescape(value), parse_bool(value)).await;
         Ok(self.or_nothing(holds).await? == Some(true))
     }
 
