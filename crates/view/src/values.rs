@@ -118,7 +118,7 @@ impl Snapshot {
         let is_number = plain_number(value, '.').as_deref() == Some(value);
         // A number may be grouped on the page, but its last digits stand together.
         let ending =
-            value.rsplit('.').next().map(|digits| &digits[digits.len().saturating_sub(3)..]).filter(|_| is_number);
+            value.rsplit('.').next().filter(|_| is_number).map(|digits| &digits[digits.len().saturating_sub(3)..]);
         let clue = ending.or(value.split_whitespace().next()).unwrap_or_default();
         let may_have_it = |line: &Line| {
             line.text.contains(clue)

@@ -214,7 +214,22 @@ async fn copying_a_whole_table_becomes_a_loop_over_it(t: &mut Test) -> Result<()
     Ok(())
 }
 
+async fn values_in_any_script_are_copied_and_sent(t: &mut Test) -> Result<()> {
+    const VALUES: [&str; 6] = ["Hi 世界 👋", "Zoë", "İŞıß", "é.👋", "١٢٣ب", "½ ǅ€"];
+    t.site.handle("/add", |it| Response::html(format!("<p role=status>«{}» é saved", it.field("item").unwrap())));
+    let serve = |value: &str| t.site.page("/stock", format!("<dl><dt>Näme 名<dd>{value}</dl>{FORM}"));
+    for (recorded, later) in VALUES.into_iter().zip(VALUES.into_iter().rev()) {
+        let script = [set("Item", recorded), set("Amount", "5"), click("Add"), done("Added.")];
+        let saved = record_task(t, &serve(recorded), "Add 5 of it", script).await?;
+        serve(later);
+        replay(t, &saved, &[], Decision::Task).await?.succeeded()?;
+        assert_eq!(posted(&t.site, "/add", &["item"]).last_chunk(), Some(&[recorded, later].map(String::from)));
+    }
+    Ok(())
+}
+
 natively!(
+    values_in_any_script_are_copied_and_sent,
     todays_rate_is_read_again,
     each_row_gets_the_figure_that_was_looked_up_for_it,
     a_value_goes_to_another_site_only_with_a_yes,

@@ -180,7 +180,7 @@ fn is_same_value(earlier: &Variable, new: &Variable, calls: &[Call]) -> bool {
         == (&new.label, &new.section, path(new), twins(new));
     let is_long = new.value(0).chars().count() >= MIN_DISTINCT_CHARS && new.form != FieldForm::Toggle;
     let is_same_form = (earlier.uses.last().zip(new.uses.first()))
-        .is_some_and(|((from, _), (to, _))| calls[*from..*to].iter().all(Call::only_fills) && from < to);
+        .is_some_and(|((from, _), (to, _))| from < to && calls[*from..*to].iter().all(Call::only_fills));
     let is_related = match (&earlier.source, &new.source) {
         _ if has_any(&new.label, &REPEAT_WORDS) => is_long && !new.is_choice,
         _ if is_same_form => false,
