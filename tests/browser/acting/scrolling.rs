@@ -49,7 +49,34 @@ async fn a_shell_that_barely_overflows_scrolls_its_pane(t: &mut Test) -> Result<
     Ok(())
 }
 
+async fn a_bar_that_sticks_by_script_lets_go_in_a_tab_behind(t: &mut Test) -> Result<()> {
+    let html = "<!doctype html><div id=pane style='height: 300px; overflow: auto'>
+        <button onclick='log.push(\"saved\")'>Save</button>
+        <div id=bar style='top: 0; width: 100%; height: 400px; background: gray'>Bar</div><p style='height: 3000px'>Text</div>
+        <p style='height: 3000px'>End
+        <script>
+        var log = [];
+        addEventListener('scroll', () => bar.style.position = scrollY + pane.scrollTop > 30 ? 'fixed' : '', true);
+        </script>";
+    let tab = t.page(html).await?;
+    t.open(&t.site.page("/front", "<h1>The user's page</h1>")).await?;
+    let mut p = t.drive(&tab, Mode::Act).await?;
+    // Firefox doubles the time between a hidden tab's frames, from one second.
+    for scrolled in [json!({ "percent": 50 }), json!({ "ref": "Save", "percent": 50 })].iter().cycle().take(6) {
+        p.ok("scroll", scrolled.clone()).await?;
+        tab.wait_for("bar.style.position === 'fixed'").await?;
+        click(&mut p, "Save").await?;
+    }
+    p.ok("scroll", json!({ "percent": 50 })).await?;
+    tab.wait_for("bar.style.position === 'fixed'").await?;
+    tab.eval("scrollTo(0, 0)").await?;
+    click(&mut p, "Save").await?;
+    assert_eq!(log(&tab).await?, json!(vec!["saved"; 7]));
+    Ok(())
+}
+
 in_both!(
+    a_bar_that_sticks_by_script_lets_go_in_a_tab_behind,
     a_shell_that_barely_overflows_scrolls_its_pane,
     a_pane_that_renders_only_a_part_is_scrolled_alone,
     the_page_scrolls_in_ask_mode_and_says_where_it_is,

@@ -117,6 +117,7 @@ fn find_click_target(element: &Element, purpose: PointerPurpose) -> Result<(Elem
             }
         }
     }
+    scroll::announce_around(first);
     Err(obstacle)
 }
 
@@ -215,5 +216,6 @@ pub fn to_parent_frame(
             None => {}
         }
     }
+    scroll::announce_around(&frame);
     Ok(Err(obstacle))
 }

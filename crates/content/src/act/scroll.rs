@@ -75,8 +75,28 @@ fn main_container(horizontal: bool) -> Option<Element> {
 }
 
 pub fn into_view(element: &Element, alignment: &str) {
+    let offsets = |pane: &Element| ["scrollLeft", "scrollTop"].map(|name| js::number(pane, name));
+    let panes = tree::self_and_ancestors(element).skip(1).filter(|_| document::get().hidden());
+    let before: Vec<_> = panes.map(|pane| (offsets(&pane), pane)).collect();
     let options = [("block", alignment.into()), ("inline", "nearest".into()), ("behavior", "instant".into())];
     js::call(element, "scrollIntoView", &[js::object(&options)]);
+    before.iter().filter(|(old, pane)| *old != offsets(pane)).for_each(|(_, pane)| announce(pane));
+}
+
+/// Has the page look again at where its panes around the element are. They also move when their contents shrink, or by
+/// the page's own scripts, and a bar that was stuck to the top until then stays there.
+pub fn announce_around(element: &Element) {
+    let is_pane = |outer: &Element| matches!(tree::style(outer, "overflowY").as_str(), "auto" | "scroll");
+    tree::self_and_ancestors(element).skip(1).filter(is_pane).chain(page()).for_each(|pane| announce(&pane));
+}
+
+/// Browsers fire `scroll` when they render, and they render a hidden tab seldom or never.
+fn announce(pane: &Element) {
+    if document::get().hidden() {
+        let is_page = page().as_ref() == Some(pane);
+        let target: wasm_bindgen::JsValue = if is_page { document::get().into() } else { pane.into() };
+        js::fire(&target, "Event", "scroll", &[("bubbles", is_page.into())]);
+    }
 }
 
 /// Unlike [`by`], fires no event in a hidden tab.
@@ -87,12 +107,7 @@ fn move_by(pane: &Element, dx: f64, dy: f64) {
 
 pub fn by(pane: &Element, dx: f64, dy: f64) {
     move_by(pane, dx, dy);
-    // Browsers fire `scroll` when they render, and they do not render a hidden tab.
-    if document::get().hidden() {
-        let is_page = page().as_ref() == Some(pane);
-        let target: wasm_bindgen::JsValue = if is_page { document::get().into() } else { pane.into() };
-        js::fire(&target, "Event", "scroll", &[("bubbles", is_page.into())]);
-    }
+    announce(pane);
 }
 
 pub fn scroll(Scroll { node, motion }: Scroll) -> Result<ScrollOutcome, ContentError> {
