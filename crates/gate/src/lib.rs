@@ -8,6 +8,6 @@ pub mod secrets;
 mod tests;
 mod verdict;
 
-pub use impact::{Gesture, Impact, Request, Step, records_consent};
+pub use impact::{Gesture, Impact, Request, Step, acts_and_redirects, fills_a_basket, records_consent};
 pub use permissions::{Permissions, grant};
 pub use verdict::{ASK_MODE_REFUSAL, Authority, Call, Verdict, denial, judge};

@@ -33,6 +33,12 @@ pub fn is_known_to_store(step: &ToolStep) -> bool {
     !step.expect.sends.is_empty() || step.effects.contains(&Effect::Irreversible)
 }
 
+/// Its control's name says that it has an effect which outlasts the page, though it may make no write.
+pub fn is_named_for_its_effect(step: &ToolStep) -> bool {
+    rule_of(&step.tool).kind == StepKind::Presses
+        && step.target.as_ref().is_some_and(|it| gate::fills_a_basket(&it.name))
+}
+
 /// Doing it again changes nothing, wherever the page keeps its data.
 pub fn is_repeatable(step: &ToolStep) -> bool {
     let (rule, Expectation { path, message, .. }) = (rule_of(&step.tool), &step.expect);
@@ -41,7 +47,8 @@ pub fn is_repeatable(step: &ToolStep) -> bool {
         matches!(rule.kind, StepKind::Looks | StepKind::Waits | StepKind::GoesBack | StepKind::GoesForward);
     let only_moves = is_link || only_looks || rule.address_argument().is_some() || step.arguments.contains_key("tab");
     let is_idle = step.optional || only_moves || (only_fills(rule, &step.arguments) && step.expect.text.is_empty());
-    is_idle && !is_known_to_store(step) && message.is_empty() && !step.effects.contains(&Effect::Upload)
+    let has_effect = is_known_to_store(step) || is_named_for_its_effect(step);
+    is_idle && !has_effect && message.is_empty() && !step.effects.contains(&Effect::Upload)
 }
 
 /// The tool steps among these, at any depth, but for those that sign in.

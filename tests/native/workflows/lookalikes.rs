@@ -148,21 +148,49 @@ async fn a_press_is_kept_though_the_page_then_says_already(t: &mut Test) -> Resu
     Ok(())
 }
 
-async fn a_link_that_adds_to_a_basket_is_not_followed_twice(t: &mut Test) -> Result<()> {
+/// A shop whose first page has `control`. Setting what it returns makes the next order find its session expired.
+fn serve_shop(t: &Test, control: &str) -> (String, Arc<AtomicBool>) {
     let expires = Arc::new(AtomicBool::new(false));
     let has_expired = expires.clone();
-    t.site.page("/basket/7", "<p>It is in your basket");
     t.site.handle("/order", move |_| match has_expired.swap(false, SeqCst) {
         true => Response::text("").status(401),
         false => Response::html("<h1>Ordered</h1>"),
     });
-    t.site.page("/checkout", "<form method=post action=/order><button>Buy</button></form>");
-    let url = t.site.page("/", "<a href=/basket/7>Add to basket</a> <a href=/checkout>Basket</a>");
-    let script = [click("Add to basket"), call("go_back", json!({})), click("Basket"), click("Buy"), done("Bought.")];
-    let saved = record(t, &url, script).await?;
-    expires.store(true, SeqCst);
-    assert_eq!(replay(t, &saved, &[], Decision::Task).await?.status, EndStatus::Failed);
-    assert_eq!(t.site.requests().iter().filter(|it| it.path == "/basket/7").count(), 2);
+    t.site.page("/checkout", "<a href=/checkout>Basket</a><form method=post action=/order><button>Buy</button></form>");
+    (t.site.page("/shop", format!("{control} <a href=/checkout>Basket</a>")), expires)
+}
+
+async fn a_link_that_adds_to_a_basket_is_not_followed_twice(t: &mut Test) -> Result<()> {
+    t.site.page("/basket/7", "<p>It is in your basket");
+    t.site.handle("/korb/7", |_| Response::redirect("/shop"));
+    t.site.handle("/cart/add/7", |_| Response::redirect("/checkout"));
+    t.site.page("/put", "");
+    for (path, control, name) in [
+        ("/basket/7", "<a href=/basket/7>Rope</a>", "Rope"),
+        ("/korb/7", "<a href=/korb/7>Rope</a>", "Rope"),
+        ("/cart/add/7", "<a href=/cart/add/7>Rope</a>", "Rope"),
+        ("/put", "<button onclick=\"fetch('/put')\">Add to cart</button>", "Add to cart"),
+    ] {
+        let (url, expires) = serve_shop(t, control);
+        let back = (path == "/basket/7").then(|| call("go_back", json!({})));
+        let script = [click(name)].into_iter().chain(back).chain([click("Basket"), click("Buy"), done("Bought.")]);
+        let saved = record(t, &url, script).await?;
+        replay(t, &saved, &[], Decision::Task).await?.succeeded()?;
+        expires.store(true, SeqCst);
+        assert_eq!(replay(t, &saved, &[], Decision::Task).await?.status, EndStatus::Failed, "{path}");
+        assert_eq!(t.site.requests().iter().filter(|it| it.path == path).count(), 3, "{path}");
+    }
+    Ok(())
+}
+
+async fn a_link_that_acts_may_lead_elsewhere_next_time_and_is_then_unknown(t: &mut Test) -> Result<()> {
+    t.site.handle("/korb/7", |_| Response::redirect("/shop"));
+    let saved = record(t, &serve_shop(t, "<a href=/korb/7>Rope</a>").0, [click("Rope"), done("Added.")]).await?;
+    assert_eq!(saved.workflow.tool_steps().flat_map(|it| &it.expect.sends).collect::<Vec<_>>(), ["GET /korb/#"]);
+    t.site.page("/korb/7", "<h1>Choose a length</h1>");
+    let run = replay(t, &saved, &[], Decision::Task).await?;
+    assert_eq!(run.status, EndStatus::Failed);
+    assert_contains(&format!("{:?}", run.events), "GET /korb/7");
     Ok(())
 }
 
@@ -177,4 +205,5 @@ natively!(
     a_recorded_loop_takes_the_pages_that_its_table_gains_but_not_those_that_it_left,
     a_press_is_kept_though_the_page_then_says_already,
     a_link_that_adds_to_a_basket_is_not_followed_twice,
+    a_link_that_acts_may_lead_elsewhere_next_time_and_is_then_unknown,
 );

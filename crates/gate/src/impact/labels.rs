@@ -146,6 +146,14 @@ pub fn saves(text: &str) -> bool {
     words(text).iter().any(|word| is_in(SAVING, word))
 }
 
+/// A page may keep what such a control does in the browser, where no request shows it and no reload undoes it.
+pub fn fills_a_basket(name: &str) -> bool {
+    const VERBS: List = "add put increase decrease ajouter den hinzufügen añadir agregar";
+    const BASKETS: List = "basket cart bag trolley wishlist quantity panier warenkorb carrito cesta";
+    let words = words(name);
+    [VERBS, BASKETS].iter().all(|list| words.iter().any(|word| is_in(list, word))) || name.contains("加入购物")
+}
+
 pub fn reads(name: &str) -> bool {
     begins_with(READING, name) && !saves(name) && !words(name).iter().any(|word| word == "replace")
 }

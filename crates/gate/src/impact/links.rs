@@ -1,10 +1,11 @@
 //! Judges a GET. Nearly all only read, but some sites delete or approve by a link.
 
-use super::identifiers::{CHANGING, LIGHT_THINGS, List, PERHAPS_READING, READING, Words};
+use super::identifiers::{CHANGING, LIGHT_THINGS, List, PERHAPS_READING, READING, SIGNING_IN, Words, is_in};
 use super::request::{Request, is_id, is_on};
 use super::step::Step;
 use super::{Impact, account, graphql, writes};
 use protocol::cards::Consequence::Delete;
+use url::{Position, Url};
 
 /// With no token, only these verbs are taken for a command. Others name pages: `/send`, `/pay/12`, `/block/7`.
 const COMMANDS: List = "delete del remove destroy erase purge";
@@ -50,6 +51,23 @@ pub fn impact(request: &Request, step: Option<&Step>) -> Impact {
         return if is_light { Impact::Change } else { Impact::Irreversible(Delete) };
     }
     Impact::Harmless
+}
+
+/// Whether a link was followed for its effect, as told by where the server then sent the browser: back to the page that
+/// it came `from`, or on from an address that names a change.
+pub fn acts_and_redirects(from: &Url, link: &Url, to: &Url) -> bool {
+    let (asked, answered) = (names(&Request::get(link.clone())), names(&Request::get(to.clone())));
+    // A link to a form may lead on to another address of that form.
+    let elsewhere = Words::of(&to[Position::BeforePath..]);
+    let is_new_verb = |word: &str| is_in(CHANGING, word) && !elsewhere.iter().any(|it| it == word);
+    let names_a_change = asked.iter().any(|name| !name.has(OPENING) && name.iter().any(is_new_verb));
+    let has_returned = match link.path() == to.path() {
+        true => to[..Position::AfterQuery] == from[..Position::AfterQuery],
+        // A site's root or a folder leads to its first page.
+        false => to[..Position::AfterPath] == from[..Position::AfterPath] && !to.path().starts_with(link.path()),
+    };
+    let is_about_access = asked.iter().chain(&answered).any(|name| name.has(SIGNING_IN));
+    (names_a_change || has_returned) && !is_about_access && !asked.iter().any(Words::reads)
 }
 
 /// The parts of the address that could name an operation: its parameters for that, and the end of its path.

@@ -18,6 +18,8 @@ mod tests;
 mod writes;
 
 pub use consent::records_consent;
+pub use labels::fills_a_basket;
+pub use links::acts_and_redirects;
 pub use request::Request;
 pub use step::{Gesture, Step};
 

@@ -435,3 +435,30 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_redirect_tells_a_link_that_acts_from_one_that_leads_somewhere() {
+    let acts = |[from, link, to]: [&str; 3]| {
+        let [from, link, to] = [from, link, to].map(|path| format!("https://shop.test{path}").parse().unwrap());
+        crate::acts_and_redirects(&from, &link, &to)
+    };
+    for hops in [
+        ["/ropes", "/panier/ajouter/7", "/ropes?ok=1"],
+        ["/ropes", "/cart/add/7", "/cart"],
+        ["/index.php?p=ropes", "/index.php?korb=7", "/index.php?p=ropes"],
+        ["/index.php?p=ropes", "/index.php?action=add&id=7", "/index.php?p=cart"],
+    ] {
+        assert!(acts(hops), "{hops:?}");
+    }
+    for hops in [
+        ["/dashboard", "/", "/dashboard"],
+        ["/admin/", "/admin", "/admin/"],
+        ["/list", "/search?q=rope", "/list?q=rope"],
+        ["/login", "/members", "/login?next=/members"],
+        ["/ropes", "/cart/add/7", "/accounts/login/"],
+        ["/admin/pages/3/", "/admin/pages/3/add_subpage/", "/admin/pages/add/home/page/3/"],
+        ["/index.php?title=Main", "/index.php?title=Random", "/index.php?title=Paris"],
+    ] {
+        assert!(!acts(hops), "{hops:?}");
+    }
+}

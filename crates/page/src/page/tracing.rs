@@ -52,6 +52,11 @@ impl Page {
         (self.tracing.before, self.tracing.passed) = (self.kept.latest.clone().unwrap_or_default(), Vec::new());
     }
 
+    /// The page's address when the latest action began.
+    pub fn address_before_step(&self) -> Option<&str> {
+        self.tracing.before.documents.first().map(|top| top.url.as_str())
+    }
+
     /// The page as it was last captured.
     pub fn step_trace(&self) -> Option<Box<StepTrace>> {
         let latest = self.kept.latest.as_ref().filter(|_| self.reported.is_some())?;

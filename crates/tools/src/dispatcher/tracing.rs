@@ -62,26 +62,29 @@ impl Dispatcher {
         self.tracing.typed.extend(typed.map(|text| text.to_lowercase()));
     }
 
-    /// The writes that have begun since the latest action did, with their answers so far.
+    /// The writes and the requests for pages that have begun since the latest action did, with their answers so far.
     pub fn writes(&self) -> Vec<Write> {
         let page = &self.workspace.fetcher.page;
         let may_be_told = |it: &SentRequest| {
             it.request.is_page || it.request.initiator.as_ref().is_none_or(|origin| page.is_readable(origin))
         };
-        let describe = |SentRequest { request, at_ms, answer, redirect, .. }| {
-            let is_harmless = self.requests.is_harmless(&request);
-            (request.writes() || !is_harmless).then(|| Write {
-                path: path_of(&request.url),
-                redirect: redirect.as_deref().map(path_of),
-                is_to_another_site: request.is_to_another_site() && !request.is_page,
-                method: request.method,
-                at_ms,
-                answer,
-                is_harmless,
-            })
+        // On a replay, a redirect may as well mean that the link was refused. The recording has said which links act.
+        let from = page.address_before_step().filter(|_| self.is_recordable()).and_then(|it| Url::parse(it).ok());
+        let acts = |link: &str, to: Option<&str>| {
+            Some(gate::acts_and_redirects(from.as_ref()?, &link.parse().ok()?, &to?.parse().ok()?))
+        };
+        let describe = |SentRequest { request, at_ms, answer, redirect, .. }| Write {
+            is_harmless: self.requests.is_harmless(&request)
+                && (request.writes() || acts(&request.url, redirect.as_deref()) != Some(true)),
+            path: path_of(&request.url),
+            redirect: redirect.as_deref().map(path_of),
+            is_to_another_site: request.is_to_another_site() && !request.is_page,
+            method: request.method,
+            at_ms,
+            answer,
         };
         let own = self.sent_requests().into_iter().filter(|it| it.number > self.tracing.sent_before && may_be_told(it));
-        let mut writes: Vec<_> = own.filter_map(describe).collect();
+        let mut writes: Vec<_> = own.map(describe).collect();
         if writes.len() > MAX_WRITES {
             writes.sort_by_key(|write| (write.is_harmless, write.is_to_another_site));
             writes.truncate(MAX_WRITES);

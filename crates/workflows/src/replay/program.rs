@@ -1,6 +1,8 @@
 //! A workflow's tree of steps as a list with jumps, so that a pass can be taken up again at any step.
 
-use crate::step_facts::{is_known_to_store, is_repeatable, only_fills, rule_of, working_steps};
+use crate::step_facts::{
+    is_known_to_store, is_named_for_its_effect, is_repeatable, only_fills, rule_of, working_steps,
+};
 use protocol::workflow::{Condition, SignInStep, Step, ToolStep, Workflow};
 use tools::StepKind;
 
@@ -138,7 +140,7 @@ impl Program {
     pub fn may_change(&self, step: &ToolStep) -> bool {
         let is_idle = self.has_known_writes && step.expect.message.is_empty() && step.effects.is_empty();
         let is_detour = step.target.is_some() && self.detours.contains(&step.expect.path);
-        is_known_to_store(step) || is_detour || !(is_idle || is_repeatable(step))
+        is_known_to_store(step) || is_named_for_its_effect(step) || is_detour || !(is_idle || is_repeatable(step))
     }
 
     /// Whether anything from this instruction on changes, reads or saves something.
