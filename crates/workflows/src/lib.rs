@@ -2,6 +2,7 @@
 
 mod assistant;
 mod file;
+mod keyless_runs;
 mod library;
 mod needs;
 mod record;

@@ -1,5 +1,6 @@
 //! The saved workflows, and what the user does to them.
 
+use crate::keyless_runs;
 use crate::rows::SentRows;
 use crate::{file, template};
 use host::{ALL_EVENTS, StoreError, command_error};
@@ -77,7 +78,10 @@ pub async fn change(records: &Records, id: &str, change: WorkflowChange) -> Resu
         WorkflowChange::UseModel { parameter, prompt } => {
             return put(records, now.id, with_model_step(now.workflow, parameter, prompt)?).await.map(drop);
         }
-        WorkflowChange::ForgetRows | WorkflowChange::Delete => SentRows::new(records, id).forget_all().await?,
+        WorkflowChange::ForgetRows | WorkflowChange::Delete => {
+            keyless_runs::forget(records, id).await?;
+            SentRows::new(records, id).forget_all().await?;
+        }
         _ => {}
     }
     let edit = |all: &mut Vec<SavedWorkflow>| {

@@ -1,19 +1,18 @@
 //! Begins a replay in a conversation: reads all that it needs, and journals that as a new task.
 
 use crate::needs::{by_parameter, needs};
-use crate::rows::{self, SentRows};
+use crate::rows::{self, SentBefore, SentRows};
 use crate::step_facts::{is_same_file, rule_of, sites};
-use crate::{library, secrets, template};
+use crate::{keyless_runs, library, secrets, template};
 use gate::secrets::{escape, names_in};
 use host::{Browser, command_error};
 use journal::Journal;
 use protocol::cards::StandingApproval;
 use protocol::ids::{Origin, is_private};
-use protocol::journal::{Body, ItemStatus, LedgerItem, Mode, Notice};
+use protocol::journal::{Body, LedgerItem, Mode, Notice};
 use protocol::port::CommandError;
 use protocol::rows::RowsPlan;
 use protocol::workflow::{AskStep, Parameter, ParameterValues, Replay, Step, Workflow, WorkflowRun, WorkflowSource};
-use std::collections::BTreeMap;
 use tools::StepInput;
 use words::t;
 
@@ -59,12 +58,15 @@ async fn plan(
     browser: &dyn Browser,
     run: &WorkflowRun,
     replay: &Replay,
-) -> Result<Option<(RowsPlan, BTreeMap<String, ItemStatus>)>, CommandError> {
+) -> Result<Option<(RowsPlan, SentBefore)>, CommandError> {
     let Some(file) = &run.rows else { return Ok(None) };
-    let (needs, mut sent) = (needs(&replay.workflow, &run.values, file_names(journal, run))?, BTreeMap::new());
+    let (needs, mut sent) = (needs(&replay.workflow, &run.values, file_names(journal, run))?, SentBefore::default());
     // A private window knows what was sent outside it, and not the other way round.
     for scope in replay.id.iter().filter(|id| **id != replay.memory).chain([&replay.memory]) {
-        sent.extend(SentRows::new(&journal.services.records, scope).all().await?);
+        sent.by_key.extend(SentRows::new(&journal.services.records, scope).all().await?);
+    }
+    if let Some(id) = replay.id.as_ref().filter(|_| crate::replay::changes_something(&replay.workflow)) {
+        sent.keyless = keyless_runs::of_workflow(&journal.services, id).await?;
     }
     Ok(Some((rows::plan_file(&journal.services, browser, file, &needs, &run.choices, &sent).await?, sent)))
 }
@@ -91,7 +93,7 @@ impl PreparedReplay {
             crate::replay::recall_reads(&journal.services, &replay.memory, &mut rows).await?;
             // The journal puts a placeholder where a cell holds a stored secret. No other may be taken for one.
             rows::edit_cells(&mut rows, escape);
-            replay.repeated = rows.keys.iter().filter(|key| sent.contains_key(*key)).cloned().collect();
+            replay.repeated = rows.keys.iter().filter(|key| sent.by_key.contains_key(*key)).cloned().collect();
             (replay.rows, notes) = (Some(rows), plan.notes);
         }
         let mut given = by_parameter(&replay.workflow, &run.values)?;

@@ -99,6 +99,28 @@ async fn no_row_is_sent_again_after_a_stop_a_restart_or_a_correction(t: &mut Tes
     Ok(())
 }
 
+async fn rows_that_the_first_release_sent_are_not_sent_again_unasked(t: &mut Test) -> Result<()> {
+    let saved = record(t, &serve_sign_up(&t.site), sign_up()).await?;
+    let stored: Value = serde_json::from_str(include_str!("../../fixtures/stored/v1.json"))?;
+    let mut replay = stored["events"].as_array().and_then(|all| all.iter().find(|it| it["type"] == "replay")).cloned();
+    let replay = replay.as_mut().context("no replay")?;
+    (replay["id"], replay["rows"]["columns"]) = (saved.id.clone().into(), json!({ "full_name": 0 }));
+    let items = json!([{ "id": "1", "status": "processed" }]);
+    let ledger = json!({ "seq": 31, "version": 1, "at_ms": 0, "type": "ledger", "items": items, "replace": true });
+    let (store, id) = (t.session.extension.store.clone(), protocol::ids::ConversationId("first".into()));
+    let events = [(30, replay.to_string()), (31, ledger.to_string())].map(|(seq, it)| (protocol::ids::Seq(seq), it));
+    host::Store::put_events(&*store, &id, &events).await?;
+    let listed = json!({ "version": 1, "value": [{ "id": id, "title": "Join", "updated_ms": 0, "unfinished": true }] });
+    host::Store::put_record(&*store, "conversations", &listed.to_string()).await?;
+    t.session.extension.crash();
+
+    let rows = "Full name,Fee\nGrace,10\nMary,10";
+    assert_contains(&refusal(t, &saved, rows).await?, "before");
+    t.port().await?.request(ChangeWorkflow { id: saved.id.clone(), change: WorkflowChange::ForgetRows }).await?;
+    assert_lines(&run_rows(t, &saved, rows).await?.1, &["Grace,10,Done", "Mary,10,Done"]);
+    Ok(())
+}
+
 async fn a_cell_is_typed_as_it_stands_and_only_items_are_sent(t: &mut Test) -> Result<()> {
     t.configure(|settings| settings.secrets = vec![secret_of(&t.site)]).await?;
     t.site.serve("/add", Response::redirect("/stock"));
@@ -150,6 +172,7 @@ async fn a_dialog_that_no_step_answers_fails_its_row_and_no_other(t: &mut Test) 
 }
 
 natively!(
+    rows_that_the_first_release_sent_are_not_sent_again_unasked,
     a_cell_is_typed_as_it_stands_and_only_items_are_sent,
     a_refused_step_leaves_the_outcomes_so_far,
     a_dialog_that_no_step_answers_fails_its_row_and_no_other,

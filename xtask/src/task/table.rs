@@ -94,7 +94,7 @@ impl<'a> TableFile<'a> {
 
     pub fn plan(&self, choices: &RowChoices) -> Result<RowsPlan> {
         let plan =
-            workflows::rows::plan(&file_name(self.path), self.sheet.clone(), self.needs, choices, &BTreeMap::new());
+            workflows::rows::plan(&file_name(self.path), self.sheet.clone(), self.needs, choices, &Default::default());
         Ok(plan
             .map_err(|refusal| BadUsage(printable(&format!("cannot use {}: {}", self.path.display(), refusal.text))))?)
     }

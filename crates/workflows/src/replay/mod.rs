@@ -15,7 +15,7 @@ mod table_tool;
 mod variables;
 mod verdict;
 
-pub(crate) use report::recall_reads;
+pub(crate) use report::{changes_something, recall_reads};
 pub use report::{output, results, save_results};
 
 use crate::assistant::Assistant;

@@ -14,7 +14,7 @@ use protocol::documents::{NO_LANGUAGE, Reply, Request};
 use protocol::ids::Origin;
 use protocol::journal::{Body, EndStatus, Event, ItemStatus, LedgerItem, Notice};
 use protocol::rows::{InputRows, RowOutcome};
-use protocol::workflow::{Replay, Restart};
+use protocol::workflow::{Replay, Restart, Workflow};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use transfers::{Fetcher, TransferError, files, reader};
@@ -144,15 +144,18 @@ pub(crate) async fn recall_reads(services: &Services, scope: &str, rows: &mut In
     Ok(())
 }
 
+/// Running a workflow that only reads again is no repeat that needs asking about.
+pub(crate) fn changes_something(workflow: &Workflow) -> bool {
+    let program = Program::of(workflow);
+    (0..program.instructions.len()).filter_map(|at| program.tool_step(at)).any(|step| program.may_change(step))
+}
+
 /// Keeps what became of these rows for other conversations. One that stored nothing is forgotten, unless an earlier run
 /// has sent it.
 pub(super) async fn remember(journal: &Journal, replay: &Replay, group: &[usize], status: ItemStatus) -> RunResult {
     let sent = SentRows::new(&journal.services.records, &replay.memory);
     let may_be_stored = matches!(status, ItemStatus::Processed | ItemStatus::Unknown | ItemStatus::PartlyDone);
-    // Running a workflow that only reads again is no repeat that needs asking about.
-    let program = Program::of(&replay.workflow);
-    let changes =
-        (0..program.instructions.len()).filter_map(|at| program.tool_step(at)).any(|step| program.may_change(step));
+    let changes = changes_something(&replay.workflow);
     let keys = replay.rows.iter().flat_map(|rows| group.iter().filter_map(|row| rows.keys.get(*row)));
     for key in
         keys.filter(|key| changes && !replay.memory.is_empty() && (may_be_stored || !replay.repeated.contains(*key)))

@@ -3,6 +3,7 @@
 mod columns;
 mod convert;
 mod dates;
+mod keyless;
 mod keys;
 mod names;
 mod needs;
@@ -12,18 +13,18 @@ mod results;
 mod selection;
 mod sent;
 
+pub use keyless::KeylessRun;
 pub use needs::{Needs, Slot};
 pub use plan::{plan, sent_in_results};
 pub use results::{results_file, results_table};
-pub use sent::SentRows;
+pub use sent::{SentBefore, SentRows};
 
 use host::{Browser, command_error};
 use journal::Services;
 use protocol::documents::{Reply, Request, Source, TableOptions};
-use protocol::journal::{Attachment, ItemStatus};
+use protocol::journal::Attachment;
 use protocol::port::CommandError;
 use protocol::rows::{InputRows, RowChoices, RowsPlan};
-use std::collections::BTreeMap;
 use transfers::transfers;
 use words::t;
 
@@ -34,7 +35,7 @@ pub async fn plan_file(
     file: &Attachment,
     needs: &Needs,
     choices: &RowChoices,
-    sent: &BTreeMap<String, ItemStatus>,
+    sent: &SentBefore,
 ) -> Result<RowsPlan, CommandError> {
     let unread = |reason: String| command_error(t!("rows-unread", name = &file.name, reason = reason));
     let source = Source { media_type: Some(file.media_type.clone()), name: Some(file.name.clone()), url: None };

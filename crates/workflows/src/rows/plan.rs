@@ -5,6 +5,7 @@ use super::convert::{Converted, ConvertedColumn};
 use super::needs::{Needs, Slot};
 use super::results::take_results;
 use super::selection::{Question, RowFacts, as_sent};
+use super::sent::SentBefore;
 use super::{keys, non_items};
 use host::command_error;
 use protocol::documents::{CellValue, Sheet, Table};
@@ -18,13 +19,13 @@ const MAX_ROWS: usize = 5_000;
 /// A message names no more rows than this, and no more reasons get a note of their own.
 const MAX_LISTED: usize = 10;
 
-/// What running the sheet would send, leave out and need to ask. `sent` is from [`super::SentRows::all`].
+/// What running the sheet would send, leave out and need to ask.
 pub fn plan(
     file_name: &str,
     sheet: Sheet,
     needs: &Needs,
     choices: &RowChoices,
-    sent: &BTreeMap<String, ItemStatus>,
+    sent: &SentBefore,
 ) -> Result<RowsPlan, CommandError> {
     let candidates = sheet.candidates.clone();
     let planned = plan_sheet(sheet, needs, choices, sent);
@@ -107,12 +108,7 @@ impl<'a> Values<'a> {
     }
 }
 
-fn plan_sheet(
-    mut sheet: Sheet,
-    needs: &Needs,
-    choices: &RowChoices,
-    sent: &BTreeMap<String, ItemStatus>,
-) -> Result<RowsPlan, String> {
+fn plan_sheet(mut sheet: Sheet, needs: &Needs, choices: &RowChoices, sent: &SentBefore) -> Result<RowsPlan, String> {
     check(&sheet, choices)?;
     make_even(&mut sheet);
     let earlier = take_results(&mut sheet, needs);
@@ -121,6 +117,8 @@ fn plan_sheet(
         return Err(chosen.errors.join(" "));
     }
     let (values, non_items) = (Values::new(sheet, needs, &chosen, choices), non_items::find(sheet));
+    let keyless: BTreeMap<_, _> =
+        sent.keyless.iter().flat_map(|run| run.find_in(sheet, needs, &values.columns.of_slot)).collect();
     let mut doubts = values.columns.doubts.clone();
     let (mut kept, mut left_out, mut sent_before) = (Vec::new(), Vec::new(), Vec::new());
     for (row, (key, non_item)) in values.keys.iter().zip(&non_items).enumerate() {
@@ -131,7 +129,8 @@ fn plan_sheet(
             non_item: non_item.as_ref(),
             invalid: values.invalid(row),
             earlier: earlier.as_ref().and_then(|rows| rows.get(row)),
-            sent: [sent, &choices.sent_elsewhere].iter().find_map(|all| as_sent(*all.get(key)?)),
+            sent: ([&sent.by_key, &choices.sent_elsewhere].iter().find_map(|all| as_sent(*all.get(key)?)))
+                .or(keyless.get(&row).copied()),
         };
         let Some(omission) = facts.omission(choices) else {
             kept.push(row);

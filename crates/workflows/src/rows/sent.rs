@@ -1,5 +1,6 @@
 //! Remembers which rows a workflow has sent, across conversations.
 
+use super::keyless::KeylessRun;
 use host::StoreError;
 use journal::Records;
 use protocol::ids::ConversationId;
@@ -20,6 +21,14 @@ type Shard = Vec<(String, ItemStatus)>;
 
 fn shard_of(key: &str) -> usize {
     key.bytes().fold(0, |shard, byte| (shard * 31 + usize::from(byte)) % SHARDS)
+}
+
+/// All that is known of the rows that a workflow has sent.
+#[derive(Clone, Default)]
+pub struct SentBefore {
+    /// From [`SentRows::all`].
+    pub by_key: BTreeMap<String, ItemStatus>,
+    pub keyless: Vec<KeylessRun>,
 }
 
 pub struct SentRows<'a> {

@@ -13,7 +13,7 @@ use protocol::journal::ItemStatus;
 use protocol::rows::{DoubtKind, InputRows, RowChoices, RowOutcome, RowsPlan};
 use protocol::workflow::FieldForm;
 use std::collections::BTreeMap;
-use workflows::rows::{Needs, Slot, plan, results_file, results_table};
+use workflows::rows::{KeylessRun, Needs, SentBefore, Slot, plan, results_file, results_table};
 
 fn slot(name: &str) -> Slot {
     Slot { name: name.into(), value: Some("recorded".into()), ..Slot::default() }
@@ -37,6 +37,7 @@ struct Case {
     needs: Needs,
     choices: RowChoices,
     sent: BTreeMap<String, ItemStatus>,
+    keyless: Vec<KeylessRun>,
 }
 
 impl Case {
@@ -61,7 +62,8 @@ impl Case {
 
     fn try_plan(&self, file: impl AsRef<[u8]>) -> Result<RowsPlan, String> {
         let name = if file.as_ref().starts_with(b"PK") { "a.xlsx" } else { "a.csv" };
-        plan(name, sheet(file), &self.needs, &self.choices, &self.sent).map_err(|error| error.text)
+        let sent = SentBefore { by_key: self.sent.clone(), keyless: self.keyless.clone() };
+        plan(name, sheet(file), &self.needs, &self.choices, &sent).map_err(|error| error.text)
     }
 
     fn plan(&self, file: impl AsRef<[u8]>) -> RowsPlan {

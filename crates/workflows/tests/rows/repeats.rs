@@ -122,3 +122,46 @@ fn the_results_of_results_keep_their_name() {
     }
     assert_eq!(named("test-results-may.ODS"), ("test-results-may-results".into(), Format::Xlsx));
 }
+
+/// With its cells as a release that kept no keys stored them, which rewrote numbers and dates.
+fn having_sent_without_keys(rows: &[[&str; 2]], statuses: &[ItemStatus]) -> Case {
+    let texts = |row: &[&str; 2]| row.map(String::from).to_vec();
+    let table = documents::Table { header: texts(&["Item", "Amount"]), rows: rows.iter().map(texts).collect() };
+    let numbers: Vec<_> = (1..=table.rows.len() as u32).collect();
+    let statuses = numbers.iter().map(u32::to_string).zip(statuses.iter().copied()).collect();
+    let columns = [("item".into(), 0), ("sum".into(), 1)].into();
+    let rows = InputRows { table, numbers, columns, ..InputRows::default() };
+    Case { keyless: vec![KeylessRun { rows, statuses }], ..Case::items() }
+}
+
+#[test]
+fn rows_that_were_sent_before_keys_were_kept_are_known_by_their_cells() {
+    let items = ["a", "b", "c", "c", "c"];
+    let book = |cells: [&str; 5]| {
+        let rows: Vec<_> = items.iter().zip(cells).map(|(item, cell)| format!("{item}|{cell}")).collect();
+        workbook(&[&["Item|Amount"].into_iter().chain(rows.iter().map(String::as_str)).collect::<Vec<_>>()])
+    };
+    for (file, stored) in [
+        (
+            b"Item;Amount\na;1.234,50\nb;12,50\nc;100,00\nc;100,00\nc;10,00".to_vec(),
+            ["1234.50", "12.50", "100.00", "100.00", "10.00"],
+        ),
+        (
+            book(["1234.567@#,##0.00", "0.12345@0%", "100@0000", "100@0000", "10@0.00"]),
+            ["1234.567", "12.345%", "0100", "0100", "10"],
+        ),
+        (
+            book(["45352@dd/mm/yyyy", "45352.75@d mmm yy h:mm", "45353@m/d/yy", "45353@m/d/yy", "45354@m/d/yy"]),
+            ["2024-03-01", "2024-03-01 18:00:00", "2024-03-02", "2024-03-02", "2024-03-03"],
+        ),
+    ] {
+        let stored: Vec<_> = items.into_iter().zip(stored).map(<[_; 2]>::from).collect();
+        let case = having_sent_without_keys(&stored, &[Processed, Failed, Acted, Pending, Pending]);
+        assert_eq!(case.doubts(&file), [DoubtKind::SentBefore]);
+        let rows = case.choosing(|it| it.repeat = Some(false)).plan(&file).rows;
+        let left_out: Vec<_> = rows.left_out.iter().map(|row| row.status).collect();
+        assert_eq!((rows.numbers, left_out), (vec![4, 5], vec![Processed, Unknown, Unknown]));
+    }
+    let case = having_sent_without_keys(&[["c", "100"]], &[Processed]);
+    assert_eq!(case.sends("Item,Amount\nc,10\nd,100"), ["c|10", "d|100"]);
+}
