@@ -162,6 +162,52 @@ async fn a_table_is_previewed_and_sent_as_the_user_settles_it(t: &mut Test) -> R
     delete_workflows(t).await
 }
 
+async fn each_doubt_about_a_workbook_is_a_question_whose_answer_is_what_is_sent(t: &mut Test) -> Result<()> {
+    let form = "<form method=post action=/book><input name=name aria-label=Name><input type=date name=day aria-label=Day>
+        <input type=number step=any name=fee aria-label=Fee><label><input type=radio name=boat>Canoe</label><button>Book</button></form>";
+    let (tab, panel) = (t.page(form).await?, t.panel().await?);
+    let set = |target, value| step(t, "set_field", target, json!({ "value": value }));
+    let steps = json!([
+        set(("textbox", "Name"), "{{name}}"),
+        set(("date", "Day"), "{{day}}"),
+        set(("spinbutton", "Fee"), "{{fee}}"),
+        step(t, "click_ax", ("radio", "Canoe"), json!({})),
+        step(t, "click_ax", ("button", "Book"), json!({})),
+    ]);
+    let parameters =
+        json!([{ "name": "name" }, { "name": "day", "form": "date" }, { "name": "fee", "form": "number" }]);
+    import(t, &panel, &tab.url().await?, parameters, steps).await?;
+    approve(t, &panel).await?;
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for (sheet, name) in [("Last year", "Emmy"), ("This year", "Sofia")] {
+        let rows = [
+            ["Name", "Day", "Fee", "Boat"],
+            [name, "03/04/2030", "1,250", "Canoe"],
+            ["Mary", "05/06/2030", "2,500", "Canoe"],
+            ["Total", "07/08/2030", "9,125", ""],
+        ];
+        workbook.add_worksheet().set_name(sheet)?.write_row_matrix(0, 0, rows)?;
+    }
+    let bytes = format!("new window.Uint8Array({})", json!(workbook.save_to_buffer()?));
+    panel.pick_files(".rows", &[file("boats.xlsx", "", &bytes)]).await?;
+    let answers =
+        ["This year".into(), t!("preview-ignore"), t!("preview-skip"), t!("preview-month-first"), t!("preview-comma")];
+    for answer in answers {
+        let has_it = format!("it => [...it.options].some(it => it.text === {})", json!(answer));
+        let question = format!("[...document.querySelectorAll('.question.open select')].find({has_it})?.name");
+        let question = panel.wait_for(&question).await?;
+        panel.wait_for("document.querySelector('.table-preview .primary').disabled").await?;
+        panel.choose(question.as_str().context("it has no name")?, &answer).await?;
+    }
+    panel.wait_for_text(&t!("preview-count", count = 2)).await?;
+    check_screen(t, &panel, "table-preview-answers").await?;
+    panel.click(".table-preview .primary").await?;
+    wait_for_posts(t, &panel, 2).await?;
+    let sent = ["name", "day", "fee"].map(|field| posted(t, field));
+    assert_eq!(sent, [["Sofia", "Mary"], ["2030-03-04", "2030-05-06"], ["1.25", "2.5"]]);
+    delete_workflows(t).await
+}
+
 async fn each_row_uploads_the_file_that_it_names(t: &mut Test) -> Result<()> {
     let form = "<form method=post action=/cv enctype=multipart/form-data><input type=file name=cv aria-label=CV><button>Save</button></form>";
     let (tab, panel) = (t.page(form).await?, t.panel().await?);
@@ -236,6 +282,7 @@ async fn run_waits_for_required_values_and_saved_edits_and_nothing_typed_is_lost
 
 in_both!(a_task_is_replayed_saved_run_edited_and_passed_on, a_table_is_previewed_and_sent_as_the_user_settles_it);
 alike_in_both!(
+    each_doubt_about_a_workbook_is_a_question_whose_answer_is_what_is_sent,
     each_row_uploads_the_file_that_it_names,
     run_waits_for_required_values_and_saved_edits_and_nothing_typed_is_lost
 );
