@@ -76,6 +76,7 @@ verdict-mixed = was sent, but the page says: “{ $text }”
 verdict-claimed = seems to have worked, but { $request } was not seen to leave.
 verdict-not-sent = sent nothing, where it should have sent { $request }.
 verdict-unexpected = was taken, but did not lead to “{ $expected }”.
+verdict-led-to = It led to “{ $path }”.
 verdict-sent-unexpected = was sent, but did not lead to “{ $expected }”.
 verdict-other-answer = sent { $request }, which did not go as it was recorded.
 verdict-not-cleared = was sent, but the form still holds its values.

@@ -76,6 +76,7 @@ verdict-mixed = a été envoyée, mais la page indique : « { $text } »
 verdict-claimed = semble avoir réussi, mais { $request } n’a pas été vu partir.
 verdict-not-sent = n’a rien envoyé, alors qu’elle devait envoyer { $request }.
 verdict-unexpected = a été faite, mais n’a pas mené à « { $expected } ».
+verdict-led-to = Elle a mené à « { $path } ».
 verdict-sent-unexpected = a été envoyée, mais n’a pas mené à « { $expected } ».
 verdict-other-answer = a envoyé { $request }, qui ne s’est pas passé comme à l’enregistrement.
 verdict-not-cleared = a été envoyée, mais le formulaire garde ses valeurs.

@@ -76,6 +76,7 @@ verdict-mixed = 已发送，但页面显示：“{ $text }”
 verdict-claimed = 看似成功，但未看到 { $request } 发出。
 verdict-not-sent = 本应发送 { $request }，却没有发送任何内容。
 verdict-unexpected = 已执行，但没有出现“{ $expected }”。
+verdict-led-to = 实际到达了“{ $path }”。
 verdict-sent-unexpected = 已发送，但没有出现“{ $expected }”。
 verdict-other-answer = 发送了 { $request }，但经过与录制时不同。
 verdict-not-cleared = 已发送，但表单仍保留着填入的值。

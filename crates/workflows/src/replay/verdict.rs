@@ -254,6 +254,10 @@ impl Case<'_> {
     }
 
     fn with_page_words(&self, reason: String) -> String {
+        let reason = match self.has_path() || self.seen.has_stayed || self.seen.path.is_empty() {
+            true => reason,
+            false => format!("{reason} {}", t!("verdict-led-to", path = &self.seen.path)),
+        };
         let alert = self.strange_messages().find(|it| it.style != MessageStyle::Plain).map(|it| &it.text);
         alert
             .or(self.error_in_plain_words())
