@@ -11,6 +11,7 @@ mod defaults;
 pub mod dev;
 pub mod documents;
 pub mod file_name;
+pub mod formulas;
 pub mod ids;
 pub mod input;
 pub mod journal;

@@ -75,9 +75,11 @@ pub fn normalise(table: &mut Table, language: Option<&str>) -> Vec<Outcome> {
     let mut outcomes = Vec::new();
     for (index, evidence) in evidence.into_iter().enumerate() {
         let column = Column { table, index, convention };
+        // Such a cell must read the same when the file is read again, whatever the other columns then say.
+        let is_open = matches!(evidence, Evidence::Either);
         outcomes.push(match column.decide(evidence, &context) {
             Err(outcome) => outcome,
-            Ok(mark) if language == Some(NO_LANGUAGE) && !column.is_plain(mark) => Outcome::Text,
+            Ok(mark) if language == Some(NO_LANGUAGE) && (is_open || !column.is_plain(mark)) => Outcome::Text,
             Ok(mark) => rewrite(table, index, mark, convention),
         });
     }

@@ -51,8 +51,8 @@ fn typed_cells<'a>(rows: &'a [Vec<String>], columns: &[Outcome]) -> Vec<Vec<Cell
 
 fn csv(header: &[Cell], body: &[Vec<Cell>]) -> Result<Vec<u8>> {
     let field = |cell: &Cell| match *cell {
-        Cell::Text(text) if could_be_formula(text) => format!("'{text}"),
-        Cell::Text(text) | Cell::Number(text) => text.to_owned(),
+        Cell::Text(text) => protocol::formulas::guard(text),
+        Cell::Number(text) => text.to_owned(),
     };
     // Without a byte order mark, Excel reads the file in the system's legacy encoding.
     let mut writer =
@@ -61,14 +61,6 @@ fn csv(header: &[Cell], body: &[Vec<Cell>]) -> Result<Vec<u8>> {
         writer.write_record(row.iter().map(field)).map_err(|error| Error::damaged("table", error))?;
     }
     writer.into_inner().map_err(|error| Error::damaged("table", error))
-}
-
-fn could_be_formula(text: &str) -> bool {
-    let text = text.trim_start();
-    let is_part_of_amount =
-        |it: char| it.is_ascii_digit() || matches!(it, '.' | ',' | '%' | ' ' | '\u{A0}' | '\u{202F}');
-    let is_negative_amount = text.strip_prefix('-').is_some_and(|rest| rest.chars().all(is_part_of_amount));
-    text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && !is_negative_amount
 }
 
 /// Numbers are written digit for digit, which `serde_json` would not do for `1.10`.
