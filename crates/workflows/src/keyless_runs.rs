@@ -2,7 +2,7 @@
 
 use crate::rows::KeylessRun;
 use host::{ALL_EVENTS, StoreError};
-use journal::{Records, Services, history};
+use journal::{Records, Services, State, history};
 use protocol::ids::{ConversationId, is_private};
 use protocol::journal::Body;
 use protocol::workflow::Replay;
@@ -19,20 +19,24 @@ struct Index {
     conversations: BTreeMap<String, Vec<ConversationId>>,
 }
 
-/// A conversation that cannot be read has none. Opening it reports the error.
-async fn runs_in(services: &Services, id: &ConversationId) -> Result<Vec<(Replay, KeylessRun)>, StoreError> {
+/// Each with its workflow's id. A conversation that cannot be read has none. Opening it reports the error.
+async fn runs_in(services: &Services, id: &ConversationId) -> Result<Vec<(Option<String>, KeylessRun)>, StoreError> {
     let events = match history::scrubbed(services, id, ALL_EVENTS).await {
         Err(StoreError::Damaged { .. } | StoreError::Newer(_)) => Vec::new(),
         events => events?,
     };
-    let (mut runs, mut is_running) = (Vec::<(Replay, KeylessRun)>::new(), false);
+    let (mut runs, mut is_running) = (Vec::<(Option<String>, KeylessRun)>::new(), false);
+    let mut state = State::default();
     for event in events {
+        state.apply(&event);
+        // A later task may keep a list of its own.
+        is_running &= state.task.replay.is_some();
         match event.body {
-            Body::Start { .. } => is_running = false,
-            Body::Replay(mut replay) => {
-                let rows = replay.rows.take().filter(|rows| rows.keys.len() < rows.numbers.len());
+            Body::Replay(replay) => {
+                let Replay { id, rows, values, .. } = *replay;
+                let rows = rows.filter(|rows| rows.keys.len() < rows.numbers.len());
                 is_running = rows.is_some();
-                runs.extend(rows.map(|rows| (*replay, KeylessRun { rows, ..KeylessRun::default() })));
+                runs.extend(rows.map(|rows| (id, KeylessRun { rows, values, statuses: [].into() })));
             }
             Body::Ledger { items, .. } if is_running && let Some((_, run)) = runs.last_mut() => {
                 run.statuses.extend(items.into_iter().map(|item| (item.id, item.status)));
@@ -50,7 +54,7 @@ async fn index(services: &Services) -> Result<Index, StoreError> {
     }
     let mut found = BTreeMap::<_, Vec<_>>::new();
     for summary in services.records.conversations().await?.into_iter().filter(|it| !is_private(&it.id.0)) {
-        for workflow in runs_in(services, &summary.id).await?.into_iter().filter_map(|(replay, _)| replay.id) {
+        for workflow in runs_in(services, &summary.id).await?.into_iter().filter_map(|(workflow, _)| workflow) {
             found.entry(workflow).or_default().push(summary.id.clone());
         }
     }
@@ -68,7 +72,7 @@ pub async fn of_workflow(services: &Services, id: &str) -> Result<Vec<KeylessRun
     let mut all = Vec::new();
     for conversation in index(services).await?.conversations.remove(id).unwrap_or_default() {
         let runs = runs_in(services, &conversation).await?.into_iter();
-        all.extend(runs.filter(|(replay, _)| replay.id.as_deref() == Some(id)).map(|(_, run)| run));
+        all.extend(runs.filter(|(workflow, _)| workflow.as_deref() == Some(id)).map(|(_, run)| run));
     }
     Ok(all)
 }

@@ -105,10 +105,28 @@ async fn rows_that_the_first_release_sent_are_not_sent_again_unasked(t: &mut Tes
     let mut replay = stored["events"].as_array().and_then(|all| all.iter().find(|it| it["type"] == "replay")).cloned();
     let replay = replay.as_mut().context("no replay")?;
     (replay["id"], replay["rows"]["columns"]) = (saved.id.clone().into(), json!({ "full_name": 0 }));
-    let items = json!([{ "id": "1", "status": "processed" }]);
-    let ledger = json!({ "seq": 31, "version": 1, "at_ms": 0, "type": "ledger", "items": items, "replace": true });
+    let ledger = |status| json!({ "type": "ledger", "items": [{ "id": "1", "status": status }], "replace": false });
+    // It was stopped and continued. The task after it has a list of its own.
+    let (start, end) =
+        (json!({ "type": "start", "mode": "act" }), json!({ "type": "end", "status": "stopped", "answer": "" }));
+    let next = json!({ "type": "user", "text": "Count the boats" });
+    let bodies = [
+        replay.take(),
+        ledger("pending"),
+        end.clone(),
+        start.clone(),
+        ledger("processed"),
+        end,
+        next,
+        start,
+        ledger("pending"),
+    ];
+    let event = |(seq, mut event): (u32, Value)| {
+        (event["seq"], event["version"], event["at_ms"]) = (seq.into(), 1.into(), 0.into());
+        (protocol::ids::Seq(seq), event.to_string())
+    };
+    let events: Vec<_> = (0..).zip(bodies).map(event).collect();
     let (store, id) = (t.session.extension.store.clone(), protocol::ids::ConversationId("first".into()));
-    let events = [(30, replay.to_string()), (31, ledger.to_string())].map(|(seq, it)| (protocol::ids::Seq(seq), it));
     host::Store::put_events(&*store, &id, &events).await?;
     let listed = json!({ "version": 1, "value": [{ "id": id, "title": "Join", "updated_ms": 0, "unfinished": true }] });
     host::Store::put_record(&*store, "conversations", &listed.to_string()).await?;

@@ -1,5 +1,6 @@
 //! The results file of an earlier run: which rows it says were sent, and whether it may be written over.
 
+use super::fixed_values::FixedValues;
 use super::table::TableFile;
 use crate::usage::BadUsage;
 use anyhow::{Result, bail};
@@ -22,7 +23,7 @@ pub fn is_only_results(file: &TableFile, choices: &RowChoices) -> bool {
 
 /// Plans `table` without the rows that the file at `path` says were sent, and notes those in `choices`. It is refused if
 /// the new results would not hold all that the file knows of them.
-pub fn plan_after(path: &Path, table: &TableFile, choices: &mut RowChoices) -> Result<RowsPlan> {
+pub fn plan_after(path: &Path, table: &TableFile, fixed: &FixedValues, choices: &mut RowChoices) -> Result<RowsPlan> {
     let (shown, rows_shown) = (path.display(), table.path.display());
     let foreign = || BadUsage(format!("{shown} is in the way, and is not the results of {rows_shown}. {ADVICE}"));
     let file = TableFile::read(path, table.needs, &RowChoices::default())
@@ -31,17 +32,24 @@ pub fn plan_after(path: &Path, table: &TableFile, choices: &mut RowChoices) -> R
     if !is_only_results(&file, &as_marked) {
         bail!(foreign());
     }
-    let (own_keys, keys) = (file.keys(&as_marked).map_err(|_| foreign())?, table.keys(choices)?);
+    let earlier = file.plan(&as_marked).map_err(|_| foreign())?;
+    let (own_keys, keys) = (file.keys(&as_marked), table.keys(choices));
     let known: BTreeSet<_> = keys.values().collect();
     if !file.sheet.header.starts_with(&table.sheet.header) && !own_keys.values().any(|key| known.contains(key)) {
         bail!(foreign());
     }
-    let left_out = file.plan(&as_marked)?.rows.left_out.into_iter().filter(|row| was_sent(row.status));
+    let left_out = earlier.rows.left_out.into_iter().filter(|row| was_sent(row.status));
     let sent: BTreeMap<_, _> = left_out.filter_map(|row| Some((own_keys.get(&row.number)?.clone(), row))).collect();
     let gone = sent.keys().filter(|key| !known.contains(key)).count();
     if gone > 0 {
         bail!(BadUsage(format!(
             "{shown} has sent rows that {rows_shown} does not have ({gone}), and would lose them. {ADVICE}"
+        )));
+    }
+
+    if !sent.is_empty() && choices.repeat != Some(true) && fixed.differ_from_those_of(path)? {
+        bail!(BadUsage(format!(
+            "{shown} is from a run with other values for all rows, such as another --param. {ADVICE}, or add --repeat"
         )));
     }
 

@@ -4,6 +4,7 @@ mod approve;
 mod atomic;
 mod attach;
 mod earlier;
+mod fixed_values;
 mod interrupts;
 mod output;
 mod results;

@@ -111,10 +111,8 @@ impl<'a> TableFile<'a> {
     }
 
     /// Each row's key by its number, whether it would be sent or not.
-    pub fn keys(&self, choices: &RowChoices) -> Result<BTreeMap<u32, String>> {
-        let include = (1..).take(self.sheet.rows.len()).collect();
-        let rows = self.plan(&RowChoices { include, skip: [].into(), repeat: Some(true), ..choices.clone() })?.rows;
-        Ok(rows.numbers.into_iter().zip(rows.keys).collect())
+    pub fn keys(&self, choices: &RowChoices) -> BTreeMap<u32, String> {
+        (1..).zip(workflows::rows::row_keys(self.sheet.clone(), self.needs, choices)).collect()
     }
 }
 

@@ -58,9 +58,10 @@ pub fn impact(request: &Request, step: Option<&Step>) -> Impact {
 pub fn acts_and_redirects(from: &Url, link: &Url, to: &Url) -> bool {
     let (asked, answered) = (names(&Request::get(link.clone())), names(&Request::get(to.clone())));
     // A link to a form may lead on to another address of that form.
-    let elsewhere = Words::of(&to[Position::BeforePath..]);
+    let elsewhere = Words::of(&to[Position::BeforePath..]).without("index");
     let is_new_verb = |word: &str| is_in(CHANGING, word) && !elsewhere.iter().any(|it| it == word);
-    let names_a_change = asked.iter().any(|name| !name.has(OPENING) && name.iter().any(is_new_verb));
+    let opens_a_form = elsewhere.has(OPENING) || elsewhere.has("form create");
+    let names_a_change = !opens_a_form && asked.iter().any(|name| !name.has(OPENING) && name.iter().any(is_new_verb));
     let has_returned = match link.path() == to.path() {
         true => to[..Position::AfterQuery] == from[..Position::AfterQuery],
         // A site's root or a folder leads to its first page.

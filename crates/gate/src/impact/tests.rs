@@ -453,6 +453,7 @@ fn a_redirect_tells_a_link_that_acts_from_one_that_leads_somewhere() {
     for hops in [
         ["/dashboard", "/", "/dashboard"],
         ["/admin/", "/admin", "/admin/"],
+        ["/customers", "/customers/add", "/customers/new"],
         ["/list", "/search?q=rope", "/list?q=rope"],
         ["/login", "/members", "/login?next=/members"],
         ["/ropes", "/cart/add/7", "/accounts/login/"],

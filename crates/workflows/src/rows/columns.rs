@@ -211,16 +211,16 @@ fn fit(slot: &Slot, heading: &str) -> Option<Fit> {
         // A column called only Login is as likely to hold the logins of the people who are added.
         return for_sign_in.filter(|rest| !rest.is_empty() && names().any(|it| own(it) == *rest)).map(|_| Fit::Label);
     }
-    if is_named(&whole) {
-        return Some(if folded(&slot.name) == whole { Fit::Name } else { Fit::Label });
-    }
     let (labels, units): (Vec<_>, Vec<_>) = slot.labels.iter().filter_map(|label| split_unit(label)).unzip();
     let bare = match split_unit(heading) {
-        // Pounds do not go into a field for kilograms.
+        // Pounds do not go into a field for kilograms, nor dollars into one for euros.
         Some((_, unit)) if !units.is_empty() && !units.contains(&unit) => return None,
         Some((bare, _)) => names::words(&bare),
         None => names::words(heading),
     };
+    if is_named(&whole) {
+        return Some(if folded(&slot.name) == whole { Fit::Name } else { Fit::Label });
+    }
     let is_bare_name = |words: &[String]| {
         let text = words.concat();
         is_named(&text) || !text.is_empty() && labels.iter().any(|label| folded(label) == text)

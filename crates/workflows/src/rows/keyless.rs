@@ -1,16 +1,19 @@
 //! Rows that were sent by a release that kept no keys. They are known by the cells in their conversations' journals.
 
 use super::convert::number_readings;
-use super::needs::Needs;
+use super::needs::{Needs, Slot};
 use protocol::documents::{CellValue, Sheet, SheetCell, SheetRow};
 use protocol::journal::ItemStatus;
 use protocol::rows::InputRows;
+use protocol::workflow::ParameterValues;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// A table as it was run then.
 #[derive(Clone, Debug, Default)]
 pub struct KeylessRun {
     pub rows: InputRows,
+    /// What was the same for all rows.
+    pub values: ParameterValues,
     /// By the rows' numbers, as text.
     pub statuses: BTreeMap<String, ItemStatus>,
 }
@@ -27,13 +30,16 @@ fn plain(text: &str) -> String {
 
 /// What those releases may have made of a cell: they rewrote numbers, and a workbook's dates.
 fn spellings(cell: &SheetCell) -> impl Iterator<Item = String> {
+    let is_padded = cell.text.strip_prefix('0').is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
     let exact = match &cell.value {
         Some(CellValue::Date(date)) => Some(date.clone()),
+        // They kept a workbook's leading zeros, and not its rounding.
+        Some(CellValue::Number(number)) if !is_padded => Some(number.clone()),
         Some(CellValue::Boolean(truth)) => Some(truth.to_string()),
         _ => None,
     };
     let numbers = number_readings(cell).into_iter().flatten().cloned();
-    [cell.text.clone()].into_iter().chain(exact).chain(numbers).map(|text| plain(&text))
+    exact.into_iter().chain([cell.text.clone()]).chain(numbers).map(|text| plain(&text))
 }
 
 impl KeylessRun {
@@ -48,7 +54,14 @@ impl KeylessRun {
             Some((*then, slot.and_then(|slot| columns[slot]).or_else(by_header)?)).filter(|_| !is_sign_in)
         };
         let pairs: Vec<_> = self.rows.columns.iter().filter_map(pair).collect();
-        if pairs.is_empty() {
+        let has_other_value = |(slot, column): (&Slot, &Option<usize>)| {
+            let then = self
+                .values
+                .get(&slot.name)
+                .filter(|it| !it.contains("{{") && !self.rows.columns.contains_key(&slot.name));
+            column.is_none() && !slot.is_sign_in && then.zip(slot.value.as_ref()).is_some_and(|(then, now)| then != now)
+        };
+        if pairs.is_empty() || needs.slots.iter().zip(columns).any(has_other_value) {
             return Vec::new();
         }
         let (mut known, mut run) = (vec![BTreeSet::new(); pairs.len()], BTreeMap::<_, VecDeque<_>>::new());

@@ -15,7 +15,7 @@ mod sent;
 
 pub use keyless::KeylessRun;
 pub use needs::{Needs, Slot};
-pub use plan::{plan, sent_in_results};
+pub use plan::{plan, row_keys, sent_in_results};
 pub use results::{results_file, results_table};
 pub use sent::{SentBefore, SentRows};
 

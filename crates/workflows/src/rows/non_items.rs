@@ -115,9 +115,12 @@ impl Place<'_> {
         let certain = || Some(NonItem::Certain(t!("rows-reason-total")));
         let called =
             |text: &str| Some(NonItem::Doubtful(t!("rows-maybe-total", number = number, label = quoted(text))));
+        // One sum may be chance: 3 is the number of the row after 1 and 2.
+        let amounts = row.cells.iter().filter(|cell| numbers(cell).into_iter().flatten().any(|it| it != 0.0)).count();
+        let adds_up = |least| sums(least).max(sums_of(unlabelled, least)) >= amounts.max(1);
         match total_label(row) {
-            Some((Label::Whole, _)) if sums(1) > 0 || sums_of(unlabelled, 1) > 0 => certain(),
-            Some((Label::Part, _)) if sums(2) > 0 || sums(1) > 0 && has_gap => certain(),
+            Some((Label::Whole, _)) if adds_up(1) || has_gap && sums(2) > 0 => certain(),
+            Some((Label::Part, _)) if has_gap && sums(1) > 0 || amounts > 1 && sums(2) == amounts => certain(),
             Some((label, text)) if label == Label::Whole || sums(1) > 0 || has_gap && self.is_last => called(text),
             Some(_) => None,
             None => {

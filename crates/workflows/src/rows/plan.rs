@@ -50,6 +50,13 @@ pub fn sent_in_results(mut results: Sheet, needs: &Needs, choices: &RowChoices) 
     keys.into_iter().zip(earlier).map(|(key, row)| (key, row.status.unwrap_or(ItemStatus::Unknown))).collect()
 }
 
+/// The key of each row of the sheet, whether it would be sent or not.
+pub fn row_keys(mut sheet: Sheet, needs: &Needs, choices: &RowChoices) -> Vec<String> {
+    make_even(&mut sheet);
+    take_results(&mut sheet, needs);
+    Values::new(&sheet, needs, &ChosenColumns::new(&sheet, needs, choices), choices).keys
+}
+
 /// Gives each column a heading and a cell in each row, which the other modules rely on.
 fn make_even(sheet: &mut Sheet) {
     let width = sheet.header.len();

@@ -3,7 +3,7 @@
 use super::columns::names_a_slot;
 use super::names::folded;
 use super::needs::Needs;
-use protocol::documents::{Format, Sheet, Table};
+use protocol::documents::{Format, Sheet, SheetRow, Table};
 use protocol::journal::ItemStatus;
 use protocol::rows::{InputRows, RowOutcome};
 use protocol::settings::Language;
@@ -11,8 +11,6 @@ use std::collections::BTreeMap;
 use words::t;
 
 const SUFFIX: &str = "-results";
-/// What the CSV writer puts an apostrophe before.
-const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 /// Every row of the file in order, then a column for each output, then Outcome and Problem. `outcomes` is parallel to
 /// `rows.table.rows`, and a row past its end is still to do.
@@ -112,7 +110,16 @@ pub fn take_results(sheet: &mut Sheet, needs: &Needs) -> Option<Vec<EarlierResul
         status => status.copied().ok_or_else(|| text.clone()),
     };
     let written = || sheet.rows.iter().map(|row| &row.cells[outcome].text).filter(|text| !text.is_empty());
-    if is_outcome_input || is_problem_input || written().next().is_some() && written().all(|it| status(it).is_err()) {
+    // A parameter may have one of our names, and have been filled from a column that is called otherwise.
+    let is_as_we_write = |row: &SheetRow| {
+        let (said, has_problem) = (&row.cells[outcome].text, !row.cells[problem].text.is_empty());
+        !said.is_empty() && status(said).is_ok_and(|status| status != ItemStatus::Processed || !has_problem)
+    };
+    let is_ours =
+        outcome > 0 && [outcome + 2, problem + 1] == [sheet.headings.len(); 2] && sheet.rows.iter().all(is_as_we_write);
+    if (is_outcome_input || is_problem_input) && !is_ours
+        || written().next().is_some() && written().all(|it| status(it).is_err())
+    {
         return None;
     }
     let output = |name| last_named(&|heading| heading == name).filter(|(_, is_input)| !is_input).map(|it| (name, it.0));
@@ -120,9 +127,7 @@ pub fn take_results(sheet: &mut Sheet, needs: &Needs) -> Option<Vec<EarlierResul
 
     let cells = sheet.rows.iter_mut().flat_map(|row| &mut row.cells).map(|cell| &mut cell.text);
     for text in cells.chain(&mut sheet.header).chain(&mut sheet.headings) {
-        if let Some(rest) = text.strip_prefix('\'').map(str::trim_start).filter(|it| it.starts_with(FORMULA_STARTS)) {
-            *text = rest.to_owned();
-        }
+        *text = protocol::formulas::unguard(text);
     }
     let earlier = sheet.rows.iter().map(|row| EarlierResult {
         status: status(&row.cells[outcome].text),

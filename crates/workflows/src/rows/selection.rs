@@ -51,10 +51,10 @@ impl RowFacts<'_> {
         let marked = self.earlier.and_then(|it| as_sent(*it.status.as_ref().ok()?));
         let obstacle = self.obstacle();
         // Including a hidden or doubtful row says that it is an item, and not that it should be sent twice.
-        let is_repeated = choices.repeat == Some(true) || is_included && (marked.is_some() || obstacle.is_none());
+        let is_repeated = choices.repeat == Some(true) || is_included && obstacle.is_none();
         let omission = match is_skipped {
             true => Some(settled(ItemStatus::Skipped, t!("rows-reason-skipped"))),
-            false => obstacle.filter(|_| !is_included),
+            false => obstacle.filter(|_| !is_included).or_else(|| self.failure()),
         };
         let Some(status) = marked.or(self.sent) else { return omission };
         if is_repeated && omission.as_ref().is_none_or(|it| it.question.is_some()) {
@@ -90,8 +90,12 @@ impl RowFacts<'_> {
                 doubtful(t!("rows-outcome-unclear", number = self.number, value = quoted(word)))
             }
             (_, Some(NonItem::Doubtful(text))) => doubtful(text.clone()),
-            _ => self.invalid.map(|reason| settled(ItemStatus::Failed, reason.clone())),
+            _ => None,
         }
+    }
+
+    fn failure(&self) -> Option<Omission> {
+        self.invalid.map(|reason| settled(ItemStatus::Failed, reason.clone()))
     }
 }
 

@@ -99,3 +99,12 @@ fn of_several_sheets_none_is_guessed() {
     let file = workbook(&[&["Read me"], &["Item|Amount", "a|1"]]);
     assert_eq!(Case::items().doubts(file), [DoubtKind::Sheet(vec!["Sheet1".into(), "Sheet2".into()])]);
 }
+
+#[test]
+fn a_unit_that_is_a_symbol_counts() {
+    let case = Case::new([slot("item"), labelled("price", &["Price (€)"])]);
+    assert_eq!(case.sends("Item,Price (€)\na,1"), ["a|1"]);
+    for unit in ["$", "%"] {
+        assert_eq!(case.doubts(format!("Item,Price ({unit})\na,1")), [DoubtKind::Column("price".into())]);
+    }
+}

@@ -9,7 +9,6 @@ fn totals_units_and_repeated_headers_are_left_out_and_said_so() {
         "a;10\nb;50\nTotal;60",
         "Total;60\na;10\nb;50",
         "a;10\nSous-total;10\nb;50\nSous-total;50\nTotal général :;60",
-        "a;10\nb;50\nFruit total;60,00",
         "a;10\nb;50\n合计;€ 60",
         ";EUR\na;10\nb;50",
         "(name);[kg]\na;10\nb;50",
@@ -26,6 +25,7 @@ fn totals_units_and_repeated_headers_are_left_out_and_said_so() {
 fn a_row_that_may_be_an_item_is_a_doubt() {
     let bodies = [
         ("a,10\nb,50\nTotal,7", 3),
+        ("a,10\nb,50\nColgate Total,60", 3),
         ("a,10\nb,50\n,60", 3),
         ("a,10\nb,50\n\nSource: our shop", 3),
         ("Article,Montant\na,10\nb,50", 1),
@@ -36,6 +36,22 @@ fn a_row_that_may_be_an_item_is_a_doubt() {
         assert_eq!(case.choosing(|it| it.skip = [number].into()).sends(&file), ["a|10", "b|50"]);
         assert_eq!(case.choosing(|it| it.include = [number].into()).sends(&file).len(), 3);
     }
+}
+
+#[test]
+fn one_sum_among_a_row_s_numbers_may_be_chance() {
+    for body in ["1,Shell,50\n2,BP,70\n3,Total Energies,90", "2027,Ada,50\n2027,Suma,70"] {
+        assert!(matches!(Case::items().doubts(format!("No,Item,Amount\n{body}"))[..], [DoubtKind::Row(_)]), "{body}");
+    }
+    assert_eq!(Case::items().sends("No,Item,Amount\n1,a,50\n2,b,70\n,Fruit total,120"), ["a|50", "b|70"]);
+}
+
+#[test]
+fn a_row_that_is_included_still_fails_for_a_cell_that_cannot_be_sent() {
+    let case = Case::new([slot("item"), of_form("day", FieldForm::Date)]).choosing(|it| it.include = [2, 3].into());
+    let rows = case.plan(workbook(&[&["Item|Day", "a|2027-01-01", "~b|soon", "c|never"]])).rows;
+    let statuses: Vec<_> = rows.left_out.iter().map(|row| row.status).collect();
+    assert_eq!((rows.numbers, statuses), (vec![1], vec![ItemStatus::Failed; 2]));
 }
 
 #[test]

@@ -96,6 +96,27 @@ fn an_outcome_in_other_words_is_a_doubt_and_a_user_s_own_columns_are_data() {
 }
 
 #[test]
+fn results_are_known_though_a_parameter_is_called_problem() {
+    let case = Case::new([slot("item"), slot("problem")]);
+    for (case, header) in [(case.clone(), "Reported problem"), (case.with_column("problem", Some("Fault")), "Fault")] {
+        let rows = case.plan(format!("Item,{header}\na,broken\nb,lost")).rows;
+        assert_eq!(case.sends(case.results(&rows, &outcomes(&[Processed, Failed]))), ["b|lost"]);
+    }
+}
+
+#[test]
+fn results_that_are_run_with_the_same_choices_send_the_same_values_once() {
+    let case = Case::items().choosing(|it| it.include = [2].into());
+    let rows = case.plan("Item,Amount\na,1\nTotal,7\n'=b;=c,3").rows;
+    assert_eq!(case.sends(case.results(&rows, &outcomes(&[Processed, Processed, Failed]))), ["'=b;=c|3"]);
+
+    let case =
+        Case::new([slot("item"), of_form("amount", FieldForm::Number)]).choosing(|it| it.decimal_mark = Some(','));
+    let rows = case.plan(workbook(&[&["Item|Amount|Rate", "a|1.250|0.19@0.00", "b|2.375|0.07@0.00"]])).rows;
+    assert_eq!(case.sends(case.results(&rows, &[])), ["a|1250", "b|2375"]);
+}
+
+#[test]
 fn results_keep_the_values_that_a_workbook_shows_rounded() {
     let case = Case::new([of_form("day", FieldForm::Date), of_form("amount", FieldForm::Number)]);
     let file =
@@ -131,7 +152,10 @@ fn having_sent_without_keys(rows: &[[&str; 2]], statuses: &[ItemStatus]) -> Case
     let statuses = numbers.iter().map(u32::to_string).zip(statuses.iter().copied()).collect();
     let columns = [("item".into(), 0), ("sum".into(), 1)].into();
     let rows = InputRows { table, numbers, columns, ..InputRows::default() };
-    Case { keyless: vec![KeylessRun { rows, statuses }], ..Case::items() }
+    Case {
+        keyless: vec![KeylessRun { rows, statuses, values: [("club".into(), "north".into())].into() }],
+        ..Case::items()
+    }
 }
 
 #[test]
@@ -164,4 +188,14 @@ fn rows_that_were_sent_before_keys_were_kept_are_known_by_their_cells() {
     }
     let case = having_sent_without_keys(&[["c", "100"]], &[Processed]);
     assert_eq!(case.sends("Item,Amount\nc,10\nd,100"), ["c|10", "d|100"]);
+
+    let (mut case, rounded) = (
+        having_sent_without_keys(&[["a", "12.6"], ["b", "13"]], &[Processed; 2]).choosing(|it| it.repeat = Some(false)),
+        workbook(&[&["Item|Amount", "a|12.6@0", "b|13@0"]]),
+    );
+    case.needs.slots.push(Slot::default());
+    for (club, count) in [("north", 0), ("south", 2)] {
+        case.needs.slots[2] = Slot { value: Some(club.into()), is_given: true, ..slot("club") };
+        assert_eq!(case.sends(&rounded).len(), count);
+    }
 }

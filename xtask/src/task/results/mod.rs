@@ -2,6 +2,7 @@
 
 use super::atomic::replace_atomically;
 use super::earlier;
+use super::fixed_values::FixedValues;
 use super::table::{TableFile, file_name};
 use crate::usage::BadUsage;
 use anyhow::{Context, Result, bail};
@@ -23,6 +24,7 @@ pub struct Results {
     /// By the row's number, from all the browsers.
     outcomes: BTreeMap<u32, RowOutcome>,
     path: PathBuf,
+    fixed: FixedValues,
     /// With `--webdriver` and `--downloads`, the outcomes are written here too, in words for programs.
     summary: Option<PathBuf>,
     /// The downloads' folder, and the names that it had before the run.
@@ -57,8 +59,9 @@ impl Results {
                 path = named(&format!("{stem}-results"));
             }
         }
+        let fixed = FixedValues::of(&plan, table.needs);
         if path.exists() && !is_same_file(&path, table.path) {
-            plan = earlier::plan_after(&path, table, choices)?;
+            plan = earlier::plan_after(&path, table, &fixed, choices)?;
         }
         // Otherwise the run tells them.
         if plan.rows.numbers.is_empty() {
@@ -66,7 +69,7 @@ impl Results {
         }
         let downloads = downloads.map(|dir| names_in(dir).map(|names| (dir.to_owned(), names))).transpose()?;
         let (outputs, outcomes) = (table.needs.outputs.clone(), BTreeMap::new());
-        Ok(Self { rows: plan.rows, outputs, outcomes, path, summary: None, downloads })
+        Ok(Self { rows: plan.rows, outputs, outcomes, path, fixed, summary: None, downloads })
     }
 
     /// Has every write save `results.csv` in `folder` too.
@@ -115,6 +118,7 @@ impl Results {
         let table = workflows::rows::results_table(&self.rows, &self.outputs, &self.in_order());
         let (stem, format) = workflows::rows::results_file(&self.rows);
         replace_atomically(&self.path, &encode(&table, format, &stem)?.bytes)?;
+        self.fixed.save_beside(&self.path)?;
         self.summary.iter().try_for_each(|path| replace_atomically(path, &self.summary_csv()?))
     }
 

@@ -46,6 +46,22 @@ fn a_file_that_is_not_the_results_of_these_rows_is_in_the_way() {
 }
 
 #[test]
+fn results_of_a_run_with_another_value_for_all_rows_are_in_the_way() {
+    let folder = Folder::with(&[("crew.csv", "Name\nAda\nGrace\nEmmy"), ("crew-results.csv", EARLIER)]);
+    let plan = |month: &str, repeats| {
+        let month = Slot { name: "month".into(), value: Some(month.into()), is_given: true, ..Slot::default() };
+        let needs = Needs { slots: vec![Slot { name: "name".into(), ..Slot::default() }, month], ..Needs::default() };
+        let (path, mut choices) =
+            (folder.0.path().join("crew.csv"), RowChoices { repeat: Some(repeats), ..Default::default() });
+        Results::plan(&TableFile::read(&path, &needs, &choices)?, &mut choices, None)
+    };
+    plan("May", false).unwrap().finish().unwrap();
+    assert_eq!(plan("May", false).unwrap().rows.numbers, [3]);
+    assert!(plan("June", false).err().unwrap().to_string().contains("other values"));
+    assert_eq!(plan("June", true).unwrap().rows.numbers, [1, 2, 3]);
+}
+
+#[test]
 fn the_input_is_written_over_only_if_it_is_nothing_but_results() {
     let folder = Folder::with(&[("exam-results.csv", "Name\nAda"), ("crew-results.csv", EARLIER)]);
     folder.plan("exam-results.csv", false).unwrap().finish().unwrap();
