@@ -72,8 +72,8 @@ impl Platform for WebPlatform {
         tabs::get(tab).await.ok().map(|tab| TabStatus { url: tab.url, active: tab.active, is_private: tab.incognito })
     }
 
-    async fn open_blank_tab(&self) -> Result<TabId, CommandError> {
-        tabs::open_in_background("about:blank").await.map_err(command_error)
+    async fn open_tab(&self, url: &str) -> Result<TabId, CommandError> {
+        tabs::open_in_background(url).await.map_err(command_error)
     }
 
     async fn open_panel_tab(&self) -> Result<TabId, CommandError> {

@@ -202,12 +202,16 @@ impl Platform for Worker {
         Some(TabStatus { url: browser.tab_info(tab).ok()?.url, active: browser.active_tab() == Some(tab), is_private })
     }
 
-    async fn open_blank_tab(&self) -> Result<TabId, CommandError> {
-        Ok(self.extension.browser.open_tab())
+    async fn open_tab(&self, url: &str) -> Result<TabId, CommandError> {
+        let (browser, tab) = (&self.extension.browser, self.extension.browser.open_tab());
+        if url != "about:blank" {
+            browser.load(tab, url.parse().map_err(command_error)?).map_err(command_error)?;
+        }
+        Ok(tab)
     }
 
     async fn open_panel_tab(&self) -> Result<TabId, CommandError> {
-        self.open_blank_tab().await
+        self.open_tab("about:blank").await
     }
 
     async fn focus_tab(&self, tab: TabId) -> Result<(), CommandError> {

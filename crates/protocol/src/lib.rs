@@ -31,4 +31,5 @@ pub mod target;
 pub mod text;
 pub mod tokens;
 pub mod tools;
+pub mod watch;
 pub mod workflow;

@@ -128,6 +128,8 @@ commands! {
     /// Runs a job now, whatever its timing.
     RunJob { id: String } -> ();
     DeleteJob { id: String } -> ();
+    /// What can be watched on the tab's page: the places that show these words or else the selected ones, and its tables.
+    FindWatchable { tab: TabId, words: String } -> Vec<crate::watch::WatchChoice>;
     ListSkills {} -> Vec<SkillInfo>;
     /// Adds a skill, or stores the edited file of the one that it `replaces`.
     SaveSkill { source: String, replaces: Option<String> } -> Vec<SkillInfo>;
@@ -342,6 +344,9 @@ pub struct JobListing {
     pub next_ms: Option<u64>,
     /// The tab and the activity of its run, while there is one.
     pub live: Option<(TabId, Activity)>,
+    /// Set for a watch.
+    pub findings: Option<crate::watch::WatchReport>,
+    pub is_checking: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

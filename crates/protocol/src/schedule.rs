@@ -3,6 +3,7 @@
 use crate::cards::StandingApproval;
 use crate::ids::{ConversationId, Origin, TabId};
 use crate::journal::{EndStatus, Mode};
+use crate::watch::Watch;
 use crate::workflow::ParameterValues;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -12,13 +13,21 @@ use std::collections::BTreeSet;
 pub struct JobSpec {
     pub work: JobTask,
     pub timing: Timing,
+    /// If set, the timing is that of its checks, and `work` is done when one finds what it waits for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub watch: Option<Watch>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum JobTask {
     Prompt(Prompt),
-    Workflow { id: String, values: ParameterValues },
+    Workflow {
+        id: String,
+        values: ParameterValues,
+    },
+    /// For a watch that only notifies.
+    Nothing,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -110,7 +119,7 @@ impl Job {
     pub fn prompt(&self) -> Option<&Prompt> {
         match &self.order.work {
             JobTask::Prompt(prompt) => Some(prompt),
-            JobTask::Workflow { .. } => None,
+            JobTask::Workflow { .. } | JobTask::Nothing => None,
         }
     }
 

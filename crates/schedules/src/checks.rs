@@ -9,6 +9,7 @@ use protocol::ids::Origin;
 use protocol::port::CommandError;
 use protocol::schedule::{JobSpec, JobTask, Prompt, Timing};
 use protocol::settings::Settings;
+use protocol::watch::{Subject, Trigger, Watch};
 use std::collections::BTreeSet;
 use url::Url;
 use words::t;
@@ -25,7 +26,7 @@ fn wrong(field: &str, text: String) -> CommandError {
 /// Secrets are masked, as in a journal. `earlier` is what the job did before this edit.
 pub async fn job_spec(
     services: &Services,
-    JobSpec { work, timing }: JobSpec,
+    JobSpec { work, timing, watch }: JobSpec,
     earlier: Option<&JobTask>,
 ) -> Result<JobSpec, CommandError> {
     let settings = services.records.settings().await?;
@@ -35,6 +36,8 @@ pub async fn job_spec(
         fits.then_some(text).ok_or_else(|| wrong(field, t!("job-too-long", most = MAX_CHARS)))
     };
     let work = match work {
+        JobTask::Nothing if watch.is_none() => return Err(wrong("prompt", t!("job-no-prompt"))),
+        JobTask::Nothing => JobTask::Nothing,
         JobTask::Prompt(Prompt { text, .. }) if text.trim().is_empty() => {
             return Err(wrong("prompt", t!("job-no-prompt")));
         }
@@ -63,7 +66,21 @@ pub async fn job_spec(
             JobTask::Workflow { id, values: values.collect::<Result<_, _>>()? }
         }
     };
-    Ok(JobSpec { work, timing: self::timing(timing, services.clock.now_ms())? })
+    let watch = watch.map(|watch| self::watch(watch, &settings)).transpose()?;
+    Ok(JobSpec { work, timing: self::timing(timing, services.clock.now_ms())?, watch })
+}
+
+fn watch(watch: Watch, settings: &Settings) -> Result<Watch, CommandError> {
+    match (&watch.subject, watch.trigger) {
+        (Subject::Table { columns }, _) if columns.is_empty() => Err(wrong("columns", t!("watch-columns-wrong"))),
+        (Subject::Text { text }, _) if !text.contains(char::is_alphanumeric) => {
+            Err(wrong("words", t!("watch-nothing")))
+        }
+        (Subject::Value { .. }, Trigger::Below(limit) | Trigger::Above(limit)) if limit.is_finite() => Ok(()),
+        (Subject::Text { .. }, Trigger::Appears | Trigger::Disappears) | (_, Trigger::Changes) => Ok(()),
+        _ => Err(wrong("trigger", t!("watch-trigger-wrong"))),
+    }?;
+    Ok(Watch { url: web_address("words", &watch.url, settings)?.into(), ..watch })
 }
 
 /// `None` for a blank tab.

@@ -26,7 +26,7 @@ pub async fn save(services: &Services, id: Option<&str>, order: JobSpec) -> Resu
 pub async fn propose(services: &Services, order: JobSpec, sources: BTreeSet<Origin>) -> Result<Job, CommandError> {
     let continued = match &order.work {
         JobTask::Prompt(prompt) => prompt.continues.as_ref(),
-        JobTask::Workflow { .. } => None,
+        JobTask::Workflow { .. } | JobTask::Nothing => None,
     };
     let earlier = list(services).await?.into_iter().find(|job| continued.is_some() && job.continues() == continued);
     let saved = put(services, earlier.as_ref().map(|job| job.id.as_str()), order, Some(sources)).await?;
@@ -122,6 +122,7 @@ pub async fn delete(services: &Services, id: &str) -> Result<(), CommandError> {
 pub async fn mask_again(services: &Services) -> Result<bool, StoreError> {
     let (secrets, masks) = (services.records.settings().await?.secrets, services.records.masks());
     let mask = |job: &mut Job| match &mut job.order.work {
+        JobTask::Nothing => {}
         JobTask::Workflow { values, .. } => values.iter_mut().for_each(|(name, value)| masks.hide_under(name, value)),
         JobTask::Prompt(prompt) => {
             let before = prompt.text.clone();

@@ -10,7 +10,6 @@ use protocol::port::CommandError;
 use protocol::schedule::{Job, JobRun, Timing};
 use words::t;
 
-const MAX_RESULTS: usize = 20;
 /// Nothing tells an extension that the time zone has changed, so it checks the jobs at least this often.
 const MAX_SLEEP_MS: u64 = 60 * calendar::MINUTE_MS;
 
@@ -40,16 +39,29 @@ pub async fn take_due(services: &Services, is_held: impl Fn(&Job) -> bool) -> Re
 
 /// Starts a run out of turn, which leaves the job's times as they were.
 pub async fn take_now(services: &Services, id: &str) -> Result<Job, CommandError> {
+    take_out_of_turn(services, id, add_run).await
+}
+
+/// Starts the run of a watch that has found what it waits for.
+pub async fn take_after_check(services: &Services, id: &str) -> Result<Job, CommandError> {
+    take_out_of_turn(services, id, add_work).await
+}
+
+async fn take_out_of_turn(services: &Services, id: &str, add: fn(&mut Job, u64) -> Job) -> Result<Job, CommandError> {
     let take = |job: &mut Job| match job.under_way() {
         Some(_) => Err(command_error(t!("job-busy"))),
-        None => Ok(add_run(job, services.clock.now_ms())),
+        None => Ok(add(job, services.clock.now_ms())),
     };
     edit_one(services, id, take).await
 }
 
+/// A watch's check is no run: it changes nothing, so nothing of it need outlast a crash.
 fn add_run(job: &mut Job, started_ms: u64) -> Job {
+    if job.order.watch.is_some() { job.clone() } else { add_work(job, started_ms) }
+}
+
+fn add_work(job: &mut Job, started_ms: u64) -> Job {
     job.runs.push(JobRun { started_ms, ..JobRun::default() });
-    job.runs.drain(..job.runs.len().saturating_sub(MAX_RESULTS));
     job.clone()
 }
 

@@ -65,6 +65,9 @@ impl App {
         if let Err(error) = self.conversations.recover().await {
             self.platform.log_error("could not resume its runs", &error.text);
         }
+        if let Err(error) = self.scheduler.watching.recover().await {
+            self.platform.log_error("could not close the tabs of its watches", &error.text);
+        }
         self.on_wake();
     }
 
@@ -87,11 +90,15 @@ impl App {
     }
 
     /// Shows what a notification is about. Its id is that of a conversation, with a prefix if it announces a job's
-    /// result.
+    /// result, or that of a watch.
     pub async fn on_notification_clicked(&self, id: String) {
         if let Some(conversation) = id.strip_prefix(NOTIFICATION_PREFIX) {
             if let Err(error) = self.scheduler.show_result(ConversationId(conversation.to_owned())).await {
                 self.platform.log_error("could not show a job's result", &error.text);
+            }
+        } else if let Some(job) = id.strip_prefix(crate::watching::NOTIFICATION_PREFIX) {
+            if let Err(error) = self.scheduler.watching.show_page(job).await {
+                self.platform.log_error("could not show a watched page", &error.text);
             }
         } else if let Some(tab) = self.conversations.tab_of(&ConversationId(id))
             && let Err(error) = self.platform.focus_tab(tab).await

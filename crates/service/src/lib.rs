@@ -5,6 +5,7 @@
 mod app;
 pub mod commands;
 mod conversations;
+mod job_tabs;
 mod models;
 mod panels;
 mod platform;
@@ -12,6 +13,7 @@ mod private_store;
 mod scheduler;
 mod secrets;
 mod user;
+mod watching;
 
 pub use app::App;
 pub use models::ModelClient;

@@ -44,7 +44,7 @@ pub trait Platform {
     async fn tab_status(&self, tab: TabId) -> Option<TabStatus>;
 
     /// Opens it behind the tab that is in front.
-    async fn open_blank_tab(&self) -> Result<TabId, CommandError>;
+    async fn open_tab(&self, url: &str) -> Result<TabId, CommandError>;
 
     /// Opens the panel's page as a tab, behind the one that is in front.
     async fn open_panel_tab(&self) -> Result<TabId, CommandError>;

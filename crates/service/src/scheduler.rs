@@ -4,15 +4,17 @@
 //! again.
 
 use crate::conversations::Conversations;
+use crate::job_tabs::close_inactive_tabs;
 use crate::panels::Panels;
 use crate::platform::Platform;
+use crate::watching::Watching;
 use agent::Conversation;
 use futures::lock::Mutex;
 use journal::Services;
 use protocol::ids::{ConversationId, TabId};
 use protocol::journal::EndStatus;
 use protocol::port::{Activity, CommandError, JobListing, Update};
-use protocol::schedule::{Job, JobRun};
+use protocol::schedule::{Job, JobRun, JobTask};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -43,6 +45,7 @@ pub struct Scheduler {
     conversations: Rc<Conversations>,
     panels: Rc<Panels>,
     running: Rc<RunningJobs>,
+    pub watching: Watching,
     /// Held from storing a run as started until it is running. Otherwise another check would take it for interrupted.
     check_lock: Mutex<()>,
 }
@@ -55,7 +58,8 @@ impl Scheduler {
         panels: Rc<Panels>,
         running: Rc<RunningJobs>,
     ) -> Self {
-        Self { services, platform, conversations, panels, running, check_lock: Mutex::default() }
+        let watching = Watching::new(services.clone(), platform.clone());
+        Self { services, platform, conversations, panels, running, watching, check_lock: Mutex::default() }
     }
 
     pub fn is_running_job_in(&self, id: &ConversationId) -> bool {
@@ -77,12 +81,23 @@ impl Scheduler {
         for job in schedules::list(&self.services).await? {
             let bound = self.find_bound(job.under_way().and_then(|run| run.conversation.as_ref())).await?;
             let live = bound.map(|(tab, conversation)| (tab, conversation.overview().activity));
-            listed.push(JobListing { next_ms: schedules::due(&job, &*self.services.clock), job, live });
+            let findings = match &job.order.watch {
+                Some(watch) => Some(watches::report(&self.services, &job.id, watch).await?),
+                None => None,
+            };
+            let is_checking = self.watching.jobs_under_way().contains(&job.id);
+            listed.push(JobListing {
+                next_ms: schedules::due(&job, &*self.services.clock),
+                job,
+                live,
+                findings,
+                is_checking,
+            });
         }
         Ok(listed)
     }
 
-    pub async fn run_now(&self, id: &str) -> Result<(), CommandError> {
+    pub async fn run_now(self: &Rc<Self>, id: &str) -> Result<(), CommandError> {
         let _lock = self.check_lock.lock().await;
         self.finish_ended_runs().await?;
         self.launch(&schedules::take_now(&self.services, id).await?).await
@@ -101,7 +116,7 @@ impl Scheduler {
     }
 
     /// Starts the jobs that are due, and sets the alarm for the next.
-    async fn check(&self) -> Result<(), CommandError> {
+    async fn check(self: &Rc<Self>) -> Result<(), CommandError> {
         let _lock = self.check_lock.lock().await;
         let checked_at_ms = self.services.clock.now_ms();
         // The alarm is set even if this fails, so that one failure does not stop all future runs.
@@ -114,13 +129,15 @@ impl Scheduler {
         outcome
     }
 
-    async fn start_due_jobs(&self) -> Result<(), CommandError> {
+    async fn start_due_jobs(self: &Rc<Self>) -> Result<(), CommandError> {
         self.finish_ended_runs().await?;
         loop {
             // A job is blocked while the conversation that it would continue is running.
-            let (mut running, mut blocked) = (0, BTreeSet::new());
-            for JobListing { job, live, .. } in self.list().await? {
-                running += usize::from(matches!(live, Some((_, Activity::Running))));
+            let mut blocked = self.watching.jobs_under_way();
+            let mut running = blocked.len();
+            for job in schedules::list(&self.services).await? {
+                let live = self.find_bound(job.under_way().and_then(|run| run.conversation.as_ref())).await?;
+                running += usize::from(live.is_some_and(|(_, it)| it.overview().activity == Activity::Running));
                 let continued = self.find_bound(job.continues()).await?;
                 blocked.extend(continued.is_some_and(|(_, conversation)| conversation.is_running()).then_some(job.id));
             }
@@ -138,14 +155,43 @@ impl Scheduler {
         Ok(self.conversations.of_tab(tab).await?.map(|conversation| (tab, conversation)))
     }
 
-    /// Starts a job's run. If it cannot start, that is stored and announced as a failed run.
-    async fn launch(&self, job: &Job) -> Result<(), CommandError> {
+    /// Starts a job's run, or a watch's check.
+    async fn launch(self: &Rc<Self>, job: &Job) -> Result<(), CommandError> {
+        let Some(watch) = job.order.watch.clone() else { return self.launch_work(job).await };
+        if !self.watching.claim(&job.id) {
+            return Ok(());
+        }
+        let (this, job, alive) = (self.clone(), job.clone(), self.platform.keep_alive());
+        self.platform.spawn(Box::pin(async move {
+            let checked = async {
+                if this.watching.check(&job.id, &watch).await? && job.order.work != JobTask::Nothing {
+                    let _lock = this.check_lock.lock().await;
+                    this.launch_work(&schedules::take_after_check(&this.services, &job.id).await?).await?;
+                }
+                Ok::<_, CommandError>(())
+            };
+            if let Err(error) = checked.await {
+                this.platform.log_error("could not check a watch", &error.text);
+            }
+            this.check_soon();
+            drop(alive);
+        }));
+        Ok(())
+    }
+
+    /// If the run cannot start, that is stored and announced as a failed run.
+    async fn launch_work(&self, job: &Job) -> Result<(), CommandError> {
         let mut own_tab = None;
         let Err(problem) = self.start_run(job, &mut own_tab).await else { return Ok(()) };
         schedules::record_end(&self.services, &job.id, EndStatus::Failed, Some(problem.text)).await?;
-        self.close_inactive_tabs(own_tab).await;
+        close_inactive_tabs(&self.platform, own_tab).await;
         self.notify_result(None, EndStatus::Failed).await;
-        Ok(())
+        self.drop_old_results(&job.id).await
+    }
+
+    async fn drop_old_results(&self, job_id: &str) -> Result<(), CommandError> {
+        let is_open = async |id: &ConversationId| Ok(self.conversations.bound_tab(id).await?.is_some());
+        schedules::drop_old_results(&self.services, job_id, is_open).await
     }
 
     /// Sets `own_tab` as soon as it opens a tab, so that the caller can close that tab after a failure.
@@ -153,7 +199,7 @@ impl Scheduler {
         let tab = match self.reusable_tab(job).await? {
             Some(tab) => tab,
             None => {
-                let tab = *own_tab.insert(self.platform.open_blank_tab().await?);
+                let tab = *own_tab.insert(self.platform.open_tab("about:blank").await?);
                 if let Some(id) = job.continues() {
                     self.conversations.reopen(tab, id.clone()).await?;
                 }
@@ -202,27 +248,12 @@ impl Scheduler {
         };
         schedules::record_end(&self.services, job_id, status, problem).await?;
         if let Some((tab, conversation)) = bound.filter(|(tab, _)| run.own_tab == Some(*tab)) {
-            self.close_inactive_tabs(conversation.opened_tabs().into_iter().chain([tab])).await;
+            close_inactive_tabs(&self.platform, conversation.opened_tabs().into_iter().chain([tab])).await;
         }
         if status != EndStatus::Stopped {
             self.notify_result(run.conversation.as_ref(), status).await;
         }
-        Ok(())
-    }
-
-    /// An active tab stays open, as the user may be reading it.
-    async fn close_inactive_tabs(&self, job_tabs: impl IntoIterator<Item = TabId>) {
-        for tab in job_tabs {
-            if self.platform.tab_status(tab).await.is_some_and(|tab| !tab.active) {
-                // Not awaited: a page can keep its tab open with a `beforeunload` dialog, which must not delay other jobs.
-                let platform = self.platform.clone();
-                self.platform.spawn(Box::pin(async move {
-                    if let Err(error) = platform.close_tab(tab).await {
-                        platform.log_error("could not close a job's tab", &error.text);
-                    }
-                }));
-            }
-        }
+        self.drop_old_results(job_id).await
     }
 
     /// A notification can appear on a locked screen, so it says nothing of the task.

@@ -26,7 +26,14 @@ pub async fn mask_what_is_stored(services: &Services, panels: &Panels, platform:
     if jobs == Ok(true) {
         panels.broadcast(&Update::Schedules);
     }
-    let outcomes = [favourites, jobs.map(drop), records.mask_again().await, memory::mask_again(records).await];
+    let findings = async {
+        for job in schedules::list(services).await?.iter().filter(|job| job.order.watch.is_some()) {
+            watches::mask_again(services, &job.id).await?;
+        }
+        Ok(())
+    };
+    let outcomes =
+        [favourites, jobs.map(drop), findings.await, records.mask_again().await, memory::mask_again(records).await];
     for error in outcomes.into_iter().filter_map(Result::err) {
         platform.log_error("could not mask its secrets in what it has stored", &error.to_string());
     }

@@ -3,6 +3,7 @@
 use crate::control::Control;
 use crate::snapshot::{Layer, Line, LineKind, Position, Snapshot};
 use crate::text;
+use protocol::watch::SignInOffer;
 use protocol::workflow::{Message, MessageStyle, Signs};
 use std::collections::{HashMap, HashSet};
 
@@ -107,6 +108,19 @@ impl Snapshot {
             invalid: blocking.map(describe_invalid).unwrap_or_default(),
             cleared: before.controls.iter().filter(is_filled).any(|it| !still_filled.contains(&it.name)),
             sign_in: self.shows_sign_in(),
+        }
+    }
+
+    pub fn sign_in_offer(&self) -> SignInOffer {
+        // "Sign in to our partner's site" is an advertisement.
+        let is_offer = |it: &Control| {
+            let is_short = it.name.split_whitespace().count() <= 2;
+            matches!(it.role, "link" | "button") && !it.hidden && is_short && speaks_of_signing_in(&it.name)
+        };
+        match () {
+            () if self.shows_sign_in() => SignInOffer::Form,
+            () if self.controls.iter().any(is_offer) => SignInOffer::Link,
+            () => SignInOffer::Nothing,
         }
     }
 

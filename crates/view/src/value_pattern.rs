@@ -115,7 +115,7 @@ impl<'t> Search<'_, 't> {
 }
 
 /// A number in the form `1234.5`. `None` unless it is written with this decimal mark, and grouped in threes if at all.
-pub(crate) fn plain_number(text: &str, decimal_mark: char) -> Option<String> {
+pub fn plain_number(text: &str, decimal_mark: char) -> Option<String> {
     let (sign, digits) = text.strip_prefix(['-', '−']).map_or(("", text), |digits| ("-", digits));
     let (whole, fraction) = digits.split_once(decimal_mark).map_or((digits, None), |(a, b)| (a, Some(b)));
     let groups: Vec<_> = whole.split(['.', ',', '\'', '’', ' ', '\u{a0}', '\u{202f}']).collect();

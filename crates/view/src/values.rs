@@ -6,6 +6,7 @@ use crate::snapshot::{CELL, Line, LineKind, NOTE_END, NOTE_START, SPANNED, Snaps
 use crate::text;
 use crate::value_pattern::{ANY_VALUE, Pattern, bare_label, plain_number, tokens};
 use protocol::ids::Origin;
+use protocol::watch::Neighbour;
 use protocol::workflow::{ValueLocator, ValuePlace};
 use std::collections::BTreeSet;
 
@@ -115,6 +116,32 @@ impl Snapshot {
 
     /// The places at which the page shows this value as whole words, each with its site.
     pub fn places_of(&self, value: &str) -> Vec<(Origin, ValuePlace)> {
+        let describe = |(place, cell): (ValuePlace, Cell)| {
+            Some((self.origin_of_line(cell.line)?.clone(), self.describe(&cell, place)))
+        };
+        self.cells_showing(value).into_iter().filter_map(describe).collect()
+    }
+
+    /// As [`Self::places_of`], but a place is not named by whatever line comes before it. It has neighbours instead.
+    pub fn places_to_watch(&self, value: &str, site: &Origin) -> Vec<(ValuePlace, Vec<Neighbour>)> {
+        let describe = |(place, cell): (ValuePlace, Cell)| {
+            let is_first = self.cells_of(cell.line).first().is_some_and(|first| first.text == cell.text);
+            let is_bare = is_first && self.headings_of_row(cell.line).is_empty();
+            let cell = Cell { label: if is_bare { String::new() } else { cell.label }, ..cell };
+            let mut place = self.describe(&cell, place);
+            place.row.retain(|(_, text)| *text != cell.text);
+            let is_named = !place.label.is_empty() || place.before.contains(char::is_alphabetic);
+            // Only its card tells one bare price from the next.
+            place.has_twins |= !is_named && self.listed_card_around(cell.line).is_some();
+            let needs_neighbours = !is_named && !(place.has_twins && !place.row.is_empty());
+            (place, if needs_neighbours { self.neighbours(cell.line) } else { Vec::new() })
+        };
+        let on_site =
+            self.cells_showing(value).into_iter().filter(|(_, it)| self.origin_of_line(it.line) == Some(site));
+        on_site.map(describe).collect()
+    }
+
+    fn cells_showing(&self, value: &str) -> Vec<(ValuePlace, Cell)> {
         let is_number = plain_number(value, '.').as_deref() == Some(value);
         // A number may be grouped on the page, but its last digits stand together.
         let ending =
@@ -128,13 +155,7 @@ impl Snapshot {
         let cells = lines.flat_map(|(index, _)| self.cells_of(index));
         let found: Vec<_> =
             cells.filter_map(|cell| Some((split_at_value(&cell.text, value)?, cell))).take(MAX_PLACES + 1).collect();
-        if found.len() > MAX_PLACES {
-            return Vec::new();
-        }
-        let describe = |(place, cell): (ValuePlace, Cell)| {
-            Some((self.origin_of_line(cell.line)?.clone(), self.describe(&cell, place)))
-        };
-        found.into_iter().filter_map(describe).collect()
+        if found.len() > MAX_PLACES { Vec::new() } else { found }
     }
 
     fn describe(&self, cell: &Cell, place: ValuePlace) -> ValuePlace {
@@ -170,6 +191,10 @@ impl Snapshot {
 
     /// The different values that fit the locator, on that site.
     pub fn values_at(&self, locator: &ValueLocator, site: &Origin) -> BTreeSet<String> {
+        self.values_by_line(locator, site).into_iter().map(|(_, value)| value).collect()
+    }
+
+    pub(crate) fn values_by_line(&self, locator: &ValueLocator, site: &Origin) -> Vec<(usize, String)> {
         let pattern = |text: &String| (!text.is_empty()).then(|| Pattern::new(text));
         let [label, row, row_label, under] =
             [&locator.label, &locator.row, &locator.row_label, &locator.under].map(pattern);
@@ -186,9 +211,16 @@ impl Snapshot {
         let cells = lines.flat_map(|line| self.cells_of(line)).filter(|cell| has_label(&label, cell));
         let value = |cell: Cell| {
             let value = text.value_in(&cell.text).filter(|_| is_in_place(&cell))?;
-            locator.decimal_mark.map_or(Some(value.to_owned()), |mark| plain_number(value, mark))
+            Some((cell.line, locator.decimal_mark.map_or(Some(value.to_owned()), |mark| plain_number(value, mark))?))
         };
         cells.filter_map(value).collect()
+    }
+
+    /// Whether a line of that site has these words.
+    pub fn has_words(&self, words: &str, site: &Origin) -> bool {
+        let pattern = format!("* {words} *");
+        let mut own = self.lines.iter().enumerate().filter(|(at, _)| self.origin_of_line(*at) == Some(site));
+        own.any(|(_, line)| crate::locator::matches_pattern(&pattern, &self.plain_text(line)))
     }
 }
 

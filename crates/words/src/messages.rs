@@ -6,7 +6,7 @@ use std::cell::{Cell, OnceCell};
 
 macro_rules! files {
     ($folder:literal) => {
-        files!($folder: "chat", "commands", "dev", "errors", "history", "manifest", "privacy", "recording", "replay", "rows", "schedules", "settings", "skills", "steps", "tour", "workflows")
+        files!($folder: "chat", "commands", "dev", "errors", "history", "manifest", "privacy", "recording", "replay", "rows", "schedules", "settings", "skills", "steps", "tour", "watches", "workflows")
     };
     ($folder:literal: $($file:literal),+) => {
         concat!($(include_str!(concat!("../locales/", $folder, "/", $file, ".ftl")), "\n"),+)

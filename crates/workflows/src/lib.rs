@@ -18,7 +18,8 @@ pub use assistant::{Assistant, Repair, RepairQuestion, StepProblem, ValueQuestio
 pub use file::read;
 pub use library::{change, put, record, renamed_parameters};
 pub use needs::needs;
-pub use replay::{output, replay, results, save_results};
+pub use record::place_for;
+pub use replay::{find_table, output, replay, results, save_results};
 pub use start::{PreparedReplay, ValueKind, plan_rows};
 pub use step_facts::sites;
 

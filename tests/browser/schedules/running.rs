@@ -5,16 +5,6 @@ use protocol::schedule::Timing;
 use runner::Session;
 use tests::ExtensionCopy;
 
-/// A headless browser has nowhere to show a notification, so this records each one and lets the test click it.
-const NOTIFICATIONS: &str = "import { on_notification_clicked } from './pkg/background.js';
-    const shown = [], create = api.notifications.create;
-    api.notifications.create = (id, options) => create(id, options).then(() => shown.push({ id, ...options }));
-    api.runtime.onMessage.addListener(({ click }, _sender, reply) => reply(click ? on_notification_clicked(click) : shown));";
-
-async fn wait_for_no_tabs(t: &Test) -> Result<()> {
-    wait::until("the job's tab to close", async || Ok(t.session.tabs().await?.is_empty().then_some(()))).await
-}
-
 async fn a_real_alarm_runs_a_job_in_the_background_and_notifies(t: &mut Test) -> Result<()> {
     let copy = ExtensionCopy::with(t.browser, NOTIFICATIONS)?;
     let (t, latch) = (Test::start(t.browser, &copy.launch()).await?, Latch::default());

@@ -2,6 +2,7 @@
 
 mod tools;
 mod unattended;
+mod watches;
 
 use crate::harness::prelude::*;
 use protocol::ids::{Seq, TabId};

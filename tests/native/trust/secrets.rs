@@ -152,8 +152,9 @@ async fn a_value_that_becomes_a_secret_leaves_all_that_was_stored(t: &mut Test) 
         .await?;
     port.request(SaveMemory { id: None, text: "The gate takes tide-7-pool".into() }).await?;
     let work = JobTask::Prompt(Prompt { text: "Type tide-7-pool".into(), ..Prompt::default() });
-    let job =
-        port.request(SaveJob { id: None, order: JobSpec { work, timing: Timing::Every { minutes: 9_000 } } }).await?;
+    let job = port
+        .request(SaveJob { id: None, order: JobSpec { watch: None, work, timing: Timing::Every { minutes: 9_000 } } })
+        .await?;
     let allowance = Some(protocol::cards::StandingApproval { sites: vec![t.site.origin()], ..Default::default() });
     port.request(ApproveJob { id: job.id, order: job.order, allowance }).await?;
     let tab = t.open(&t.site.page("/other", "<p>Page")).await?;

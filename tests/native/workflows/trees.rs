@@ -124,7 +124,7 @@ async fn a_renamed_parameter_keeps_the_value_that_its_job_gives(t: &mut Test) ->
         |name: &str| JobTask::Workflow { id: saved.id.clone(), values: [(name.to_owned(), "Grace".to_owned())].into() };
     let timing = Timing::Once { at_ms: host::Clock::now_ms(&t.session.extension.clock) + 3_600_000 };
     let mut port = t.port().await?;
-    port.request(SaveJob { id: None, order: JobSpec { work: work("full_name"), timing } }).await?;
+    port.request(SaveJob { id: None, order: JobSpec { watch: None, work: work("full_name"), timing } }).await?;
     let edit = |text: String| PutWorkflow { id: Some(saved.id.clone()), file: file_contents("", text) };
     let renamed = saved.workflow.to_json().replace("full_name", "member");
     let unclear = renamed.replace("Full name", "Name");
@@ -142,7 +142,7 @@ async fn a_jobs_value_is_text(t: &mut Test) -> Result<()> {
         |value: &str| JobTask::Workflow { id: saved.id.clone(), values: [("full_name".into(), value.into())].into() };
     let timing = Timing::Once { at_ms: host::Clock::now_ms(&t.session.extension.clock) + 3_600_000 };
     let mut port = t.port().await?;
-    port.request(SaveJob { id: None, order: JobSpec { work: work("{{secret:pin}}"), timing } }).await?;
+    port.request(SaveJob { id: None, order: JobSpec { watch: None, work: work("{{secret:pin}}"), timing } }).await?;
     let job = port.request(ListJobs {}).await?.remove(0).job;
     port.request(SaveJob { id: Some(job.id), order: job.order }).await?;
     assert_eq!(port.request(ListJobs {}).await?[0].job.order.work, work(r"{{secret\:pin}}"));

@@ -18,6 +18,7 @@ pub mod sign_up;
 pub mod skills;
 pub mod steps;
 pub mod tides;
+pub mod watches;
 pub mod wire_formats;
 pub mod workflows;
 pub mod write_cases;

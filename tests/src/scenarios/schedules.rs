@@ -17,7 +17,7 @@ pub fn prompt_task(text: &str, start: String) -> JobTask {
 }
 
 pub async fn save_job(t: &impl Harness, work: JobTask, timing: Timing) -> Result<Job> {
-    t.port().await?.request(SaveJob { id: None, order: JobSpec { work, timing } }).await
+    t.port().await?.request(SaveJob { id: None, order: JobSpec { watch: None, work, timing } }).await
 }
 
 pub async fn run_now(t: &impl Harness, job: &Job) -> Result<()> {

@@ -33,6 +33,7 @@ impl Conversation {
     async fn begin_job(&self, job: &Job, is_blank: bool) -> Result<Option<Running>, CommandError> {
         let prompt = match &job.order.work {
             JobTask::Prompt(prompt) => prompt,
+            JobTask::Nothing => return Err(command_error(t!("job-no-prompt"))),
             JobTask::Workflow { id, values } => {
                 let run = WorkflowRun::once(WorkflowSource::Saved(id.clone()), values.clone());
                 return self.replay(&run, ValueKind::Stored).await;

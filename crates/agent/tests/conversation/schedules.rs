@@ -48,7 +48,11 @@ fn written(at_ms: u64) -> String {
 }
 
 fn order(timing: Timing) -> JobSpec {
-    JobSpec { work: JobTask::Prompt(Prompt { text: "Report".into(), mode: Mode::Act, ..Prompt::default() }), timing }
+    JobSpec {
+        watch: None,
+        work: JobTask::Prompt(Prompt { text: "Report".into(), mode: Mode::Act, ..Prompt::default() }),
+        timing,
+    }
 }
 
 fn daily(time: &str) -> Timing {
@@ -222,7 +226,7 @@ fn a_job_that_is_held_keeps_its_turn() {
 }
 
 #[test]
-fn a_pause_is_not_made_up_for_and_only_the_latest_results_are_kept() {
+fn a_pause_is_not_made_up_for() {
     let world = World::at("06-01 00:00");
     let job = world.add(HOURLY);
     block_on(schedules::pause(&world.services(), &job.id, true)).unwrap();
@@ -230,7 +234,7 @@ fn a_pause_is_not_made_up_for_and_only_the_latest_results_are_kept() {
     assert_eq!(world.take(), None);
     block_on(schedules::pause(&world.services(), &job.id, false)).unwrap();
     let runs = world.runs_until("06-03 00:00");
-    assert_eq!((runs[0].as_str(), runs.len(), world.jobs()[0].runs.len()), ("06-01 06:00", 43, 20));
+    assert_eq!((runs[0].as_str(), runs.len()), ("06-01 06:00", 43));
 }
 
 #[test]
@@ -248,7 +252,7 @@ fn an_approval_is_for_the_job_as_it_was_seen_and_ends_with_any_change() {
     approve(&job.order).unwrap();
     assert_eq!(save(job.order.clone()).allowance.unwrap().sites, [Origin("https://a.test".into()), sign_in]);
     let work = JobTask::Prompt(Prompt { text: "Type hunter2".into(), ..Prompt::default() });
-    let changed = save(JobSpec { work, timing: HOURLY });
+    let changed = save(JobSpec { watch: None, work, timing: HOURLY });
     assert_eq!((&changed.allowance, changed.prompt().unwrap().text.as_str()), (&None, "Type {{secret:key}}"));
     assert!(approve(&job.order).is_err());
 }
@@ -257,6 +261,7 @@ fn an_approval_is_for_the_job_as_it_was_seen_and_ends_with_any_change() {
 fn what_makes_no_job_is_refused_at_its_field() {
     let world = World::at("06-01 00:00");
     let prompt = |text: &str, start: &str| JobSpec {
+        watch: None,
         work: JobTask::Prompt(Prompt { text: text.into(), start: start.into(), ..Prompt::default() }),
         timing: HOURLY,
     };
@@ -271,7 +276,10 @@ fn what_makes_no_job_is_refused_at_its_field() {
         (prompt(" ", ""), "prompt"),
         (prompt(&"字".repeat(4_001), ""), "prompt"),
         (prompt("Go", "javascript:1"), "start"),
-        (JobSpec { work: JobTask::Workflow { id: "none".into(), values: [].into() }, timing: HOURLY }, "work"),
+        (
+            JobSpec { watch: None, work: JobTask::Workflow { id: "none".into(), values: [].into() }, timing: HOURLY },
+            "work",
+        ),
     ] {
         assert_eq!(block_on(schedules::save(&world.services(), None, order)).unwrap_err().field.unwrap(), field);
     }

@@ -120,8 +120,9 @@ fn on_navigation(session: &Session, stage: Stage, Navigation { tab_id, frame_id,
             tab.frame_owners
                 .retain(|id, owner| owner.as_ref().map_or(*id != frame_id, |owner| owner.frame != frame_id));
         }
-        if frame_id == FrameId::TOP && (url != "about:blank" || tab.opener.is_none()) {
+        if frame_id == FrameId::TOP && (url != "about:blank" || (tab.opener.is_none() && !tab.awaits_address)) {
             tab.filled_by = None;
+            tab.awaits_address &= stage == Stage::Begun;
             blockers::on_top_navigation(tab, stage);
             match stage {
                 Stage::Begun => tab.navigating = Some((url.clone(), now_ms())),

@@ -99,6 +99,11 @@ impl Operator for Session {
         match to {
             Destination::Url(url) => {
                 inspector::register_hooks(self, url.as_str()).await;
+                self.state(|state| {
+                    let tab = state.tab(tab)?;
+                    (tab.awaits_address, tab.navigated) = (url.as_str() != "about:blank", false);
+                    Some(())
+                });
                 // Loading the URL that the tab already has does nothing if it has a fragment, and Firefox sends no
                 // event.
                 let is_there = url.fragment().is_some() && tabs::get(tab).await.is_ok_and(|it| it.url == url.as_str());

@@ -74,6 +74,8 @@ pub struct TabState {
     /// The URL that the top frame is loading, and when it began to.
     pub navigating: Option<(String, u64)>,
     pub navigated: bool,
+    /// It has been told to load an address. What a new tab's empty document does may be reported after that.
+    pub awaits_address: bool,
     /// In Firefox, its page has made way for a file that is being copied, and will come back.
     pub is_aside: bool,
     /// In Firefox, its page was posted for and is not stored, so there is no going back to it.

@@ -12,6 +12,7 @@ mod reporting;
 mod resolve;
 mod resources;
 mod tracing;
+mod watching;
 
 pub use cookie_banners::{BannerOutcome, BannerPolicy};
 pub use listings::FoundListing;

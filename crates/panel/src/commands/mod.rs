@@ -16,6 +16,8 @@ pub enum Action {
     /// Opens a new job with this prompt.
     Schedule(String),
     ListSchedules,
+    /// Opens a new watch of these words on the page.
+    Watch(String),
     Help,
     Progress,
     ShowNotes,
@@ -98,6 +100,7 @@ pub static COMMANDS: &[Command] = &[
     command("/schedule", || t!("command-schedule"), Text(Action::Schedule), &[
         Flag { name: "--list", about: || t!("flag-schedule-list"), syntax: Nothing(Action::ListSchedules) },
     ]),
+    command("/watch", || t!("command-watch"), Text(Action::Watch), &[]),
     command("/progress", || t!("command-progress"), Nothing(Action::Progress), &[]),
     command("/scratchpad", || t!("command-scratchpad"), Nothing(Action::ShowNotes), &[
         Flag { name: "--append", about: || t!("flag-append"), syntax: Text(Action::AppendNote) },

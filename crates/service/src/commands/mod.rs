@@ -144,6 +144,9 @@ async fn dispatch(
         Command::PauseJob(request) => reply(request, async |pause| schedules::pause(app, pause).await).await,
         Command::RunJob(request) => reply(request, async |job| schedules::run(app, &job.id).await).await,
         Command::DeleteJob(request) => reply(request, async |job| schedules::delete(app, &job.id).await).await,
+        Command::FindWatchable(request) => {
+            reply(request, async |find| schedules::find_watchable(app, find).await).await
+        }
         Command::ListSkills(request) => reply(request, async |_| skills::list(&services.records).await).await,
         Command::SaveSkill(request) => {
             reply(request, async |it| skills::save(&services.records, &it.source, it.replaces.as_deref()).await).await

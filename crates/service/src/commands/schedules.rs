@@ -1,11 +1,35 @@
 //! Commands about scheduled jobs.
 
 use crate::app::App;
-use protocol::port::{ApproveJob, CommandError, PauseJob, SaveJob, Update};
+use host::command_error;
+use protocol::port::{ApproveJob, CommandError, FindWatchable, PauseJob, SaveJob, Update};
 use protocol::schedule::Job;
+use protocol::watch::WatchChoice;
+use words::t;
 
+/// A watch that has yet to be checked is checked at once, so that it has something to compare with.
 pub async fn save(app: &App, SaveJob { id, order }: SaveJob) -> Result<Job, CommandError> {
-    after_change(app, schedules::save(&app.services, id.as_deref(), order).await)
+    let job = schedules::save(&app.services, id.as_deref(), order).await?;
+    if let Some(watch) = job.order.watch.as_ref().filter(|_| !job.paused && job.under_way().is_none())
+        && watches::report(&app.services, &job.id, watch).await?.checked_ms.is_none()
+    {
+        app.scheduler.run_now(&job.id).await?;
+    }
+    after_change(app, Ok(job))
+}
+
+/// A private window's page is refused, as its address would be stored and then opened in an ordinary one.
+pub async fn find_watchable(
+    app: &App,
+    FindWatchable { tab, words }: FindWatchable,
+) -> Result<Vec<WatchChoice>, CommandError> {
+    if app.conversations.is_private_tab(tab).await {
+        return Err(command_error(t!("watch-private")));
+    }
+    if app.conversations.of_tab(app.conversations.home_tab(tab)).await?.is_some_and(|it| it.is_running()) {
+        return Err(command_error(t!("conversation-busy")));
+    }
+    app.scheduler.watching.choices(tab, &words).await
 }
 
 pub async fn approve(app: &App, ApproveJob { id, order, allowance }: ApproveJob) -> Result<(), CommandError> {
@@ -21,7 +45,8 @@ pub async fn run(app: &App, id: &str) -> Result<(), CommandError> {
 }
 
 pub async fn delete(app: &App, id: &str) -> Result<(), CommandError> {
-    after_change(app, schedules::delete(&app.services, id).await)
+    schedules::delete(&app.services, id).await?;
+    after_change(app, Ok(watches::forget(&app.services, id).await?))
 }
 
 /// Has the panels and the scheduler read the jobs again, and passes the outcome on.

@@ -8,6 +8,7 @@ mod sign_ins;
 mod steps;
 
 pub(crate) use patterns::locator_for;
+pub use patterns::place_for;
 
 use crate::secrets::{self, placeholder_for};
 use calls::Call;

@@ -17,6 +17,7 @@ mod verdict;
 
 pub(crate) use report::{changes_something, recall_reads};
 pub use report::{output, results, save_results};
+pub use table_tool::find as find_table;
 
 use crate::assistant::Assistant;
 use crate::rows::SentRows;

@@ -49,6 +49,10 @@ async fn execute(panel: Panel, tab: TabId, action: Action) -> Option<()> {
             crate::ui::library::schedules::open_new(panel, text, composer::mode(panel));
             return Some(());
         }
+        Action::Watch(words) => {
+            crate::ui::library::schedules::open_new_watch(panel, words);
+            return Some(());
+        }
         Action::ListSchedules => {
             crate::ui::library::schedules::open(panel);
             return Some(());

@@ -148,6 +148,7 @@ fn job_spec(scheduling: Scheduling<'_>, args: &TaskArgs, start: &str, continues:
         continues: continues.then(|| scheduling.conversation()),
     };
     Ok(JobSpec {
+        watch: None,
         work: JobTask::Prompt(prompt),
         timing: timing(args, &*scheduling.services().clock).map_err(ToolError::Failed)?,
     })

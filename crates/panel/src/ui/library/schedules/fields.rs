@@ -39,7 +39,7 @@ impl Form {
 
     pub fn input(self, kind: &'static str, name: &str, label: String, value: RwSignal<String>) -> AnyView {
         let control = view! {
-            <input type=kind id=format!("job-{name}") aria-invalid=self.is_invalid(name) autocomplete="off"
+            <input type=kind step=(name == "limit").then_some("any") id=format!("job-{name}") aria-invalid=self.is_invalid(name) autocomplete="off"
                 value=value.get_untracked() on:input=move |event| value.set(event_target_value(&event)) />
         };
         self.frame(name, label, control.into_any())

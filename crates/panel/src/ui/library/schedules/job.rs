@@ -1,6 +1,6 @@
 //! One job in the list. It opens onto what can be done with it, and its results.
 
-use super::{Page, Workflows, approval, show_page};
+use super::{Page, Workflows, approval, show_page, watch};
 use crate::ui::state::{Panel, Screen};
 use crate::ui::widgets::{button, confirm_delete, disclosure};
 use crate::ui::{dom, history};
@@ -16,7 +16,10 @@ use words::t;
 
 pub(super) fn entry(panel: Panel, listed: Memo<JobListing>, workflows: Workflows) -> AnyView {
     let work = Memo::new(move |_| listed.with(|it| it.job.order.work.clone()));
+    let watched = Memo::new(move |_| listed.with(|it| it.job.order.watch.clone()));
     let title = move || match work.get() {
+        _ if let Some(watch) = watched.get() => watch.name,
+        JobTask::Nothing => String::new(),
         JobTask::Prompt(prompt) => wording::one_line(&prompt.text),
         JobTask::Workflow { id, .. } => {
             saved(workflows, &id).map_or_else(|| t!("job-workflow-gone"), |it| it.workflow.name)
@@ -26,6 +29,7 @@ pub(super) fn entry(panel: Panel, listed: Memo<JobListing>, workflows: Workflows
         <span class="label">
             <span dir="auto">{title}</span>
             <span class="hint">{move || listed.with(|it| words::timing(&it.job.order.timing, dom::date))}</span>
+            {move || listed.with(|it| watch::status(it.findings.as_ref()?))}
             {move || listed.with(status_label)}
         </span>
     };
@@ -35,8 +39,10 @@ pub(super) fn entry(panel: Panel, listed: Memo<JobListing>, workflows: Workflows
             job.runs.into_iter().rev().map(|run| result(panel, run, live)).collect_view()
         };
         view! {
+            {move || watched.get().as_ref().map(watch::about)}
             {move || about(panel, listed, work.get(), workflows)}
             {untrack(|| actions(panel, listed))}
+            {move || listed.get().findings.map(watch::history)}
             <ul class="results" aria-label=t!("job-results")>{results}</ul>
         }
         .into_any()
@@ -48,10 +54,10 @@ pub(super) fn saved(workflows: Workflows, id: &str) -> Option<SavedWorkflow> {
     workflows.try_with(|all| all.iter().find(|saved| saved.id == id).cloned()).flatten()
 }
 
-fn status_label(JobListing { job, next_ms, live }: &JobListing) -> AnyView {
+fn status_label(JobListing { job, next_ms, live, is_checking, .. }: &JobListing) -> AnyView {
     let (class, text) = match (live, next_ms) {
         (Some((_, Activity::Waiting(_) | Activity::Paused)), _) => ("state unknown", t!("job-waiting")),
-        _ if job.under_way().is_some() => ("state ok", t!("job-running")),
+        _ if job.under_way().is_some() || *is_checking => ("state ok", t!("job-running")),
         _ if job.paused => ("state unknown", t!("job-paused")),
         (_, Some(next_ms)) => ("hint", t!("job-next", date = dom::date(*next_ms))),
         (_, None) => ("hint", t!("job-over")),
@@ -62,6 +68,7 @@ fn status_label(JobListing { job, next_ms, live }: &JobListing) -> AnyView {
 fn about(panel: Panel, listed: Memo<JobListing>, work: JobTask, workflows: Workflows) -> AnyView {
     let hint = |text: String| view! { <p class="hint">{text}</p> };
     match work {
+        JobTask::Nothing => ().into_any(),
         JobTask::Prompt(prompt) => view! {
             {(wording::one_line(&prompt.text) != prompt.text).then(|| view! { <p class="prompt" dir="auto">{prompt.text}</p> })}
             {(!prompt.start.is_empty()).then(|| hint(t!("job-starts-at", url = prompt.start)))}

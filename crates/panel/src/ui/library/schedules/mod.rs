@@ -5,6 +5,7 @@ mod editor;
 mod fields;
 mod job;
 mod timing;
+mod watch;
 
 use crate::ui::dom;
 use crate::ui::state::{LibraryTab, Panel, Screen};
@@ -15,6 +16,7 @@ use protocol::journal::Mode;
 use protocol::port::{JobListing, ListJobs, ListWorkflows};
 use protocol::schedule::{Job, JobSpec, JobTask, Prompt, Timing};
 use protocol::workflow::SavedWorkflow;
+use watch::WatchDraft;
 use words::t;
 
 /// The state of the Schedules tab that the rest of the panel can change.
@@ -30,6 +32,8 @@ enum Page {
     List,
     /// A new job has no id.
     Edit(Option<String>, JobSpec),
+    /// With the words to look for on the current page.
+    NewWatch(String),
     Approve(Job),
     ApproveWorkflow(String),
 }
@@ -47,10 +51,19 @@ pub fn open_new(panel: Panel, text: String, mode: Mode) {
     panel.screen.set(Screen::Library(LibraryTab::Schedules));
 }
 
+/// Opens the editor on a watch of the current page.
+pub fn open_new_watch(panel: Panel, words: String) {
+    panel.schedules.page.set(Page::NewWatch(words));
+    panel.screen.set(Screen::Library(LibraryTab::Schedules));
+}
+
 fn new_job(panel: Panel, text: String, mode: Mode) -> Page {
     let start = panel.tab.get_untracked().map(|tab| tab.url).filter(|url| url.starts_with("http")).unwrap_or_default();
     let work = JobTask::Prompt(Prompt { text, mode, start, continues: None });
-    Page::Edit(None, JobSpec { work, timing: Timing::Weekly { days: [0].into(), time: timing::DEFAULT_TIME.into() } })
+    Page::Edit(
+        None,
+        JobSpec { watch: None, work, timing: Timing::Weekly { days: [0].into(), time: timing::DEFAULT_TIME.into() } },
+    )
 }
 
 fn show_page(panel: Panel, page: Page) {
@@ -77,7 +90,14 @@ pub fn page(panel: Panel) -> AnyView {
     on_cleanup(move || _ = panel.schedules.page.try_update_untracked(|page| *page = Page::List));
     let draw = move |page| match page {
         Page::List => list(panel, jobs, workflows),
-        Page::Edit(id, order) => editor::editor(panel, id, order, workflows),
+        Page::Edit(id, order) => {
+            let draft = order.watch.clone().map(|watch| WatchDraft::Saved(Box::new(watch)));
+            editor::editor(panel, id, order, draft, workflows)
+        }
+        Page::NewWatch(words) => {
+            let order = JobSpec { work: JobTask::Nothing, timing: Timing::Every { minutes: 60 }, watch: None };
+            editor::editor(panel, None, order, Some(WatchDraft::New(words)), workflows)
+        }
         Page::Approve(job) => approval::offer(panel, job),
         Page::ApproveWorkflow(id) => approval::offer_for_workflow(panel, id, workflows),
     };
@@ -103,6 +123,7 @@ fn list(panel: Panel, jobs: RwSignal<Option<Vec<JobListing>>>, workflows: Workfl
         </Show>
         <For each=move || jobs.get().unwrap_or_default() key=|it| it.job.id.clone() children=entry />
         {button("button", t!("job-new"), move || show_page(panel, new_job(panel, String::new(), Mode::Act)))}
+        {button("button", t!("watch-new"), move || show_page(panel, Page::NewWatch(String::new())))}
     }
     .into_any()
 }

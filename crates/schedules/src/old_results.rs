@@ -1,0 +1,42 @@
+//! Keeps a job's results, and with them its conversations, from growing without end.
+
+use crate::jobs::{edit_one, list};
+use host::{ALL_EVENTS, StoreError};
+use journal::{Services, history, stored_events};
+use protocol::ids::ConversationId;
+use protocol::journal::Body;
+use protocol::port::CommandError;
+
+const MAX_RESULTS: usize = 50;
+
+/// The user has named it, or written in it after the job's own message.
+async fn is_the_users(services: &Services, id: &ConversationId) -> Result<bool, StoreError> {
+    if services.records.conversations().await?.iter().any(|it| it.id == *id && it.renamed) {
+        return Ok(true);
+    }
+    match stored_events(services, id, ALL_EVENTS).await {
+        Ok(events) => Ok(events.iter().filter(|it| matches!(it.body, Body::User { .. })).count() > 1),
+        Err(StoreError::Damaged { .. } | StoreError::Newer(_)) => Ok(true),
+        Err(error) => Err(error),
+    }
+}
+
+/// Takes the oldest results off the job's list, and deletes their conversations, but for those that are the user's by
+/// now, or that some tab shows.
+pub async fn drop_old_results(
+    services: &Services,
+    id: &str,
+    is_open: impl AsyncFn(&ConversationId) -> Result<bool, CommandError>,
+) -> Result<(), CommandError> {
+    let Some(job) = list(services).await?.into_iter().find(|job| job.id == id) else { return Ok(()) };
+    let old = &job.runs[..job.runs.len().saturating_sub(MAX_RESULTS)];
+    for conversation in old.iter().filter_map(|run| run.conversation.as_ref()) {
+        if !is_open(conversation).await? && !is_the_users(services, conversation).await? {
+            history::delete(services, conversation).await?;
+        }
+    }
+    if old.is_empty() {
+        return Ok(());
+    }
+    edit_one(services, id, |job| Ok(job.runs.retain(|run| !old.contains(run)))).await
+}
