@@ -2,7 +2,7 @@
 
 use super::fields::Form;
 use super::timing::TimingFields;
-use super::watch::{WatchDraft, WatchFields};
+use super::watching::{WatchDraft, WatchFields};
 use super::{Page, Workflows, show_page};
 use crate::ui::state::{LibraryTab, Panel, Screen};
 use crate::ui::widgets::button;

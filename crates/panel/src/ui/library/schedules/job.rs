@@ -1,6 +1,6 @@
 //! One job in the list. It opens onto what can be done with it, and its results.
 
-use super::{Page, Workflows, approval, show_page, watch};
+use super::{Page, Workflows, approval, show_page, watching};
 use crate::ui::state::{Panel, Screen};
 use crate::ui::widgets::{button, confirm_delete, disclosure};
 use crate::ui::{dom, history};
@@ -29,7 +29,7 @@ pub(super) fn entry(panel: Panel, listed: Memo<JobListing>, workflows: Workflows
         <span class="label">
             <span dir="auto">{title}</span>
             <span class="hint">{move || listed.with(|it| words::timing(&it.job.order.timing, dom::date))}</span>
-            {move || listed.with(|it| watch::status(it.findings.as_ref()?))}
+            {move || listed.with(|it| watching::status(it.findings.as_ref()?))}
             {move || listed.with(status_label)}
         </span>
     };
@@ -39,10 +39,10 @@ pub(super) fn entry(panel: Panel, listed: Memo<JobListing>, workflows: Workflows
             job.runs.into_iter().rev().map(|run| result(panel, run, live)).collect_view()
         };
         view! {
-            {move || watched.get().as_ref().map(watch::about)}
+            {move || watched.get().as_ref().map(watching::about)}
             {move || about(panel, listed, work.get(), workflows)}
             {untrack(|| actions(panel, listed))}
-            {move || listed.get().findings.map(watch::history)}
+            {move || listed.get().findings.map(watching::history)}
             <ul class="results" aria-label=t!("job-results")>{results}</ul>
         }
         .into_any()

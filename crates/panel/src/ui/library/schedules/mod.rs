@@ -5,7 +5,7 @@ mod editor;
 mod fields;
 mod job;
 mod timing;
-mod watch;
+mod watching;
 
 use crate::ui::dom;
 use crate::ui::state::{LibraryTab, Panel, Screen};
@@ -16,7 +16,7 @@ use protocol::journal::Mode;
 use protocol::port::{JobListing, ListJobs, ListWorkflows};
 use protocol::schedule::{Job, JobSpec, JobTask, Prompt, Timing};
 use protocol::workflow::SavedWorkflow;
-use watch::WatchDraft;
+use watching::WatchDraft;
 use words::t;
 
 /// The state of the Schedules tab that the rest of the panel can change.
