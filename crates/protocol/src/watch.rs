@@ -28,13 +28,29 @@ pub enum Subject {
     /// Whether any line has these words.
     Text {
         text: String,
+        /// The page's main heading, if it had one. A page that lacks both is some other page, such as an outage's.
+        heading: Option<String>,
     },
+}
+
+impl Watch {
+    /// All that it quotes from the page or the user.
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        let own = match &mut self.subject {
+            Subject::Value { from: ValueLocator { label, text, row, row_label, under, .. }, neighbours } => {
+                neighbours.iter_mut().map(|it| &mut it.text).chain([label, text, row, row_label, under]).collect()
+            }
+            Subject::Table { columns } => columns.iter_mut().collect(),
+            Subject::Text { text, heading } => heading.iter_mut().chain([text]).collect::<Vec<_>>(),
+        };
+        own.into_iter().chain([&mut self.name, &mut self.url]).collect()
+    }
 }
 
 /// A line near a value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Neighbour {
-    /// How many lines below the value it is. Those above count down from -1.
+    /// How many lines below the value it is. Those above count down from -1, and 0 is the nearest heading.
     pub offset: i8,
     /// With `#` for its numbers and dates.
     pub text: String,

@@ -67,13 +67,18 @@ pub async fn job_spec(
         }
     };
     let watch = watch.map(|watch| self::watch(watch, &settings)).transpose()?;
+    let mut masked_watch = watch.clone();
+    masked_watch.iter_mut().flat_map(Watch::texts_mut).for_each(|text| services.records.masks().hide(text));
+    if masked_watch != watch {
+        return Err(wrong("words", t!("watch-has-secret")));
+    }
     Ok(JobSpec { work, timing: self::timing(timing, services.clock.now_ms())?, watch })
 }
 
 fn watch(watch: Watch, settings: &Settings) -> Result<Watch, CommandError> {
     match (&watch.subject, watch.trigger) {
         (Subject::Table { columns }, _) if columns.is_empty() => Err(wrong("columns", t!("watch-columns-wrong"))),
-        (Subject::Text { text }, _) if !text.contains(char::is_alphanumeric) => {
+        (Subject::Text { text, .. }, _) if !text.contains(char::is_alphanumeric) => {
             Err(wrong("words", t!("watch-nothing")))
         }
         (Subject::Value { .. }, Trigger::Below(limit) | Trigger::Above(limit)) if limit.is_finite() => Ok(()),

@@ -7,6 +7,7 @@ use protocol::cards::StandingApproval;
 use protocol::ids::Origin;
 use protocol::port::CommandError;
 use protocol::schedule::{Job, JobSpec, JobSpending, JobTask, Timing};
+use protocol::watch::Watch;
 use std::collections::BTreeSet;
 use words::t;
 
@@ -136,7 +137,12 @@ pub async fn mask_again(services: &Services) -> Result<bool, StoreError> {
             }
         }
     };
-    services.records.revise(JOBS, |jobs: &mut Vec<Job>| jobs.iter_mut().for_each(mask)).await
+    let mask_all = |jobs: &mut Vec<Job>| {
+        let watches = jobs.iter_mut().filter_map(|job| job.order.watch.as_mut());
+        watches.flat_map(Watch::texts_mut).for_each(|text| masks.hide(text));
+        jobs.iter_mut().for_each(mask);
+    };
+    services.records.revise(JOBS, mask_all).await
 }
 
 /// Gives the outcome only once the change is stored.

@@ -22,16 +22,18 @@ async fn is_the_users(services: &Services, id: &ConversationId) -> Result<bool, 
 }
 
 /// Takes the oldest results off the job's list, and deletes their conversations, but for those that are the user's by
-/// now, or that some tab shows.
+/// now, that a job will continue, or that some tab shows.
 pub async fn drop_old_results(
     services: &Services,
     id: &str,
     is_open: impl AsyncFn(&ConversationId) -> Result<bool, CommandError>,
 ) -> Result<(), CommandError> {
-    let Some(job) = list(services).await?.into_iter().find(|job| job.id == id) else { return Ok(()) };
+    let jobs = list(services).await?;
+    let Some(job) = jobs.iter().find(|job| job.id == id) else { return Ok(()) };
     let old = &job.runs[..job.runs.len().saturating_sub(MAX_RESULTS)];
     for conversation in old.iter().filter_map(|run| run.conversation.as_ref()) {
-        if !is_open(conversation).await? && !is_the_users(services, conversation).await? {
+        let is_continued = jobs.iter().any(|job| job.continues() == Some(conversation));
+        if !is_continued && !is_open(conversation).await? && !is_the_users(services, conversation).await? {
             history::delete(services, conversation).await?;
         }
     }

@@ -7,7 +7,7 @@ use crate::conversations::Conversations;
 use crate::job_tabs::close_inactive_tabs;
 use crate::panels::Panels;
 use crate::platform::Platform;
-use crate::watching::Watching;
+use crate::watching::{Checked, Watching};
 use agent::Conversation;
 use futures::lock::Mutex;
 use journal::Services;
@@ -15,6 +15,7 @@ use protocol::ids::{ConversationId, TabId};
 use protocol::journal::EndStatus;
 use protocol::port::{Activity, CommandError, JobListing, Update};
 use protocol::schedule::{Job, JobRun, JobTask};
+use protocol::watch::Watch;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -82,7 +83,7 @@ impl Scheduler {
             let bound = self.find_bound(job.under_way().and_then(|run| run.conversation.as_ref())).await?;
             let live = bound.map(|(tab, conversation)| (tab, conversation.overview().activity));
             let findings = match &job.order.watch {
-                Some(watch) => Some(watches::report(&self.services, &job.id, watch).await?),
+                Some(_) => Some(watches::report(&self.services, &job.id).await?),
                 None => None,
             };
             let is_checking = self.watching.jobs_under_way().contains(&job.id);
@@ -163,20 +164,27 @@ impl Scheduler {
         }
         let (this, job, alive) = (self.clone(), job.clone(), self.platform.keep_alive());
         self.platform.spawn(Box::pin(async move {
-            let checked = async {
-                if this.watching.check(&job.id, &watch).await? && job.order.work != JobTask::Nothing {
-                    let _lock = this.check_lock.lock().await;
-                    this.launch_work(&schedules::take_after_check(&this.services, &job.id).await?).await?;
-                }
-                Ok::<_, CommandError>(())
-            };
-            if let Err(error) = checked.await {
+            if let Err(error) = this.check_watch(&job, &watch).await {
                 this.platform.log_error("could not check a watch", &error.text);
             }
             this.check_soon();
             drop(alive);
         }));
         Ok(())
+    }
+
+    async fn check_watch(self: &Rc<Self>, job: &Job, watch: &Watch) -> Result<(), CommandError> {
+        let checked = self.watching.check(&job.id, watch).await?;
+        let _lock = self.check_lock.lock().await;
+        // Run now works on a job that is paused, but pausing it during a check stops what would follow.
+        let now = schedules::list(&self.services).await?.into_iter().find(|it| it.id == job.id);
+        match (checked, now.filter(|now| job.paused || !now.paused)) {
+            (Checked::WasEdited, Some(now)) if now.order.watch.is_some() => self.launch(&now).await,
+            (Checked::HasHappened, Some(now)) if now.order.work != JobTask::Nothing => {
+                self.launch_work(&schedules::take_after_check(&self.services, &job.id).await?).await
+            }
+            _ => Ok(()),
+        }
     }
 
     /// If the run cannot start, that is stored and announced as a failed run.

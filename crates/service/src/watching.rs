@@ -16,6 +16,14 @@ pub const NOTIFICATION_PREFIX: &str = "watch:";
 /// The tabs of the checks that are under way, for a service that starts after this one was cut short.
 const SESSION_KEY: &str = "watch-tabs";
 
+pub enum Checked {
+    NothingToDo,
+    /// What the watch waits for has.
+    HasHappened,
+    /// The watch was changed meanwhile, and has yet to be checked.
+    WasEdited,
+}
+
 pub struct Watching {
     services: Services,
     platform: Rc<dyn Platform>,
@@ -39,25 +47,26 @@ impl Watching {
         is_free
     }
 
-    /// Returns whether what the watch waits for has happened.
-    pub async fn check(&self, job: &str, watch: &Watch) -> Result<bool, CommandError> {
+    pub async fn check(&self, job: &str, watch: &Watch) -> Result<Checked, CommandError> {
         let news = self.look(job, watch).await;
         let tab = self.under_way.borrow().get(job).copied().flatten();
         self.close(tab).await;
         self.under_way.borrow_mut().remove(job);
         self.save_tabs().await?;
         let now = schedules::list(&self.services).await?.into_iter().find(|it| it.id == job);
-        let (text, has_happened) = match (news?, now) {
-            (_, None) => return Ok(watches::forget(&self.services, job).await.map(|()| false)?),
-            (_, Some(now)) if now.order.watch.as_ref() != Some(watch) => return Ok(false),
-            (None, _) => return Ok(false),
-            (Some(News::Happened(text)), _) => (text, true),
-            (Some(News::Trouble(text)), _) => (text, false),
+        if now.as_ref().is_none_or(|now| now.order.watch.as_ref() != Some(watch)) {
+            watches::forget(&self.services, job).await?;
+            return Ok(if now.is_some() { Checked::WasEdited } else { Checked::NothingToDo });
+        }
+        let (text, checked) = match news? {
+            None => return Ok(Checked::NothingToDo),
+            Some(News::Happened(text)) => (text, Checked::HasHappened),
+            Some(News::IsSoAlready(text) | News::Trouble(text)) => (text, Checked::NothingToDo),
         };
         if let Err(error) = self.platform.notify(&format!("{NOTIFICATION_PREFIX}{job}"), &watch.name, &text).await {
             self.platform.log_error("could not announce a watch's news", &error.text);
         }
-        Ok(has_happened)
+        Ok(checked)
     }
 
     async fn look(&self, job: &str, watch: &Watch) -> Result<Option<News>, CommandError> {

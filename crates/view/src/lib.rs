@@ -44,7 +44,7 @@ mod values;
 mod view;
 
 pub use appeared::NewText;
-pub use build::{FrameContent, FrameSource};
+pub use build::{FrameContent, FrameSource, join_cents};
 pub use calendar::is_changing_word;
 pub use changes::{Baseline, Changes};
 pub use control::{Control, Frame};

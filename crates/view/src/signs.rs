@@ -112,10 +112,15 @@ impl Snapshot {
     }
 
     pub fn sign_in_offer(&self) -> SignInOffer {
-        // "Sign in to our partner's site" is an advertisement.
+        // "Seller login" is somebody else's, and "Sign in to our partner's site" is an advertisement.
         let is_offer = |it: &Control| {
-            let is_short = it.name.split_whitespace().count() <= 2;
-            matches!(it.role, "link" | "button") && !it.hidden && is_short && speaks_of_signing_in(&it.name)
+            let words: Vec<_> = it.name.split_whitespace().collect();
+            let begins_so = || speaks_of_signing_in(words[0]) || !speaks_of_signing_in(&words[1..].join(" "));
+            matches!(it.role, "link" | "button")
+                && !it.hidden
+                && words.len() <= 4
+                && speaks_of_signing_in(&it.name)
+                && begins_so()
         };
         match () {
             () if self.shows_sign_in() => SignInOffer::Form,

@@ -1,8 +1,8 @@
 //! One check: loads the page, reads it until that is certain, and remembers what it found.
 
-use crate::memory;
-use crate::news::News;
+use crate::news::{News, is_met};
 use crate::reading::{Reading, Trouble, page_of, read};
+use crate::{memory, numbers};
 use host::{ActionKind, BlockerKind, Browser, Destination, StoreError, origin_of};
 use journal::Services;
 use page::act::{self, WaitLimits};
@@ -34,11 +34,16 @@ pub async fn check(
     if let Ok(url) = Url::parse(&watch.url)
         && let Some(page) = page_of(services, browser, tab, &origin_of(&url)).await?
     {
-        found = Visit { page, watch, url }.look().await;
+        found = Visit { page, watch, url }.look(memory::recall(services, job).await?.reading.as_ref()).await;
     }
     let masks = services.records.masks();
     found.iter_mut().flat_map(Reading::texts_mut).for_each(|text| masks.hide(text));
     memory::note(services, job, watch, found).await
+}
+
+/// A zero, or a number that meets the limit, is given all the time that a page has.
+fn may_be_a_stand_in(watch: &Watch, reading: &Reading) -> bool {
+    matches!(reading, Reading::Value(text) if numbers::are_equal(text, "0") || is_met(watch.trigger, reading) == Some(true))
 }
 
 struct Visit<'a> {
@@ -48,7 +53,7 @@ struct Visit<'a> {
 }
 
 impl Visit<'_> {
-    async fn look(&mut self) -> Found {
+    async fn look(&mut self, last: Option<&Reading>) -> Found {
         let (browser, url) = (self.page.browser(), self.url.clone());
         let operator = browser.operator().ok_or(Trouble::Unreachable(None))?;
         let loaded = act::perform(&mut self.page, ActionKind::Look, async |action| {
@@ -64,6 +69,7 @@ impl Visit<'_> {
         loop {
             let needed_ms = match &found {
                 Err(Trouble::Missing | Trouble::Unreachable(None)) | Ok(Reading::IsShown(false)) => PATIENCE_MS,
+                Ok(reading) if Some(reading) != last && may_be_a_stand_in(self.watch, reading) => PATIENCE_MS,
                 _ => CONFIRMATION_MS,
             };
             if operator.now_ms() >= (since_ms + needed_ms).min(began_ms + PATIENCE_MS) {
@@ -78,15 +84,16 @@ impl Visit<'_> {
     }
 
     async fn read_once(&mut self) -> Found {
-        let offered = self.page.sign_in_offer().await;
+        let shown = self.page.look_afresh().await;
         let detour = self.detour().await;
-        if offered.is_ok_and(|it| it > self.watch.sign_in)
+        if shown.as_ref().is_ok_and(|it| it.sign_in_offer() > self.watch.sign_in)
             && !matches!(detour, Some(Trouble::Unreachable(Some(404 | 500..))))
         {
             return Err(Trouble::SignedOut);
         }
         detour.map_or(Ok(()), Err)?;
-        let found = read(&mut self.page, &self.watch.subject, &origin_of(&self.url)).await;
+        let shown = shown.map_err(|_| Trouble::Unreachable(None))?;
+        let found = read(&mut self.page, &shown, &self.watch.subject, &origin_of(&self.url)).await;
         found.unwrap_or(Err(Trouble::Unreachable(None)))
     }
 

@@ -1,7 +1,7 @@
 //! What can be watched on the page that the user has open.
 
 use crate::numbers;
-use crate::reading::{Reading, page_of, read};
+use crate::reading::page_of;
 use host::{Browser, command_error, origin_of};
 use journal::Services;
 use page::act::collecting;
@@ -11,6 +11,7 @@ use protocol::port::CommandError;
 use protocol::watch::{Subject, Trigger, Watch, WatchChoice};
 use std::rc::Rc;
 use url::Url;
+use view::Snapshot;
 use words::t;
 
 const MAX_WORDS_CHARS: usize = 200;
@@ -38,17 +39,22 @@ pub async fn choices(
     let site = url.map(|url| origin_of(&url)).ok_or_else(|| command_error(t!("watch-no-page")))?;
     let page = page_of(services, browser, tab, &site).await?;
     let mut page = page.ok_or_else(|| command_error(t!("job-site-blocked", site = &site.0)))?;
-    let found =
-        async { Ok::<_, ActionError>((candidates(&mut page, &site, words).await?, page.sign_in_offer().await?)) };
+    let unread = |error: ActionError| command_error(t!("watch-unread", reason = error.to_string()));
+    let (snapshot, masks) = (page.look_afresh().await.map_err(unread)?, services.records.masks());
     let (found, sign_in) =
-        found.await.map_err(|error| command_error(t!("watch-unread", reason = error.to_string())))?;
-    let masks = services.records.masks();
-    let choice = |Candidate { name, mut label, is_number, subject }| {
-        let mut name = short(
-            &[name.as_str(), &shown.title].into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" · "),
-        );
+        (candidates(&mut page, &snapshot, &site, words).await.map_err(unread)?, snapshot.sign_in_offer());
+    let has_secret = |text: &String| {
+        let mut masked = text.clone();
+        masks.hide(&mut masked);
+        masked != *text
+    };
+    let choice = |Candidate { name, mut label, is_number, mut subject }| {
+        if let Subject::Value { neighbours, .. } = &mut subject {
+            neighbours.retain(|it| !has_secret(&it.text));
+        }
+        let mut name = joined([name.as_str(), &shown.title]);
         [&mut name, &mut label].into_iter().for_each(|text| masks.hide(text));
-        let name = if name.is_empty() { site.0.clone() } else { name };
+        let name = if name.is_empty() { site.0.clone() } else { short(&name) };
         WatchChoice {
             label,
             is_number,
@@ -62,19 +68,39 @@ fn short(text: &str) -> String {
     view::shorten(text, MAX_LABEL_CHARS).into_owned()
 }
 
-async fn candidates(page: &mut Page, site: &Origin, words: &str) -> Result<Vec<Candidate>, ActionError> {
-    let words = if words.trim().is_empty() { page.selection().await? } else { words.to_owned() };
-    let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
+async fn candidates(
+    page: &mut Page,
+    shown: &Snapshot,
+    site: &Origin,
+    typed: &str,
+) -> Result<Vec<Candidate>, ActionError> {
+    let is_selected = typed.trim().is_empty();
+    let words = if is_selected { page.selection().await? } else { typed.to_owned() };
+    let words = view::join_cents(&words.split_whitespace().collect::<Vec<_>>().join(" "));
     let mut found = Vec::new();
     if words.contains(char::is_alphanumeric) && words.chars().count() <= MAX_WORDS_CHARS {
-        found = values(page, site, &words).await?;
-        let (name, label) = (format!("“{}”", short(&words)), t!("watch-choice-text", text = short(&words)));
-        found.push(Candidate { name, label, is_number: false, subject: Subject::Text { text: words } });
+        let number = numbers::within(&words);
+        found = values(shown, site, number.unwrap_or(&words), number.is_some());
+        // A selection has no mark before raised cents.
+        for price in number.into_iter().flat_map(numbers::with_cents) {
+            if found.is_empty() {
+                found = values(shown, site, &price, true);
+            }
+        }
+        // Typed words may be yet to appear. Selected ones that are not found never would be.
+        if !is_selected || shown.has_words(&words, site) {
+            let (name, label) = (format!("“{}”", short(&words)), t!("watch-choice-text", text = short(&words)));
+            let subject = Subject::Text { heading: shown.main_heading(&words), text: words };
+            found.push(Candidate { name, label, is_number: false, subject });
+        }
     }
     let mut listings = page.listings(None).await?;
     listings.sort_by_key(|it| std::cmp::Reverse(it.listing.rank()));
     for listing in listings.iter().take(MAX_TABLES) {
         let columns = collecting::first_rows(listing).table.header;
+        if columns.iter().all(String::is_empty) {
+            continue;
+        }
         let label = t!("watch-choice-table", columns = short(&columns.join(", ")), count = listing.listing.row_count());
         let subject = Subject::Table { columns };
         // Of two tables with the same columns, a check would read the main one.
@@ -86,24 +112,38 @@ async fn candidates(page: &mut Page, site: &Origin, words: &str) -> Result<Vec<C
 }
 
 /// Only those that a check would find again.
-async fn values(page: &mut Page, site: &Origin, words: &str) -> Result<Vec<Candidate>, ActionError> {
-    let (number, mut found) = (numbers::within(words), Vec::<Candidate>::new());
-    let value = number.unwrap_or(words);
-    for (mut place, neighbours) in page.places_to_watch(value, site).await? {
+fn values(shown: &Snapshot, site: &Origin, value: &str, is_number: bool) -> Vec<Candidate> {
+    let mut found = Vec::<Candidate>::new();
+    for (mut place, neighbours) in shown.places_to_watch(value, site) {
         let key = place.row.first().filter(|_| place.has_twins).map(|(_, cell)| cell.as_str());
-        let name =
-            key.into_iter().chain([place.label.as_str()]).filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" · ");
+        let name = Some(joined(key.into_iter().chain([place.label.as_str()]))).filter(|it| !it.is_empty());
+        let name = name.or(place.headings.first().cloned()).unwrap_or_default();
         // A reading is told as the page writes it.
         place.decimal_mark = None;
-        let subject = Subject::Value { from: workflows::place_for(value, &place, &Default::default()), neighbours };
-        let Ok(Reading::Value(shown)) = read(page, &subject, site).await? else { continue };
-        let is_it = shown == value || number.is_some_and(|it| numbers::are_equal(it, &shown));
-        let near = if name.is_empty() { place.headings.first().cloned().unwrap_or_default() } else { name.clone() };
-        let text = short(&[place.before, shown, place.after].concat());
-        if is_it && found.iter().all(|it| it.subject != subject) {
-            let label = t!("watch-choice-value", text = text, near = short(&near));
-            found.push(Candidate { name, label, is_number: number.is_some(), subject });
+        let from = workflows::place_for(value, &place, &Default::default());
+        let neighbours = shown.own_neighbours(&from, &neighbours, site);
+        let [read] = &Vec::from_iter(shown.values_among(&from, &neighbours, site))[..] else { continue };
+        let subject = Subject::Value { from, neighbours };
+        if (read == value || (is_number && numbers::are_equal(value, read)))
+            && found.iter().all(|it| it.subject != subject)
+        {
+            let label = t!(
+                "watch-choice-value",
+                text = short(&[&*place.before, read, &place.after].concat()),
+                near = short(&name)
+            );
+            found.push(Candidate { name, label, is_number, subject });
         }
     }
-    Ok(found)
+    found
+}
+
+/// Without those that are empty, or that a later one repeats.
+fn joined<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let all: Vec<_> = names.into_iter().collect();
+    let own = all
+        .iter()
+        .enumerate()
+        .filter(|(at, name)| !name.is_empty() && !all[at + 1..].iter().any(|it| it.contains(**name)));
+    own.map(|(_, name)| *name).collect::<Vec<_>>().join(" · ")
 }

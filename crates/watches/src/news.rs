@@ -19,6 +19,8 @@ const MAX_ROW_CHARS: usize = 100;
 pub enum News {
     /// What the watch waits for has happened, so its job runs.
     Happened(String),
+    /// The first reading has it so already. The user has yet to see that, so nothing runs.
+    IsSoAlready(String),
     Trouble(String),
 }
 
@@ -34,7 +36,7 @@ pub struct Findings {
 }
 
 /// `None` for a trigger that is about changes.
-fn is_met(trigger: Trigger, reading: &Reading) -> Option<bool> {
+pub fn is_met(trigger: Trigger, reading: &Reading) -> Option<bool> {
     match (trigger, reading) {
         (Trigger::Below(limit), Reading::Value(text)) => Some(numbers::nearest_to(limit, text)? < limit),
         (Trigger::Above(limit), Reading::Value(text)) => Some(numbers::nearest_to(limit, text)? > limit),
@@ -98,12 +100,12 @@ impl Findings {
         if is_noted {
             self.note(&text, at_ms);
         }
-        has_happened.then_some(News::Happened(text))
+        has_happened.then_some(if before.is_some() { News::Happened(text) } else { News::IsSoAlready(text) })
     }
 }
 
 fn describe(watch: &Watch, reading: &Reading) -> String {
-    let text = if let Subject::Text { text } = &watch.subject { text.as_str() } else { "" };
+    let text = if let Subject::Text { text, .. } = &watch.subject { text.as_str() } else { "" };
     match reading {
         Reading::Value(value) => value.clone(),
         Reading::Rows(rows) => t!("watch-rows", count = rows.len()),
@@ -158,11 +160,12 @@ mod tests {
 
     /// The news of each finding, with `!` before trouble and `-` for none.
     fn news(trigger: Trigger, found: impl IntoIterator<Item = Result<Reading, Trouble>>) -> Vec<String> {
-        let (subject, sign_in) = (Subject::Text { text: "Sold out".into() }, SignInOffer::Nothing);
+        let (subject, sign_in) = (Subject::Text { text: "Sold out".into(), heading: None }, SignInOffer::Nothing);
         let (watch, mut findings) =
             (Watch { name: String::new(), url: String::new(), subject, trigger, sign_in }, Findings::default());
         let tell = |found| match findings.add(&watch, found, 0) {
             Some(News::Happened(text)) => text,
+            Some(News::IsSoAlready(text)) => format!("={text}"),
             Some(News::Trouble(text)) => format!("!{text}"),
             None => "-".into(),
         };
@@ -181,7 +184,7 @@ mod tests {
             told,
             ["-", "-", "45 → 39,50, which is below 40", "-", "-", "40 → 12, which is below 40", &no_number, "-"]
         );
-        assert_eq!(news(Trigger::Above(5.0), [value("7")]), ["7, which is above 5"]);
+        assert_eq!(news(Trigger::Above(5.0), [value("7")]), ["=7, which is above 5"]);
     }
 
     #[test]

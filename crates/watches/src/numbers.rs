@@ -9,6 +9,12 @@ pub fn is_number(text: &str) -> bool {
     readings(text).next().is_some()
 }
 
+/// `4999` as `49.99` and `49,99`.
+pub fn with_cents(number: &str) -> Vec<String> {
+    let parts = number.split_at_checked(number.len().saturating_sub(2)).filter(|(whole, _)| !whole.is_empty());
+    parts.into_iter().flat_map(|(whole, cents)| ['.', ','].map(|mark| format!("{whole}{mark}{cents}"))).collect()
+}
+
 pub fn are_equal(one: &str, other: &str) -> bool {
     readings(one).any(|number| readings(other).any(|it| it == number))
 }
@@ -22,6 +28,8 @@ pub fn nearest_to(limit: f64, text: &str) -> Option<f64> {
 /// The number in words such as `€ 49,99` or `49.99 USD`, if they are one with its sign or unit.
 pub fn within(words: &str) -> Option<&str> {
     const MAX_UNIT_LETTERS: usize = 3;
+    let words =
+        words.split_once('/').filter(|(_, per)| !per.contains(char::is_numeric)).map_or(words, |(price, _)| price);
     let (first, last) = (words.find(|it: char| it.is_ascii_digit())?, words.rfind(|it: char| it.is_ascii_digit())?);
     let sign = words[..first].chars().next_back().filter(|it| matches!(it, '-' | '−'));
     let number = &words[first - sign.map_or(0, char::len_utf8)..=last];
@@ -44,7 +52,7 @@ mod tests {
         ] {
             assert_eq!(nearest_to(limit, text), number, "{text}");
         }
-        let found = ["€ 1 049,99", "-5 °C", "12 USD", "Only 3 left", "Sold out"].map(within);
+        let found = ["€ 1 049,99", "-5 °C", "12 USD/month", "Only 3 left", "Sold out"].map(within);
         assert_eq!(found, [Some("1 049,99"), Some("-5"), Some("12"), None, None]);
     }
 }

@@ -78,16 +78,25 @@ pub async fn page_of(
     filter.blocked.extend(browser.link_local_hosts().0);
     browser.set_site_filter(filter.clone());
     page.set_readable(host::ReadableSites { sites: [site.clone()].into(), all: false, filter });
+    page.reads_for_prices = true;
     page.set_masks(services.records.masks());
     Ok(page.is_readable(site).then_some(page))
 }
 
-pub async fn read(page: &mut Page, subject: &Subject, site: &Origin) -> Result<Result<Reading, Trouble>, ActionError> {
+/// `shown` is the page's latest snapshot.
+pub async fn read(
+    page: &mut Page,
+    shown: &view::Snapshot,
+    subject: &Subject,
+    site: &Origin,
+) -> Result<Result<Reading, Trouble>, ActionError> {
     let short = |text: &str| view::shorten(text, MAX_CELL_CHARS).into_owned();
     Ok(match subject {
-        Subject::Text { text } => Ok(Reading::IsShown(page.has_words(text, site).await?)),
+        Subject::Text { text, .. } if shown.has_words(text, site) => Ok(Reading::IsShown(true)),
+        Subject::Text { heading: Some(heading), .. } if !shown.has_heading(heading) => Err(Trouble::Missing),
+        Subject::Text { .. } => Ok(Reading::IsShown(false)),
         Subject::Value { from, neighbours } => {
-            let mut found = page.values_among(from, neighbours, site).await?;
+            let mut found = shown.values_among(from, neighbours, site);
             found.retain(|value| !value.is_empty() && !view::is_progress(value));
             match (found.pop_first(), found.is_empty()) {
                 (None, _) => Err(Trouble::Missing),

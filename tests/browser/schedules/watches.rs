@@ -46,7 +46,7 @@ async fn a_watch_is_made_from_a_selection_checked_and_edited(t: &mut Test) -> Re
         wait_for_jobs(t, "the check", |all| all.first().filter(|it| !it.is_checking).map(|it| it.job.clone())).await?;
     assert_eq!(job.order.watch.map(|it| it.trigger), Some(Trigger::Below(39.9)));
 
-    panel.press("Boat shop").await?;
+    panel.press("Kettle · Boat shop").await?;
     shop.set_price("35,00");
     panel.press(&t!("job-run")).await?;
     panel.wait_for_text(&t!("watch-is-below", text = "49,99 → 35,00", limit = "39.9")).await?;
@@ -73,6 +73,21 @@ async fn a_watch_is_made_from_a_selection_checked_and_edited(t: &mut Test) -> Re
     delete_jobs(t).await
 }
 
-in_both!(a_price_is_news_once_when_it_falls_below_the_limit);
+async fn a_price_in_pieces_is_watched_by_selecting_it(t: &mut Test) -> Result<()> {
+    for price in [
+        "$49<sup>99</sup>",
+        "<span style='display: inline-flex'><span>$</span><span>49</span><span>.99</span></span>",
+        "$49<span style='position: absolute; opacity: 0'>.</span><span>99</span>",
+    ] {
+        let tab = t.page(format!("<h1>Kettle</h1><p id=price>{price}<p>In stock")).await?;
+        tab.eval("getSelection().selectAllChildren(price)").await?;
+        let choices =
+            t.port().await?.request(protocol::port::FindWatchable { tab: tab.id, words: String::new() }).await?;
+        assert!(choices.first().is_some_and(|it| it.is_number && it.label.contains("49.99")), "{price}: {choices:?}");
+    }
+    Ok(())
+}
+
+in_both!(a_price_is_news_once_when_it_falls_below_the_limit, a_price_in_pieces_is_watched_by_selecting_it);
 alike_in_both!(a_watch_is_made_from_a_selection_checked_and_edited);
 translated!(a_watch_is_made_from_a_selection_checked_and_edited);

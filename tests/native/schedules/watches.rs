@@ -83,13 +83,15 @@ async fn words_are_not_gone_because_the_page_is_down_late_or_signed_out(t: &mut 
     let late = "<p id=it></p><script>setTimeout(() => it.textContent = 'Sold out', 6000)</script>";
     for (response, now) in [
         (Response::html(late), t!("watch-is-shown", text = "sold out")),
+        (Response::html("<h1>We are down for maintenance</h1>"), t!("watch-missing")),
+        (Response::html("<p>Sold out<p><a href=/s>Seller login</a>"), t!("watch-is-shown", text = "sold out")),
         (Response::html("<h1>Busy</h1>").status(503), t!("watch-refused", status = 503)),
         (Response::html("<h1>Regatta</h1><a href=/in>Log in</a>"), t!("watch-signed-out")),
     ] {
         t.site.serve("/tickets", response);
         assert_eq!(check(t, &job).await?.now, now);
     }
-    assert_eq!((notified(t), t.model.requests().len()), (vec![t!("watch-signed-out")], 0));
+    assert_eq!((notified(t), t.model.requests().len()), (vec![t!("watch-missing"), t!("watch-signed-out")], 0));
 
     t.model.script([say("They are on sale.")]);
     t.site.page("/tickets", "<h1>Regatta</h1><p>Seats are free");
@@ -98,6 +100,57 @@ async fn words_are_not_gone_because_the_page_is_down_late_or_signed_out(t: &mut 
     check(t, &job).await?;
     assert!(t.model.requests()[0].text().contains("Seats are free"));
     assert_eq!((t.model.requests().len(), list_jobs(t).await?[0].job.runs.len()), (1, 1));
+    Ok(())
+}
+
+async fn a_price_is_read_as_a_shopper_reads_it(t: &mut Test) -> Result<()> {
+    let serve = |price: &str| {
+        let rest = "<p>In stock<p><button>Add to cart</button>";
+        t.site.page("/", format!("<h1>Kettle</h1><div>{price}</div>{rest}<p>Descaler<p>$4.99{rest}"))
+    };
+    let watch = choose(t, &serve("$49<sup>99</sup>"), "$4999", "49.99", Trigger::Below(40.0)).await?;
+    let job = save_watch(t, watch, JobTask::Nothing).await?;
+    let late = "<span id=it>$0.00</span><script>setTimeout(() => it.textContent = '$48.00', 3500)</script>";
+    for (price, now) in [
+        ("Currently unavailable", t!("watch-missing")),
+        (late, "48.00".into()),
+        ("<del>$49.99</del> <ins>$45.00</ins>", "45.00".into()),
+        ("<div class=old-price>$49.99</div><div>$35.00</div>", "35.00".into()),
+    ] {
+        serve(price);
+        assert_eq!(check(t, &job).await?.now, now);
+    }
+    assert_eq!(notified(t), [t!("watch-missing"), "45.00 → 35.00, which is below 40".into()]);
+    Ok(())
+}
+
+async fn nothing_runs_for_a_first_reading_or_once_the_watch_is_paused(t: &mut Test) -> Result<()> {
+    let (shop, url) = Shop::serve(t);
+    let watch = choose(t, &url, "49,99", "49,99", Trigger::Below(50.0)).await?;
+    let job = save_watch(t, watch, prompt_task("Buy it", url)).await?;
+    shop.set_price("55,00");
+    check(t, &job).await?;
+    shop.set_price("45,00");
+    run_now(t, &job).await?;
+    t.port().await?.request(protocol::port::PauseJob { id: job.id.clone(), paused: true }).await?;
+    tokio::time::sleep(Duration::from_secs(60)).await;
+    assert_eq!((notified(t).len(), list_jobs(t).await?[0].job.runs.len()), (2, 0));
+    Ok(())
+}
+
+async fn no_secret_is_stored_with_a_watch(t: &mut Test) -> Result<()> {
+    use tests::scenarios::steps::{SECRET, secret_of};
+    let url = t.site.page("/", format!("<h1>Plan</h1><p>Token {}<p>$12.00<p>Renew", SECRET.replace('<', "&lt;")));
+    let earlier = choose(t, &url, "$12.00", "12.00", Trigger::Changes).await?;
+    let with_secret = Subject::Text { text: SECRET.into(), heading: None };
+    let earlier = protocol::watch::Watch { subject: with_secret, ..earlier };
+    save_watch(t, earlier.clone(), JobTask::Nothing).await?;
+    t.configure(|settings| settings.secrets = vec![secret_of(&t.site)]).await?;
+    assert!(save_watch(t, earlier, JobTask::Nothing).await.is_err());
+    let job = save_watch(t, choose(t, &url, "$12.00", "12.00", Trigger::Changes).await?, JobTask::Nothing).await?;
+    assert_eq!(check(t, &job).await?.now, "12.00");
+    let listed = serde_json::to_string(&list_jobs(t).await?)?;
+    assert!(!listed.contains("tide-7"), "{listed}");
     Ok(())
 }
 
@@ -135,6 +188,9 @@ async fn a_job_keeps_fifty_results_and_the_conversations_that_the_user_has_taken
 }
 
 natively!(
+    a_price_is_read_as_a_shopper_reads_it,
+    nothing_runs_for_a_first_reading_or_once_the_watch_is_paused,
+    no_secret_is_stored_with_a_watch,
     a_price_is_news_once_when_it_falls_below_the_limit,
     a_thousand_checks_leave_storage_level,
     a_table_is_news_for_its_chosen_columns_and_not_for_its_order,

@@ -140,7 +140,8 @@ impl Page {
             self.confirm_origins(sources.iter().map(|source| (source.frame, &source.origin))).await?;
         }
         self.kept.only_capture = captures.first().and_then(OnceCell::get).filter(|_| frames.len() == 1).cloned();
-        Ok(CaptureResult::Read(Rc::new(Snapshot::build(&sources))))
+        let build = if self.reads_for_prices { Snapshot::build_for_prices } else { Snapshot::build };
+        Ok(CaptureResult::Read(Rc::new(build(&sources))))
     }
 
     /// The tab's frames and, if it still holds the document that was last captured, that one's capture.

@@ -84,6 +84,8 @@ pub struct Page {
     pub(crate) windows: BlockedWindows,
     /// What actions have had the browser download, until the run takes them into the journal.
     downloads: Vec<Download>,
+    /// As [`view::Snapshot::build_for_prices`]. Set it before the first capture.
+    pub reads_for_prices: bool,
 }
 
 /// The control that a call is about.
@@ -118,6 +120,7 @@ impl Page {
             kept: KeptCaptures::default(),
             messages: Messages::default(),
             defers_reports: false,
+            reads_for_prices: false,
             owes_report: false,
             shown: None,
             reported: None,

@@ -7,13 +7,15 @@ use protocol::schedule::Job;
 use protocol::watch::WatchChoice;
 use words::t;
 
-/// A watch that has yet to be checked is checked at once, so that it has something to compare with.
+/// A new or changed watch is checked at once, so that it has something to compare with.
 pub async fn save(app: &App, SaveJob { id, order }: SaveJob) -> Result<Job, CommandError> {
+    let before = schedules::list(&app.services).await?.into_iter().find(|job| Some(&job.id) == id.as_ref());
     let job = schedules::save(&app.services, id.as_deref(), order).await?;
-    if let Some(watch) = job.order.watch.as_ref().filter(|_| !job.paused && job.under_way().is_none())
-        && watches::report(&app.services, &job.id, watch).await?.checked_ms.is_none()
-    {
-        app.scheduler.run_now(&job.id).await?;
+    if job.order.watch != before.and_then(|job| job.order.watch) {
+        watches::forget(&app.services, &job.id).await?;
+        if job.order.watch.is_some() && !job.paused && job.under_way().is_none() {
+            app.scheduler.run_now(&job.id).await?;
+        }
     }
     after_change(app, Ok(job))
 }

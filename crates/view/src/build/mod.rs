@@ -3,6 +3,7 @@
 mod element;
 mod lines;
 mod neighbours;
+mod prices;
 mod row_names;
 mod table;
 mod visibility;
@@ -13,6 +14,7 @@ use crate::text::{self, Fnv1a};
 use crate::tree::{Node, Tree};
 use crate::{name, rows};
 use lines::{Gap, LineCursor};
+pub use prices::join_cents;
 use protocol::capture::Flags;
 use protocol::ids::{FrameId, NodeId, Origin};
 use protocol::workflow::MessageStyle;
@@ -43,6 +45,7 @@ struct Builder<'a> {
     tables: Vec<table::Table>,
     /// For each open list, the number of its next item, or `None` if it is not numbered.
     lists: Vec<Option<i32>>,
+    is_for_prices: bool,
 }
 
 /// The state that an element passes down to its descendants.
@@ -72,6 +75,15 @@ struct Context {
 impl Snapshot {
     /// The first source is the top frame.
     pub fn build(sources: &[FrameSource]) -> Self {
+        Self::build_as(sources, false)
+    }
+
+    /// As [`Self::build`], with no struck-out text, and each price in one piece.
+    pub fn build_for_prices(sources: &[FrameSource]) -> Self {
+        Self::build_as(sources, true)
+    }
+
+    fn build_as(sources: &[FrameSource], is_for_prices: bool) -> Self {
         let Some(top) = sources.first() else { return Self::default() };
         let snapshot = Self {
             title: text::clean(top.tree.title),
@@ -79,8 +91,14 @@ impl Snapshot {
             blocks: vec![Block::default()],
             ..Self::default()
         };
-        let mut builder =
-            Builder { sources, snapshot, cursor: LineCursor::default(), tables: Vec::new(), lists: Vec::new() };
+        let mut builder = Builder {
+            sources,
+            snapshot,
+            cursor: LineCursor::default(),
+            tables: Vec::new(),
+            lists: Vec::new(),
+            is_for_prices,
+        };
         let context = Context {
             source: 0,
             document: 0,
@@ -102,6 +120,9 @@ impl Snapshot {
         };
         builder.document(top, context, Vec::new());
         builder.finish_line();
+        for line in builder.snapshot.lines.iter_mut().filter(|_| is_for_prices) {
+            line.text = join_cents(&line.text);
+        }
         builder.snapshot.finished()
     }
 
@@ -133,12 +154,27 @@ impl<'a> Builder<'a> {
         let first_line = self.snapshot.lines.len();
         let mut open: Vec<element::OpenElement> = Vec::new();
         let mut has_overlay = false;
+        let mut struck_until = 0;
         for node in tree.root().into_iter().flat_map(Node::subtree) {
+            if self.is_for_prices && node.text().is_none() && prices::is_struck(node) {
+                struck_until = struck_until.max(node.end());
+            }
+            if node.index < struck_until {
+                continue;
+            }
             while let Some(closed) = open.pop_if(|open| open.node.end() <= node.index) {
                 self.close(&closed);
             }
             let context = open.last().map_or(outer, |parent| parent.inside);
             match node.text() {
+                Some(text) if self.is_for_prices && prices::is_decimal_mark(text) && !context.text_is_in_name => {
+                    let line = self.snapshot.lines.last_mut().map(|line| &mut line.text);
+                    match line.filter(|it| it.ends_with(|it: char| it.is_ascii_digit())) {
+                        Some(line) => line.push_str(text),
+                        None if context.visibility.is_hidden() => {}
+                        None => self.push_text(&context, node, text),
+                    }
+                }
                 Some(_)
                     if context.text_is_in_name
                         || context.visibility.is_hidden()

@@ -140,7 +140,7 @@ pub(super) fn about(watch: &Watch) -> AnyView {
         Trigger::Appears => t!("watch-when-appears"),
         Trigger::Disappears => t!("watch-when-disappears"),
     };
-    view! { <p class="hint">{t!("watch-about", url = &watch.url, when = awaited)}</p> }.into_any()
+    view! { <p class="hint">{watch.url.clone()}</p><p class="hint">{t!("watch-about", when = awaited)}</p> }.into_any()
 }
 
 /// What the latest check found.
