@@ -6,6 +6,7 @@ use journal::{Services, history, stored_events};
 use protocol::ids::ConversationId;
 use protocol::journal::Body;
 use protocol::port::CommandError;
+use protocol::schedule::Job;
 
 const MAX_RESULTS: usize = 50;
 
@@ -40,5 +41,9 @@ pub async fn drop_old_results(
     if old.is_empty() {
         return Ok(());
     }
-    edit_one(services, id, |job| Ok(job.runs.retain(|run| !old.contains(run)))).await
+    let shorten = |job: &mut Job| {
+        job.runs.retain(|run| !old.contains(run));
+        Ok(())
+    };
+    edit_one(services, id, shorten).await
 }

@@ -90,7 +90,11 @@ impl Watching {
         // Stop on the banner ends a check by taking its page away.
         let (id, platform) = (ConversationId(self.platform.new_id()), self.platform.clone());
         let is_own = self.under_way.borrow().values().any(|own| *own == Some(tab));
-        let on_stop = move || is_own.then(|| close_soon(&platform, tab)).unwrap_or_default();
+        let on_stop = move || {
+            if is_own {
+                close_soon(&platform, tab);
+            }
+        };
         Ok(self.platform.browser_for(&id, tab, Rc::new(on_stop)).await?.browser)
     }
 

@@ -133,7 +133,8 @@ impl Snapshot {
             let is_named = !place.label.is_empty() || place.before.contains(char::is_alphabetic);
             // Only its card tells one bare price from the next.
             place.has_twins |= !is_named && self.listed_card_around(cell.line).is_some();
-            let needs_neighbours = !is_named && !(place.has_twins && !place.row.is_empty());
+            let has_key = place.has_twins && !place.row.is_empty();
+            let needs_neighbours = !is_named && !has_key;
             (place, if needs_neighbours { self.neighbours(cell.line) } else { Vec::new() })
         };
         let on_site =

@@ -187,7 +187,22 @@ async fn a_job_keeps_fifty_results_and_the_conversations_that_the_user_has_taken
     Ok(())
 }
 
+async fn stored_watches_open_whole(t: &mut Test) -> Result<()> {
+    let stored: Value = serde_json::from_str(include_str!("../../fixtures/stored/watches-v1.json"))?;
+    for (key, record) in stored.as_object().context("no records")? {
+        host::Store::put_record(&*t.session.extension.store, key, &record.to_string()).await?;
+    }
+    t.session.extension.crash();
+    let listed = list_jobs(t).await?;
+    assert_eq!(json!(listed.iter().map(|it| &it.job).collect::<Vec<_>>()), stored["schedules"]["value"]);
+    for it in listed {
+        assert_eq!(json!(it.findings), stored[format!("watches/{}", it.job.id)]["value"]["report"]);
+    }
+    Ok(())
+}
+
 natively!(
+    stored_watches_open_whole,
     a_price_is_read_as_a_shopper_reads_it,
     nothing_runs_for_a_first_reading_or_once_the_watch_is_paused,
     no_secret_is_stored_with_a_watch,
