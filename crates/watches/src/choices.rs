@@ -82,7 +82,7 @@ async fn candidates(
         let number = numbers::within(&words);
         found = values(shown, site, number.unwrap_or(&words), number.is_some());
         // A selection has no mark before raised cents.
-        for price in number.into_iter().flat_map(numbers::with_cents) {
+        for price in numbers::within(&words.replace(' ', "")).into_iter().flat_map(numbers::with_cents) {
             if found.is_empty() {
                 found = values(shown, site, &price, true);
             }

@@ -77,6 +77,7 @@ async fn a_price_in_pieces_is_watched_by_selecting_it(t: &mut Test) -> Result<()
     for price in [
         "$49<sup>99</sup>",
         "<span style='display: inline-flex'><span>$</span><span>49</span><span>.99</span></span>",
+        "<span style='display: flex'><span>$</span><span>49</span><span>99</span></span>",
         "$49<span style='position: absolute; opacity: 0'>.</span><span>99</span>",
     ] {
         let tab = t.page(format!("<h1>Kettle</h1><p id=price>{price}<p>In stock")).await?;

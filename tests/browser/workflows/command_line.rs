@@ -203,7 +203,9 @@ fn check_signals(browser: Browser, signals: &[&str]) -> Result<()> {
         let expected = [outcomes.clone(), vec!["To do"; names.len() - outcomes.len()]].concat();
         assert_eq!(club.column("out/crew-results.csv", "Outcome")?, expected, "{signal}: {output}");
         assert_eq!(club.column("out/crew-results.csv", "greeted")?[..2], names[..2]);
-        assert_eq!(std::fs::read_dir(&out)?.count(), 1, "{signal}: {output}");
+        let mut files: Vec<_> = std::fs::read_dir(&out)?.flatten().map(|entry| entry.file_name()).collect();
+        files.sort();
+        assert_eq!(files, [".crew-results.csv.values", "crew-results.csv"], "{signal}: {output}");
         assert_eq!(output.contains("--repeat"), outcomes.len() > 3, "{signal}: {output}");
     }
     Ok(())

@@ -154,12 +154,13 @@ impl<'a> Builder<'a> {
         let first_line = self.snapshot.lines.len();
         let mut open: Vec<element::OpenElement> = Vec::new();
         let mut has_overlay = false;
-        let mut struck_until = 0;
+        let (mut skipped_until, mut follows_unseen) = (0, false);
         for node in tree.root().into_iter().flat_map(Node::subtree) {
-            if self.is_for_prices && node.text().is_none() && prices::is_struck(node) {
-                struck_until = struck_until.max(node.end());
+            if node.index < skipped_until {
+                continue;
             }
-            if node.index < struck_until {
+            if self.is_for_prices && node.text().is_none() && (prices::is_struck(node) || prices::is_unseen(node)) {
+                (skipped_until, follows_unseen) = (node.end(), prices::is_unseen(node));
                 continue;
             }
             while let Some(closed) = open.pop_if(|open| open.node.end() <= node.index) {
@@ -167,19 +168,16 @@ impl<'a> Builder<'a> {
             }
             let context = open.last().map_or(outer, |parent| parent.inside);
             match node.text() {
-                Some(text) if self.is_for_prices && prices::is_decimal_mark(text) && !context.text_is_in_name => {
-                    let line = self.snapshot.lines.last_mut().map(|line| &mut line.text);
-                    match line.filter(|it| it.ends_with(|it: char| it.is_ascii_digit())) {
-                        Some(line) => line.push_str(text),
-                        None if context.visibility.is_hidden() => {}
-                        None => self.push_text(&context, node, text),
-                    }
-                }
                 Some(_)
                     if context.text_is_in_name
                         || context.visibility.is_hidden()
                         || node.has(Flags::GENERATED | Flags::TRANSPARENT) => {}
-                Some(text) => self.push_text(&context, node, text),
+                Some(text) => {
+                    if let Some(line) = self.snapshot.lines.last_mut().filter(|_| std::mem::take(&mut follows_unseen)) {
+                        prices::mark_cents(&mut line.text, text);
+                    }
+                    self.push_text(&context, node, text);
+                }
                 None => open.push(self.open(node, context)),
             }
             has_overlay |= node.has(Flags::FRONT);
