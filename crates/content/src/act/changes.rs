@@ -10,6 +10,9 @@ use wasm_bindgen::prelude::*;
 /// An animation that has longer to go than this is taken for decoration, and is not waited for.
 const MAX_AWAITED_ANIMATION_MS: f64 = 1_000.0;
 
+/// How late a busy browser may draw a frame.
+const MAX_FRAME_DELAY_MS: f64 = 500.0;
+
 /// Transitions of these change how a thing looks, but not whether or where it is.
 const COSMETIC_PROPERTIES: [&str; 7] = ["color", "shadow", "outline", "background", "fill", "stroke", "filter"];
 
@@ -17,6 +20,9 @@ thread_local! {
     static OBSERVER: RefCell<Option<Observer>> = const { RefCell::new(None) };
     static CHANGED_AT_MS: Cell<f64> = const { Cell::new(0.0) };
     static HAS_CHANGED: Cell<bool> = const { Cell::new(false) };
+    static WAS_ANIMATED: Cell<bool> = const { Cell::new(false) };
+    /// Until when to wait for the frame after an animation. That frame sets it to 0.
+    static FRAME_DUE_MS: Cell<f64> = const { Cell::new(0.0) };
 }
 
 /// Starts observing the document.
@@ -60,6 +66,17 @@ pub fn take_has_changed() -> bool {
 /// How long the DOM has been unchanged.
 pub fn quiet_ms() -> f64 {
     js::now_ms() - CHANGED_AT_MS.get()
+}
+
+/// Whether the page is animated, or has yet to be told that an animation has ended. That comes with its next frame.
+pub fn awaits_animation() -> bool {
+    let is_running = is_animated(&document::get());
+    if WAS_ANIMATED.replace(is_running) && !is_running && !document::get().hidden() {
+        FRAME_DUE_MS.set(js::now_ms() + MAX_FRAME_DELAY_MS);
+        let on_frame = Closure::once_into_js(|| FRAME_DUE_MS.set(0.0));
+        js::call(&document::window(), "requestAnimationFrame", &[on_frame]);
+    }
+    is_running || js::now_ms() < FRAME_DUE_MS.get()
 }
 
 /// Whether a document or an element has an animation that moves or reveals something and is about to end.

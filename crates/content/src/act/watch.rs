@@ -154,7 +154,7 @@ pub fn poll(_: PollActivity) -> Result<PageActivity, ContentError> {
         ACTING_UNTIL_MS.set(js::now_ms() + ATTRIBUTION_WINDOW_MS);
     }
     let document = document::get();
-    let busy = dialogs::is_waiting() || page_hooks::send("pulse") || changes::is_animated(&document);
+    let busy = dialogs::is_waiting() || page_hooks::send("pulse") || changes::awaits_animation();
     // The hooks may just have run overdue callbacks, whose changes the observer has not yet reported.
     changes::flush();
     let ready = js::string(&document, "readyState");
